@@ -1,0 +1,1 @@
+"""Timings as ratios to a peer in the same run: `python -m benchmarks [TOPIC …]`."""

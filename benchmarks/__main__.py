@@ -1,0 +1,49 @@
+"""Runs the topics and prints their ratios as a Markdown table."""
+
+import argparse
+import importlib
+import os
+import pkgutil
+from pathlib import Path
+
+from benchmarks.harness import Row, Settings
+
+# Peers get one thread, as we do. Their libraries read these when they are first imported.
+os.environ |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NPROC"), "1")
+
+
+def _duration(seconds: float) -> str:
+    units = (("s", 1.0), ("ms", 1e-3), ("µs", 1e-6), ("ns", 0.0))
+    name, size = next(unit for unit in units if seconds >= unit[1])
+    return f"{seconds / (size or 1e-9):.3g} {name}"
+
+
+def _line(row: Row) -> str:
+    if row.theirs is None:
+        return f"| {row.job} | {_duration(row.ours)} | | | | |"
+    ratio = row.theirs / row.ours
+    theirs = _duration(row.theirs) + (" (recorded)" if row.recorded else "")
+    goal = f"{row.goal:g}×{'' if ratio >= row.goal else ' missed'}" if row.goal else ""
+    shown = f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.3g}"
+    return f"| {row.job} | {_duration(row.ours)} | {row.peer} | {theirs} | {shown}× | {goal} |"
+
+
+def main() -> None:
+    here = Path(__file__).parent
+    topics = [module.name for module in pkgutil.iter_modules([str(here / "topics")])]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("topics", nargs="*", help=f"any of {', '.join(topics)}; default: all")
+    parser.add_argument("--data", type=Path, default=here.parents[1] / "shared" / "data")
+    parser.add_argument("--peer", action="append", default=[], metavar="NAME=PATH")
+    options = parser.parse_args()
+    settings = Settings(
+        data=options.data if options.data.is_dir() else None,
+        peers={name: Path(path) for name, path in (peer.split("=", 1) for peer in options.peer)},
+    )
+    print("| job | burnfront | peer | peer's time | ratio | goal |\n|---|---|---|---|---|---|")
+    for topic in options.topics or topics:
+        for row in importlib.import_module(f"benchmarks.topics.{topic}").run(settings):
+            print(_line(row), flush=True)
+
+
+main()

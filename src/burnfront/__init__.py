@@ -1,0 +1,1 @@
+"""Learn from combustion data: detonation regimes, chemistry surrogates and grain design."""

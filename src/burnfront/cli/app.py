@@ -1,0 +1,35 @@
+"""The command tree, and the one place where errors become messages."""
+
+import sys
+import warnings
+from collections.abc import Sequence
+
+import typer
+
+from burnfront.cli.terminal import show_notice, show_task
+from burnfront.errors import BurnfrontError
+from burnfront.runtime.progress import showing_progress
+
+app = typer.Typer(
+    help="Learn from combustion data: detonation regimes, chemistry surrogates and grain design.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run the command and exit: 0 on success, 1 on an error, 2 on wrong usage."""
+    try:
+        with showing_progress(show_task), warnings.catch_warnings():
+            warnings.showwarning = show_notice
+            app(arguments, prog_name="burnfront")
+    except BurnfrontError as error:
+        message = str(error)
+    except OSError as error:
+        message = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+    except MemoryError:
+        message = "out of memory; use a smaller input."
+    print("error:", *message.split(), file=sys.stderr)
+    raise SystemExit(1)

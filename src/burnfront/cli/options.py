@@ -1,0 +1,33 @@
+"""Options and checks that commands share."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from burnfront.errors import InputError, located
+from burnfront.units import parse_quantity
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object, in SI units.")]
+ReportFile = Annotated[
+    Path | None,
+    typer.Option("--report", metavar="FILE.html", help="Write a self-contained HTML report."),
+]
+Output = Annotated[Path, typer.Option("--output", "-o", help="Where to write the result.")]
+Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Seed of every random choice.")]
+
+
+def quantity(option: str, text: str, unit: str) -> float:
+    """The value in `unit` of an option such as `--pressure 1atm`."""
+    with located(option):
+        return parse_quantity(text, unit)
+
+
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
+    """Refuse, before any work, to write over an input or to write two results to one file."""
+    taken = {path.resolve(): "an input" for path in inputs if path}
+    for path in filter(None, outputs):
+        if role := taken.get(path.resolve()):
+            raise InputError(f"{path} is also {role} of this command; choose another name.")
+        taken[path.resolve()] = "another output"

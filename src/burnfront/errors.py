@@ -1,0 +1,39 @@
+"""Errors that a user can act on, and notices about results that deserve a second look."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class BurnfrontError(Exception):
+    """A failure whose message says what went wrong, where, and how to fix it."""
+
+
+class InputError(BurnfrontError, ValueError):
+    """A file, option or argument that cannot be used."""
+
+
+class SolverError(BurnfrontError, RuntimeError):
+    """A computation on valid input that did not reach an answer."""
+
+
+class BurnfrontWarning(UserWarning):
+    """A notice about a result; the command prints it as one line."""
+
+
+@contextmanager
+def located(where: object) -> Iterator[None]:
+    """Put `where` (a file, a row, an option) in front of any input error raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from error
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
+    """The error for a name that is not among `known`, with the likely intent or the choices."""
+    choices = list(known)
+    if close := get_close_matches(name, choices, n=1, cutoff=0.75):
+        return InputError(f"unknown {kind} {name!r}; did you mean {close[0]!r}?")
+    listed = ", ".join(choices[:30]) + (", …" if len(choices) > 30 else "")
+    return InputError(f"unknown {kind} {name!r}; choose from {listed}.")

@@ -1,0 +1,1 @@
+"""How work runs: the kernel cache, threads and progress. Import the module you need."""

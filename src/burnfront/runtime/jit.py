@@ -1,0 +1,61 @@
+"""The one way that hot loops are compiled."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from types import FunctionType
+from typing import Any, TypeVar, cast, overload
+
+import numba
+from filelock import FileLock
+from numba.core.caching import FunctionCache
+from numba.extending import is_jitted
+
+from burnfront.runtime.cache import cache_folder, source_digest
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _SharedCache(FunctionCache):
+    """Numba's cache, with writers taking turns.
+
+    Unlocked, two processes that save different signatures can pick the same data file.
+    """
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with FileLock(cache_folder() / "numba.lock"):
+            super().save_overload(sig, data)
+
+
+def _source_files(module: str) -> set[Path]:
+    """The file of a module, and of every module whose kernels it has imported by name."""
+    namespace = vars(sys.modules[module])
+    files = {Path(namespace["__file__"])}
+    for other in {value.__module__ for value in namespace.values() if is_jitted(value)} - {module}:
+        files |= _source_files(other)
+    return files
+
+
+@overload
+def kernel(function: Function, /) -> Function: ...
+@overload
+def kernel(**options: Any) -> Callable[[Function], Function]: ...
+def kernel(function: Any = None, /, **options: Any) -> Any:
+    """Compile with Numba: cached for the user, free of the GIL, with NumPy's division by zero.
+
+    `options` go to `numba.njit`. Kernels are serial; `runtime.threads` runs them side by side.
+    """
+
+    def compiled(function: FunctionType) -> Any:
+        dispatcher = cast(Any, numba.njit(nogil=True, error_model="numpy", **options)(function))
+        # Numba notices edits only to a kernel's own file, though it inlines kernels from others.
+        digest = source_digest(Path(__file__), *sorted(_source_files(function.__module__)))
+        config = cast(Any, numba.config)
+        users_folder, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder() / "numba" / digest)
+        try:
+            dispatcher._cache = _SharedCache(function)
+        finally:
+            config.CACHE_DIR = users_folder
+        return dispatcher
+
+    return compiled if function is None else compiled(function)

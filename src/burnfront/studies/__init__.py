@@ -1,0 +1,1 @@
+"""Each paper as one short script."""

@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+
+from burnfront.errors import InputError
+from burnfront.store import ModelFormat, atomic_path
+
+FORMAT = ModelFormat("example", 1)
+
+
+def load(path, file_format=FORMAT):
+    with file_format.open(path) as (description, arrays):
+        return description["name"], arrays["weights"].tolist()
+
+
+@pytest.fixture
+def model(tmp_path):
+    FORMAT.save(tmp_path / "model", {"name": "µ"}, {"weights": np.arange(3.0)})
+    return tmp_path / "model"
+
+
+def test_round_trip(model):
+    assert load(model) == ("µ", [0, 1, 2])
+
+
+def test_any_flipped_byte_is_harmless_or_refused(model):
+    whole = model.read_bytes()
+    refused = 0
+    for position in range(len(whole)):
+        model.write_bytes(
+            whole[:position] + bytes([whole[position] ^ 0x55]) + whole[position + 1 :]
+        )
+        try:
+            assert load(model) == ("µ", [0, 1, 2])
+        except InputError:
+            refused += 1
+    assert refused > len(whole) / 2
+
+
+def test_other_kinds_and_newer_versions_are_refused(model):
+    with pytest.raises(InputError, match="where a design model is needed"):
+        load(model, ModelFormat("design", 1))
+    with pytest.raises(InputError, match="newer burnfront"):
+        load(model, ModelFormat("example", 0))
+
+
+def test_a_failed_write_leaves_the_earlier_file(model):
+    with pytest.raises(OSError, match="disk full"), atomic_path(model) as partial:
+        partial.write_text("half")
+        raise OSError("disk full")
+    assert load(model) == ("µ", [0, 1, 2])
+    assert list(model.parent.iterdir()) == [model]
