@@ -1,0 +1,24 @@
+"""The star of Oh et al."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from burnfront.grain.shape import Rule, Shape
+from burnfront.grain.variables import count, fraction, length
+
+
+@dataclass(frozen=True, kw_only=True)
+class Star(Shape, name="star"):
+    """A skeleton of straight-sided points and arcs, grown by `fillet` to make the port."""
+
+    points: int = count("number of star points", low=2)
+    inner_radius: float = length("radius of the skeleton's apexes", low=0.0)
+    web: float = length("propellant between the port's outer arcs and the case")
+    fillet: float = length("distance by which the skeleton is grown to make the port", low=0.0)
+    angle_fraction: float = fraction("share of each sector that a point takes")
+
+    def rules(self) -> Iterator[Rule]:
+        yield (
+            self.web + self.fillet < self.outer_radius * (1 - 1e-9),
+            "{web} + {fillet} leaves no port inside {outer_radius}",
+        )

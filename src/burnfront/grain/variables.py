@@ -1,0 +1,109 @@
+"""A shape's variables, each described once for files, databases, forms and checks."""
+
+import math
+from dataclasses import MISSING, dataclass, field
+from numbers import Real
+from typing import Any, Literal
+
+from burnfront.errors import InputError, located
+from burnfront.units import parse_quantity
+
+MAX_LENGTH = 100.0
+"""The largest dimension of a grain [m]."""
+MIN_LENGTH = 1e-6
+"""The smallest dimension that counts as more than zero [m]."""
+MAX_COUNT = 200
+"""The most points, fins, slots or ports."""
+
+
+@dataclass(frozen=True)
+class Variable:
+    """One number or switch of a shape."""
+
+    name: str
+    kind: Literal["length", "count", "fraction", "switch"]
+    description: str
+    low: float
+    """The least value, itself allowed, in SI."""
+    high: float
+    """The greatest value, itself allowed, in SI."""
+    default: Any = None
+    """None if a value must be given."""
+
+    @property
+    def unit(self) -> str:
+        """The SI unit; empty for a pure number."""
+        return "m" if self.kind == "length" else ""
+
+    @property
+    def is_whole(self) -> bool:
+        return self.kind in ("count", "switch")
+
+    @property
+    def requirement(self) -> str:
+        """What a value must be, in words."""
+        if self.kind == "switch":
+            return "must be true or false"
+        whole = "a whole number " if self.is_whole else ""
+        return f"must be {whole}from {self.show(self.low)} to {self.show(self.high)}"
+
+    def allows(self, value: Any) -> Any:
+        """Whether a number, or each of an array's, meets the requirement."""
+        inside = (self.low <= value) & (value <= self.high)
+        return inside & (value % 1 == 0) if self.is_whole else inside
+
+    def checked(self, value: Any) -> float:
+        """`value` as a plain float, int or bool, if it meets the requirement."""
+        number = value.item() if getattr(value, "shape", None) == () else value
+        is_number = isinstance(number, float | Real)
+        if not is_number or (isinstance(number, bool) and self.kind != "switch"):
+            raise InputError(f"{self.name} ({value!r:.40}) {self.requirement}.")
+        if not self.allows(number):
+            raise InputError(f"{self.name} ({self.show(number)}) {self.requirement}.")
+        return {"count": int, "switch": bool}.get(self.kind, float)(number)
+
+    def parse(self, entry: object) -> float:
+        """The SI value of an entry in a file, where a length carries its unit."""
+        if self.unit:
+            with located(self.name):
+                entry = parse_quantity(entry, self.unit)
+        return self.checked(entry)
+
+    def entry(self, value: float) -> object:
+        """A value as a file holds it."""
+        return f"{value * 1e3:.15g} mm" if self.unit else value
+
+    def show(self, value: float) -> str:
+        """A value for a person to read."""
+        if self.kind == "switch" and value in (0, 1):
+            return "true" if value else "false"
+        if abs(value) > 1e300:
+            value = math.inf if value > 0 else -math.inf
+        if not self.unit:
+            return f"{value:g}"
+        return f"{value:g} m" if abs(value) >= 10 else f"{value * 1e3:g} mm"
+
+
+def _described(kind: str, description: str, low: float, high: float, default: Any) -> Any:
+    about = {"kind": kind, "description": description, "low": low, "high": high}
+    return field(default=default, metadata={"variable": about})
+
+
+def length(description: str, *, low: float = MIN_LENGTH, default: Any = MISSING) -> Any:
+    """Declares a field that holds a length [m], positive unless `low` says otherwise."""
+    return _described("length", description, low, MAX_LENGTH, default)
+
+
+def count(description: str, *, low: int = 1) -> Any:
+    """Declares a field that holds a whole number."""
+    return _described("count", description, low, MAX_COUNT, MISSING)
+
+
+def fraction(description: str, *, high: float = 1.0) -> Any:
+    """Declares a field that holds a share."""
+    return _described("fraction", description, 1e-4, high, MISSING)
+
+
+def switch(description: str) -> Any:
+    """Declares a field that is true or, by default, false."""
+    return _described("switch", description, 0, 1, False)
