@@ -1,0 +1,66 @@
+"""The shape that every opened data set has, and questions about it.
+
+Fields lie on `time` (if there are several snapshots) and either the axes of a grid or one
+dimension, `cell`. Where the mesh changes in time, `cell` is as long as the largest snapshot, the
+coordinate `cells` counts each snapshot's own, and the rest is NaN.
+"""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+import xarray as xr
+from numpy.typing import NDArray
+
+from burnfront.errors import InputError, unknown
+
+AXES = ("x", "y", "z")
+SI_UNITS = {"T": "K", "p": "Pa", "rho": "kg/m^3", "time": "s"} | dict.fromkeys(AXES, "m")
+
+
+def species_of(data: xr.Dataset) -> tuple[str, ...]:
+    """The species whose mass fractions the data hold, in the file's order."""
+    return tuple(str(name)[2:] for name in data.data_vars if str(name).startswith("Y_"))
+
+
+def path_of(data: xr.Dataset, snapshot: int | None = None) -> str:
+    """Where the data, or one snapshot of a series of files, came from."""
+    if snapshot is not None and "file" in data.coords:
+        return str(data["file"].values.flat[snapshot])
+    return str(data.attrs.get("path", "the data"))
+
+
+def snapshot_count(data: xr.Dataset) -> int:
+    return data.sizes.get("time", 1)
+
+
+def times_of(data: xr.Dataset) -> NDArray[np.float64] | None:
+    """The time of each snapshot [s], if the files give one."""
+    return np.atleast_1d(data["time"].values).astype(float) if "time" in data.coords else None
+
+
+def cell_shape(data: xr.Dataset, snapshot: int = 0) -> dict[str, int]:
+    """The dimensions of one snapshot and their lengths; flat arrays follow this order."""
+    if "cells" in data.coords:
+        return {"cell": int(data["cells"].values.flat[snapshot])}
+    field = data["T"] if "T" in data else max(data.data_vars.values(), key=lambda f: f.ndim)
+    return {str(dim): size for dim, size in field.sizes.items() if dim != "time"}
+
+
+def cell_counts(data: xr.Dataset) -> list[int]:
+    """The number of cells in each snapshot."""
+    if "cells" in data.coords:
+        return np.atleast_1d(data["cells"].values).tolist()
+    return [math.prod(cell_shape(data).values())] * snapshot_count(data)
+
+
+def axes_of(data: xr.Dataset) -> tuple[str, ...]:
+    """Those of x, y and z that the data give and extend along."""
+    return tuple(axis for axis in AXES if axis in data.variables and data[axis].size > 1)
+
+
+def require_fields(data: xr.Dataset, names: Iterable[str]) -> None:
+    """Refuse a name that is not a field of the data."""
+    for name in names:
+        if name not in data.variables:
+            raise InputError(f"{path_of(data)}: {unknown('field', name, map(str, data.data_vars))}")

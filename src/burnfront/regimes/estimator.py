@@ -1,0 +1,138 @@
+"""Our k-means as a scikit-learn estimator."""
+
+import warnings
+from collections.abc import Iterator
+from numbers import Integral, Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import (
+    BaseEstimator,
+    ClassNamePrefixFeaturesOutMixin,
+    ClusterMixin,
+    TransformerMixin,
+)
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import Tags, check_array, check_random_state
+from sklearn.utils._param_validation import Interval, StrOptions
+from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
+
+from burnfront.errors import InputError
+from burnfront.regimes.cells import Block, Labels
+from burnfront.regimes.kmeans import inertia, lloyd, plus_plus
+from burnfront.regimes.scaling import Floats, Moments, Scaling
+
+
+class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):
+    """Compiled, threaded k-means for dense data, with the interface of scikit-learn's.
+
+    `init` is `"k-means++"`, `"random"` or the starting centroids. `n_init="auto"` is one start
+    (ten for `"random"`). `tol` is relative to the features' mean variance. After `fit` it has
+    `cluster_centers_`, `labels_`, `inertia_` and `n_iter_`, whatever the number of threads.
+    """
+
+    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
+        "n_clusters": [Interval(Integral, 1, None, closed="left")],
+        "init": [StrOptions({"k-means++", "random"}), "array-like"],
+        "n_init": [StrOptions({"auto"}), Interval(Integral, 1, None, closed="left")],
+        "max_iter": [Interval(Integral, 1, None, closed="left")],
+        "tol": [Interval(Real, 0, None, closed="left")],
+        "random_state": ["random_state"],
+    }
+
+    def __init__(
+        self,
+        n_clusters: int = 6,
+        *,
+        init: str | ArrayLike = "k-means++",
+        n_init: int | str = "auto",
+        max_iter: int = 300,
+        tol: float = 1e-4,
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.init = init
+        self.n_init = n_init
+        self.max_iter = max_iter
+        self.tol = tol
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: None = None, sample_weight: ArrayLike | None = None) -> Self:
+        """Cluster the rows of `X`, `(cells, features)`."""
+        self._validate_params()
+        block = self._block(X, sample_weight, reset=True)
+        if len(block.weights) < self.n_clusters:
+            raise InputError(
+                f"n_samples={len(block.weights)} should be >= n_clusters={self.n_clusters}."
+            )
+        moments = Moments.of(block.values, block.weights)
+        # Centred, so that float32 keeps its digits far from the origin.
+        scaling = Scaling(moments.mean, np.ones_like(moments.mean))
+        tolerance = self.tol * moments.variance.mean()
+        ends = [
+            lloyd(block, scaling, start, self.max_iter, tolerance)
+            for start in self._starts(block, scaling)
+        ]
+        if len(ends) > 1:
+            ends.sort(key=lambda end: inertia(block, scaling, end.centroids))
+        self.cluster_centers_ = scaling.undo(ends[0].centroids).astype(block.values.dtype)
+        self.n_iter_ = ends[0].iterations
+        self._n_features_out = self.n_clusters
+        self.labels_, self.inertia_ = self._assign(block)
+        if (found := np.count_nonzero(np.bincount(self.labels_))) < self.n_clusters:
+            message = f"X holds {found} distinct clusters, not n_clusters={self.n_clusters}."
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        return self
+
+    def predict(self, X: ArrayLike) -> Labels:
+        """The nearest centroid of each row."""
+        return self._assign(self._block(X))[0]
+
+    def score(self, X: ArrayLike, y: None = None, sample_weight: ArrayLike | None = None) -> float:
+        """Minus the weighted sum of squared distances to the nearest centroid."""
+        return -self._assign(self._block(X, sample_weight))[1]
+
+    def transform(self, X: ArrayLike) -> NDArray[Any]:
+        """The distance from each row to each centroid, `(cells, clusters)`."""
+        block = self._block(X)
+        squares = [block.nearest(self._unscaled, one[None])[1] for one in self.cluster_centers_]
+        return np.sqrt(np.column_stack(squares))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags
+
+    @property
+    def _unscaled(self) -> Scaling:
+        return Scaling(np.zeros(self.n_features_in_), np.ones(self.n_features_in_))
+
+    def _assign(self, block: Block) -> tuple[Labels, float]:
+        labels, squares = block.nearest(self._unscaled, self.cluster_centers_)
+        return labels, float(np.sum(block.weights * squares, dtype=float))
+
+    def _block(self, X: ArrayLike, weights: ArrayLike | None = None, reset: bool = False) -> Block:
+        if not reset:
+            check_is_fitted(self)
+        rows = validate_data(self, X, dtype=[np.float64, np.float32], reset=reset)
+        if weights is None:
+            return Block.of(rows.T)
+        return Block.of(rows.T, _check_sample_weight(weights, rows, ensure_non_negative=True))
+
+    def _starts(self, block: Block, scaling: Scaling) -> Iterator[Floats]:
+        shape = (self.n_clusters, len(block.values))
+        if not isinstance(self.init, str):
+            if (given := check_array(self.init)).shape != shape:
+                raise InputError(f"init has the shape {given.shape}; it must be {shape}.")
+            yield scaling.apply(given)
+            return
+        random = np.random.default_rng(check_random_state(self.random_state).randint(2**31))
+        usual = 10 if self.init == "random" else 1
+        for _ in range(usual if self.n_init == "auto" else int(self.n_init)):
+            if self.init == "random":
+                chance = block.weights / block.weights.sum(dtype=float)
+                drawn = random.choice(len(chance), self.n_clusters, replace=False, p=chance)
+                yield block.scaled(drawn, scaling)
+            else:  # with too few distinct states, centroids repeat
+                yield np.resize(plus_plus(block, scaling, self.n_clusters, random), shape)

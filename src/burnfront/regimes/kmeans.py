@@ -1,0 +1,86 @@
+"""Weighted k-means: the seeding of Arthur and Vassilvitskii (2007), then Lloyd's iteration."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from burnfront.regimes.cells import Block, Cells
+from burnfront.regimes.scaling import Floats, Scaling
+
+
+@dataclass(frozen=True)
+class Clustering:
+    centroids: Floats
+    """Scaled, `(clusters, features)`."""
+    iterations: int
+    converged: bool
+
+
+def plus_plus(block: Block, scaling: Scaling, clusters: int, random: np.random.Generator) -> Floats:
+    """Greedy k-means++ centroids; fewer than `clusters` if the cells hold fewer distinct states."""
+    trials = 2 + int(math.log(clusters))
+    centroids = np.empty((0, len(block.values)))
+    chance = block.weights
+    costs = np.full_like(chance, np.inf)
+    while len(centroids) < clusters and chance.any():
+        cumulative = np.cumsum(chance, dtype=float)
+        drawn = cumulative.searchsorted(random.random(trials) * cumulative[-1], side="right")
+        candidates = block.scaled(drawn, scaling)
+        outcomes = [
+            np.minimum(costs, block.weights * block.nearest(scaling, candidate[None])[1])
+            for candidate in candidates[: trials if len(centroids) else 1]
+        ]
+        best = int(np.argmin([outcome.sum() for outcome in outcomes]))
+        chance = costs = outcomes[best]
+        centroids = np.vstack([centroids, candidates[best]])
+    return centroids
+
+
+def lloyd(
+    cells: Cells | Block,
+    scaling: Scaling,
+    centroids: Floats,
+    max_iterations: int,
+    tolerance: float,
+    advance: Callable[[float], None] = lambda amount: None,
+) -> Clustering:
+    """Move the centroids until their squared shifts sum to no more than `tolerance`."""
+    for iteration in range(1, max_iterations + 1):
+        sums = np.zeros((len(centroids), centroids.shape[1] + 1))
+        for part in cells.map(partial(Block.sums, scaling=scaling, centroids=centroids)):
+            sums += part
+            advance(part[:, -1].sum())
+        if not sums[:, -1].all():
+            _refill(sums, cells, scaling, centroids)
+        weights = sums[:, -1:]
+        moved = np.divide(sums[:, :-1], weights, out=centroids.copy(), where=weights > 0)
+        shift, centroids = np.sum((moved - centroids) ** 2), moved
+        if shift <= tolerance:
+            return Clustering(centroids, iteration, converged=True)
+    return Clustering(centroids, max_iterations, converged=False)
+
+
+def inertia(block: Block, scaling: Scaling, centroids: Floats) -> float:
+    """The weighted sum of squared distances to the nearest centroid."""
+    return float(np.sum(block.weights * block.nearest(scaling, centroids)[1], dtype=float))
+
+
+def _refill(sums: Floats, cells: Cells | Block, scaling: Scaling, centroids: Floats) -> None:
+    """Hand each empty cluster one of the cells that lie farthest from their own centroid."""
+    empty = np.flatnonzero(sums[:, -1] == 0)
+    farthest = partial(_farthest, scaling=scaling, centroids=centroids, count=len(empty))
+    strays = farthest(Block.joined(list(cells.map(farthest))))
+    owners, _ = strays.nearest(scaling, centroids)
+    points = strays.scaled(np.arange(len(owners)), scaling)
+    for cluster, owner, point, weight in zip(empty, owners, points, strays.weights, strict=False):
+        sums[cluster] = weight * np.append(point, 1)
+        sums[owner] -= sums[cluster]
+
+
+def _farthest(block: Block, scaling: Scaling, centroids: Floats, count: int) -> Block:
+    squares = block.nearest(scaling, centroids)[1] * (block.weights > 0)
+    order = np.argsort(-squares, kind="stable")[:count]
+    return block.take(order[squares[order] > 0])
