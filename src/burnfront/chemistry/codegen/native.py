@@ -1,0 +1,98 @@
+"""Programs as machine code: compiled once for this processor, cached, and called from kernels."""
+
+import ctypes
+import hashlib
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import llvmlite
+import numpy as np
+from filelock import FileLock
+from llvmlite import binding, ir
+from numba import types
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from burnfront.chemistry.codegen.llvm import LANES, llvm_source
+from burnfront.chemistry.codegen.program import Program
+from burnfront.runtime.cache import cache_folder, source_digest
+from burnfront.runtime.jit import kernel
+from burnfront.runtime.progress import task
+from burnfront.store import atomic_path
+
+_CHEMISTRY = Path(__file__).parents[1]
+
+
+@dataclass(frozen=True)
+class NativeCode:
+    """A loaded program. Its addresses are valid for as long as this object lives."""
+
+    engine: Any
+    entries: dict[str, int]
+    """Each entry point's address."""
+    slots: int
+
+
+def _processor() -> tuple[str, str]:
+    binding.initialize_native_target()
+    binding.initialize_native_asmprinter()
+    return binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
+
+
+def _target_machine() -> Any:
+    name, features = _processor()
+    target = binding.Target.from_triple(binding.get_process_triple())
+    return target.create_target_machine(name, features, opt=2, codemodel="jitdefault", jit=True)
+
+
+def compile_program(build: Callable[..., Program], *arguments: object) -> NativeCode:
+    """The machine code of `build(*arguments)`, from the cache if it is there.
+
+    The arguments' `repr` must determine the program, as that of a frozen dataclass does.
+    """
+    sources = sorted({*_CHEMISTRY.rglob("*.py"), *Path(inspect.getfile(build)).parent.glob("*.py")})
+    key = (build.__name__, arguments, source_digest(*sources), _processor(), llvmlite.__version__)
+    file = cache_folder() / "programs" / f"{hashlib.sha256(repr(key).encode()).hexdigest()}.o"
+    file.parent.mkdir(exist_ok=True)
+    with FileLock(file.with_suffix(".lock")):
+        if not file.exists():
+            with task("Compiling chemistry (first use only)", 3) as advance:
+                program = build(*arguments)
+                advance(1)
+                module = binding.parse_assembly(llvm_source(program), binding.create_context())
+                advance(1)
+                with atomic_path(file) as partial:
+                    partial.write_bytes(_target_machine().emit_object(module))
+    empty = binding.parse_assembly("", binding.create_context())
+    engine = binding.create_mcjit_compiler(empty, _target_machine())
+    engine.add_object_file(binding.ObjectFileRef.from_data(file.read_bytes()))
+    engine.finalize_object()
+    slots, *names = ctypes.string_at(engine.get_global_value_address("contents")).decode().split()
+    return NativeCode(
+        engine, {name: engine.get_function_address(name) for name in names}, int(slots)
+    )
+
+
+@kernel
+def new_workspace(slots: int) -> NDArray[np.float64]:
+    """Zeros of shape (slots, LANES), with each slot on one cache line."""
+    memory = np.zeros((slots + 1) * LANES)
+    start = np.int64(-memory.ctypes.data % 64) // 8
+    return memory[start : start + slots * LANES].reshape(slots, LANES)
+
+
+def _call_signature(typing_context: Any, address: Any, workspace: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(workspace)(context, builder, arguments[1]).data
+        entry = ir.FunctionType(ir.VoidType(), [data.type])
+        builder.call(builder.inttoptr(arguments[0], entry.as_pointer()), [data])
+        return context.get_dummy_value()
+
+    return types.void(types.int64, workspace), generate
+
+
+call: Callable[[int, NDArray[np.float64]], None] = intrinsic(_call_signature)
+"""Inside a kernel: run the entry point at an address on a workspace."""

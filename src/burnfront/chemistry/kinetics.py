@@ -1,0 +1,99 @@
+"""The one description of a mechanism, and the production rates that follow from it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate, zip_longest
+from typing import cast
+
+from burnfront.chemistry.codegen.expressions import Real, exp, log, maximum, total, where_less
+from burnfront.chemistry.rate_laws import TINY, Conditions, RateLaw
+from burnfront.chemistry.thermo import GAS_CONSTANT, Species, properties
+
+COLDEST = 150.0
+"""Colder gas reacts with the rate constants of this temperature [K], far below any fit's range."""
+_LARGEST_EXPONENT = 650
+_TRACE_CONCENTRATION = 1e-20
+"""[kmol/m³]: about 6,000 molecules a litre."""
+
+Terms = tuple[tuple[int, float], ...]
+"""Pairs of a species' index and a coefficient."""
+
+
+@dataclass(frozen=True)
+class Reaction:
+    rate: RateLaw
+    orders: Terms
+    reverse_orders: Terms | None
+    """None for an irreversible reaction."""
+    change: Terms
+    """Net stoichiometric coefficients."""
+
+
+@dataclass(frozen=True)
+class Kinetics:
+    species: tuple[Species, ...]
+    reactions: tuple[Reaction, ...]
+    reference_pressure: float
+    """Of the species' entropies [Pa]."""
+
+
+def _mass_action(rate: Real, orders: Terms, concentrations: Sequence[Real]) -> Real:
+    for species, order in orders:
+        concentration = concentrations[species]
+        if order >= 0 and order.is_integer():
+            rate = math.prod([concentration] * int(order), start=rate)
+            continue
+        # A power below one has no finite slope at zero: the last traces go at first order.
+        floor = _TRACE_CONCENTRATION if order < 1 else TINY
+        power = exp(order * log(maximum(floor, concentration)))
+        rate = rate * where_less(concentration, floor, power * concentration / floor, power)
+    return rate
+
+
+def _potentials(kinetics: Kinetics, T: Real) -> list[Real]:
+    """Each species' g/RT at a concentration of 1 kmol/m³."""
+    shift = log(T) + math.log(GAS_CONSTANT / kinetics.reference_pressure)
+    return [gibbs + shift for gibbs in properties(kinetics.species, T).gibbs]
+
+
+class _Equilibrium:
+    """Reciprocal equilibrium constants, from one exponential a species where that is safe."""
+
+    def __init__(self, kinetics: Kinetics, T: Real) -> None:
+        self._potentials = _potentials(kinetics, T)
+        self._extremes = cast(list[float], _potentials(kinetics, COLDEST))
+        self._factors = {1: [exp(potential) for potential in self._potentials]}
+        self._factors[-1] = [1 / factor for factor in self._factors[1]]
+
+    def __call__(self, change: Terms) -> Real:
+        if all(count.is_integer() for _, count in change):
+            sides = [
+                [(k, sign) for k, count in change for _ in range(int(sign * count))]
+                for sign in (1, -1)
+            ]
+            alternating = [term for pair in zip_longest(*sides) for term in pair if term]
+            exponents = [sign * self._extremes[k] for k, sign in alternating]
+            if all(abs(x) < _LARGEST_EXPONENT for x in (*exponents, *accumulate(exponents))):
+                return math.prod(self._factors[sign][k] for k, sign in alternating)
+        return exp(total(count * self._potentials[k] for k, count in change))
+
+
+def molar_production(
+    kinetics: Kinetics, T: Real, molar_density: Real, concentrations: Sequence[Real]
+) -> tuple[list[Real], Real]:
+    """Each species' net rate of production, and their sum [kmol/m³/s]."""
+    at = Conditions(maximum(COLDEST, T), molar_density, concentrations)
+    inverse_equilibrium = _Equilibrium(kinetics, at.T)
+    rates: list[Real] = [0.0] * len(kinetics.species)
+    all_species: Real = 0.0
+    for reaction in kinetics.reactions:
+        drive = _mass_action(1.0, reaction.orders, concentrations)
+        if reaction.reverse_orders is not None:
+            backward = _mass_action(1.0, reaction.reverse_orders, concentrations)
+            drive = drive - backward * inverse_equilibrium(reaction.change)
+        progress = reaction.rate(at) * drive
+        for species, count in reaction.change:
+            rates[species] = rates[species] + count * progress
+        all_species = all_species + sum(count for _, count in reaction.change) * progress
+    return rates, all_species

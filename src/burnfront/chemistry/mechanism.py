@@ -1,0 +1,152 @@
+"""Exact chemistry for many cells at once."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from burnfront.chemistry import drivers, files, formulas
+from burnfront.chemistry.batch import Batch, Step
+from burnfront.chemistry.codegen.native import NativeCode, compile_program
+from burnfront.chemistry.codegen.program import Program
+from burnfront.chemistry.drivers import Floats
+from burnfront.chemistry.from_cantera import describe
+from burnfront.chemistry.kinetics import Kinetics
+from burnfront.chemistry.stiff_step import step_program
+from burnfront.chemistry.thermo import Hold
+from burnfront.errors import InputError, located, unknown
+from burnfront.store import PathLike
+
+_REACTIONS_IN_A_BLOCK = 200_000
+"""Cells times reactions that a thread takes at once: about a quarter of a millisecond of rates."""
+
+
+@dataclass(frozen=True)
+class GasProperties:
+    """Thermodynamic properties of cells, each (cells,). Energies include those of formation."""
+
+    pressure: Floats
+    """[Pa]"""
+    energy: Floats
+    """Internal energy [J/kg]."""
+    enthalpy: Floats
+    """[J/kg]"""
+    cv: Floats
+    """[J/kg/K]"""
+    cp: Floats
+    """[J/kg/K]"""
+    sound_speed: Floats
+    """At frozen composition [m/s]."""
+
+
+@dataclass(frozen=True)
+class Mechanism:
+    """An ideal-gas mechanism. Each kernel is generated on first use, and cached on disk.
+
+    Methods take T [K] and rho [kg/m³] as (cells,), and mass fractions Y as (cells, species).
+    """
+
+    name: str
+    kinetics: Kinetics = field(repr=False)
+    text: str = field(repr=False, compare=False)
+    """The whole mechanism in Cantera's YAML."""
+    _compiled: dict[Any, NativeCode] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
+
+    @classmethod
+    def load(
+        cls, name: PathLike, phase: str | None = None, thermo: PathLike | None = None
+    ) -> "Mechanism":
+        """Read Cantera YAML (by default its first phase), or Chemkin with its `thermo` file."""
+        with located(name):
+            gas = files.read_phase(name, phase, thermo)
+            return cls(Path(name).name, describe(gas), files.phase_as_text(gas))
+
+    @classmethod
+    def from_text(cls, name: str, text: str) -> "Mechanism":
+        """The mechanism that gave this `text`."""
+        with located(name):
+            return cls(name, describe(files.phase_from_text(text)), text)
+
+    @cached_property
+    def species(self) -> tuple[str, ...]:
+        return tuple(one.name for one in self.kinetics.species)
+
+    @property
+    def weights(self) -> Floats:
+        """Molar masses [kg/kmol], (species,)."""
+        return np.array([one.weight for one in self.kinetics.species])
+
+    def solution(self) -> Any:
+        """A new `cantera.Solution` of this mechanism, for equilibrium."""
+        return files.phase_from_text(self.text)
+
+    def production_rates(self, T: ArrayLike, rho: ArrayLike, Y: ArrayLike) -> Floats:
+        """Each species' net rate of production [kg/m³/s], (cells, species)."""
+        return self._evaluate(formulas.rates_program, (len(self.species),), T, rho, Y)
+
+    def jacobian(self, T: ArrayLike, rho: ArrayLike, Y: ArrayLike) -> Floats:
+        """Derivatives of the production rates by T, rho and each Y, (cells, species, 2 + species).
+
+        The fractions count as independent: changing one does not rescale the others.
+        """
+        shape = (len(self.species), 2 + len(self.species))
+        return self._evaluate(formulas.jacobian_program, shape, T, rho, Y)
+
+    def properties(self, T: ArrayLike, rho: ArrayLike, Y: ArrayLike) -> GasProperties:
+        values = self._evaluate(formulas.properties_program, (6,), T, rho, Y)
+        return GasProperties(*np.moveaxis(values, -1, 0))
+
+    def advance(
+        self,
+        T: ArrayLike,
+        rho: ArrayLike,
+        Y: ArrayLike,
+        dt: ArrayLike,
+        hold: Hold = "volume",
+        rtol: float = 1e-6,
+        atol: float = 1e-12,
+    ) -> Step:
+        """Adiabatic cells after `dt` [s], which is one step or one for each cell.
+
+        Elements and energy are conserved, and no fraction is negative. `atol` is a mass fraction.
+        """
+        if hold not in get_args(Hold):
+            raise unknown("hold", str(hold), get_args(Hold))
+        if not (1e-13 <= rtol <= 0.1 and 1e-100 <= atol <= 0.1):
+            raise InputError("rtol must lie from 1e-13 to 0.1, and atol from 1e-100 to 0.1.")
+        batch = Batch.of(self.species, T, rho, Y)
+        steps, ended = batch.time_steps(dt), batch.empty_like()
+        code = self.compiled(step_program, hold)
+        entries = (code.entries["start"], code.entries["attempt"], code.entries["finish"])
+        arguments = (entries, code.slots, batch.cells, steps, (float(rtol), float(atol)), ended)
+        batch.run(partial(drivers.advance, *arguments), self._block // 8)
+        return batch.step(ended, np.zeros(len(batch), bool))
+
+    def compiled(self, build: Callable[..., Program], *arguments: object) -> NativeCode:
+        """The machine code of `build(self.kinetics, *arguments)`."""
+        key = (build, *arguments)
+        if key not in self._compiled:
+            # Another thread may be running its own copy already, which must stay loaded.
+            self._compiled.setdefault(key, compile_program(build, self.kinetics, *arguments))
+        return self._compiled[key]
+
+    @property
+    def _block(self) -> int:
+        return max(_REACTIONS_IN_A_BLOCK // (len(self.kinetics.reactions) + 4) // 64, 8) * 64
+
+    def _evaluate(
+        self, build: Callable[..., Program], shape: tuple[int, ...], *state: ArrayLike
+    ) -> Floats:
+        batch = Batch.of(self.species, *state)
+        code = self.compiled(build)
+        out = np.empty((len(batch), math.prod(shape)))
+        work = partial(drivers.evaluate, code.entries["evaluate"], code.slots, batch.cells, out)
+        batch.run(work, self._block)
+        return out.reshape(batch.shape + shape)

@@ -1,0 +1,199 @@
+"""The program for an adiabatic cell's stiff step.
+
+A driver calls `start` once; then, unless `remaining` is zero, `attempt` until it is, and
+`finish`. The unknowns are each species' amount, their sum, and the temperature. Carrying the
+sum keeps third bodies and density from filling the Jacobian.
+"""
+
+from collections.abc import Sequence
+from functools import reduce
+
+from burnfront.chemistry import rodas, thermo
+from burnfront.chemistry.cell import Cell, cleaned, is_valid, with_elements_of
+from burnfront.chemistry.codegen.expressions import (
+    Dual,
+    Real,
+    absolute,
+    dot,
+    exp,
+    log,
+    maximum,
+    minimum,
+    partials_of,
+    total,
+    value_of,
+    where_less,
+)
+from burnfront.chemistry.codegen.linear import Factors, factorise
+from burnfront.chemistry.codegen.program import Program, Routine, Workspace, assemble
+from burnfront.chemistry.kinetics import Kinetics, molar_production
+
+REMAINING, STEP, RTOL, ATOL, ORIGINAL = range(5)
+"""Slots, counted from the end of the cell's. `finish` finds the starting cell at `ORIGINAL`."""
+MAX_ATTEMPTS = 100_000
+
+_FROZEN = 1e-3
+"""A cell that changes by less than this share of its tolerance takes one explicit step."""
+_SAFETY, _MOST_SHRINKING, _MOST_GROWTH = 0.9, 0.1, 10.0
+
+
+def step_program(kinetics: Kinetics, hold: thermo.Hold) -> Program:
+    step = StiffStep(kinetics, hold)
+    return assemble(step.workspace, step.entries())
+
+
+class StiffStep:
+    """Writes the step's routines over one workspace."""
+
+    def __init__(self, kinetics: Kinetics, hold: thermo.Hold) -> None:
+        self.kinetics, self.species, self.hold = kinetics, kinetics.species, hold
+        self.workspace = Workspace()
+        self.valid = self.workspace.slots(1)
+        self.cell = Cell.reserve(self.workspace, len(self.species))
+        self.remaining, self.step, self.rtol, self.atol = self.workspace.slots(ORIGINAL)
+        self.original = Cell.reserve(self.workspace, len(self.species))
+        self.held = self.workspace.slots(1)
+        self.begin, self.point, self.slope = (self._vector() for _ in range(3))
+
+    def entries(self) -> dict[str, list[Routine]]:
+        slope = Routine((self.slope, self._slope(self.point)))
+        return {
+            "start": [self._admit(), slope, self._settle()],
+            "attempt": self._attempt(slope),
+            "finish": [self._finish()],
+        }
+
+    def _vector(self) -> list[Real]:
+        return self.workspace.slots(len(self.species) + 2)
+
+    def _unknowns(self, cell: Cell) -> list[Real]:
+        amounts = thermo.amounts_of(self.species, cell.Y)
+        return [*amounts, total(amounts), cell.T]
+
+    def _held(self, cell: Cell) -> Real:
+        """Density, or pressure over the gas constant."""
+        *_, moles, T = self._unknowns(cell)
+        return cell.rho if self.hold == "volume" else cell.rho * moles * T
+
+    def _density(self, held: Real, moles: Real, T: Real) -> Real:
+        return held if self.hold == "volume" else held / (moles * T)
+
+    def _cell(self, held: Real, amounts: Sequence[Real], T: Real) -> Cell:
+        density = self._density(held, total(amounts), T)
+        return Cell(T, density, thermo.fractions_of(self.species, amounts))
+
+    def _slope(self, unknowns: Sequence[Real]) -> list[Real]:
+        *amounts, moles, T = unknowns
+        density = self._density(self.held[0], moles, T)
+        concentrations = [density * amount for amount in amounts]
+        rates, all_species = molar_production(self.kinetics, T, density * moles, concentrations)
+        volume = 1 / density
+        changes = [rate * volume for rate in rates]
+        state = thermo.properties(self.species, T)
+        released = -thermo.energy(state, T, changes, self.hold)
+        heating = released / thermo.heat_capacity(state, amounts, self.hold)
+        return [*changes, all_species * volume, heating]
+
+    def _against_tolerance(self, change: Sequence[Real], size: Sequence[Real]) -> Real:
+        """The mean square of a change in the unknowns, each over its tolerance."""
+        floors = [self.atol / one.weight for one in self.species]
+        ratios = [
+            x / (floor + self.rtol * absolute(y))
+            for x, y, floor in zip(change, size, [*floors, self.atol, self.atol], strict=True)
+        ]
+        return dot(ratios, ratios) / len(ratios)
+
+    def _admit(self) -> Routine:
+        cell = cleaned(self.cell)
+        return Routine(
+            (self.valid, [is_valid(self.cell)]),
+            (self.cell.Y, cell.Y),
+            (self.held, [self._held(cell)]),
+            (self.point, self._unknowns(cell)),
+        )
+
+    def _settle(self) -> Routine:
+        """Ends the step of a frozen cell, whose traces of radicals still accumulate."""
+        change = [self.remaining * slope for slope in self.slope]
+        activity = self._against_tolerance(change, self.point)
+        grown = thermo.fractions_of(self.species, change[:-2])
+        Y = [
+            where_less(activity, _FROZEN**2, maximum(fraction + gain, 0.0), fraction)
+            for fraction, gain in zip(self.cell.Y, grown, strict=True)
+        ]
+        T = where_less(activity, _FROZEN**2, self.cell.T + change[-1], self.cell.T)
+        remaining = where_less(activity, _FROZEN**2, 0.0, self.remaining)
+        return Routine(
+            ([self.remaining, self.step, self.cell.T], [remaining, remaining, T]), (self.cell.Y, Y)
+        )
+
+    def _attempt(self, slope: Routine) -> list[Routine]:
+        unknowns = self._unknowns(self.cell)
+        routines = [Routine((self.begin, unknowns), (self.held, [self._held(self.cell)]))]
+        linearise, factors = self._linearise()
+        carried, solved = self._vector(), self._vector()
+        solve = Routine(
+            (solved, factors.solve([f + c for f, c in zip(self.slope, carried, strict=True)]))
+        )
+        routines += [linearise, Routine((carried, [0.0] * len(carried))), solve]
+        stages: list[list[Real]] = []
+        for a, c in zip(rodas.A, rodas.C, strict=True):
+            history = list(zip(*stages, solved, strict=True))
+            stages.append(self._vector())
+            point = [y + dot(a, k) for y, k in zip(self.begin, history, strict=True)]
+            inverse_step = 1 / self.step
+            carry = [dot(c, k) * inverse_step for k in history]
+            combine = Routine((stages[-1], solved), (self.point, point), (carried, carry))
+            routines += [combine, slope, solve]
+        return [*routines, self._judge(solved, factors)]
+
+    def _linearise(self) -> tuple[Routine, Factors]:
+        """A routine that stores the slope and the factors of I/γh − J, and those stored factors."""
+        slopes = self._slope([Dual(y, {index: 1.0}) for index, y in enumerate(self.begin)])
+        shift = 1 / (rodas.GAMMA * self.step)
+        matrix = [{column: -x for column, x in partials_of(slope).items()} for slope in slopes]
+        for index, row in enumerate(matrix):
+            row[index] = row.get(index, 0.0) + shift
+        factors = factorise(matrix, keep_last=2)
+        stored = [
+            dict(zip(row, self.workspace.slots(len(row)), strict=True)) for row in factors.rows
+        ]
+        routine = Routine(
+            (self.slope, map(value_of, slopes)),
+            *(
+                (list(slots.values()), row.values())
+                for slots, row in zip(stored, factors.rows, strict=True)
+            ),
+        )
+        return routine, Factors(stored, factors.order)
+
+    def _judge(self, estimate: Sequence[Real], factors: Factors) -> Routine:
+        """Accepts or rejects the attempt, and sizes the next."""
+        ended = [y + k for y, k in zip(self.point, estimate, strict=True)]
+        size = [maximum(before, after) for before, after in zip(self.begin, ended, strict=True)]
+        error = self._against_tolerance(estimate, size)
+        # A negative pivot means that the step outruns a growing mode, which the method would
+        # damp with no sign in its error estimate: the cell would skip its ignition.
+        pivot = reduce(minimum, (row[index] for index, row in enumerate(factors.rows)))
+        error = where_less(0.0, pivot, minimum(error, 1e30), 1e30)
+        factor = _SAFETY * exp(log(error + 1e-30) * (-0.5 / rodas.ERROR_ORDER))
+        wanted = self.step * minimum(maximum(factor, _MOST_SHRINKING), _MOST_GROWTH)
+        remaining = where_less(error, 1.0, self.remaining - self.step, self.remaining)
+        step = where_less(remaining, wanted * 1.05, remaining, wanted)
+        moved = self._cell(self.held[0], ended[:-2], ended[-1]).values()
+        kept = self.cell.values()
+        state = [where_less(error, 1.0, new, old) for new, old in zip(moved, kept, strict=True)]
+        return Routine((kept, state), ([self.remaining, self.step], [remaining, step]))
+
+    def _finish(self) -> Routine:
+        """Removes negative fractions, and restores the starting cell's elements and energy."""
+        original = cleaned(self.original)
+        before = thermo.amounts_of(self.species, original.Y)
+        target = thermo.energy(
+            thermo.properties(self.species, original.T), original.T, before, self.hold
+        )
+        after = with_elements_of(self.species, thermo.amounts_of(self.species, self.cell.Y), before)
+        T = self.cell.T
+        for _ in range(2):
+            T = thermo.newton_temperature(self.species, T, after, target, self.hold)
+        return Routine((self.cell.values(), self._cell(self._held(original), after, T).values()))
