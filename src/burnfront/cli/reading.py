@@ -1,0 +1,140 @@
+"""The options of every command that reads CFD data.
+
+@app.command()
+@reads_fields
+def train(data: DataPaths, reading: Reading) -> None:
+    datasets = reading.open(data)
+"""
+
+import functools
+import inspect
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from burnfront.cli.options import quantity
+from burnfront.errors import InputError
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+    from burnfront.fields import ReadOptions
+
+DataPaths = Annotated[
+    list[Path],
+    typer.Argument(metavar="DATA...", help="Files, case folders, or patterns such as 'plt*'."),
+]
+
+
+def _option(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The reading options as typed."""
+
+    fractions: Annotated[
+        Literal["mass", "mole"] | None,
+        _option("mass|mole", "What fields named only by a species hold."),
+    ] = None
+    unit_system: Annotated[
+        Literal["si", "cgs"] | None, _option("si|cgs", "The system of fields that declare no unit.")
+    ] = None
+    unit: Annotated[
+        list[str] | None, _option("FIELD=UNIT", "One field's unit, such as T=degC. Repeatable.")
+    ] = None
+    operating_pressure: Annotated[
+        str | None,
+        _option("1atm", "What gauge pressure is measured from, or the pressure if there is none."),
+    ] = None
+    rename: Annotated[
+        list[str] | None, _option("OLD=NEW", "Read a field as another: Tmean=T. Repeatable.")
+    ] = None
+    columns: Annotated[
+        str | None,
+        _option("A,B,@FILE", "Column names of a table with no header; FILE has one a line."),
+    ] = None
+    coordinates: Annotated[
+        Path | None, _option("FILE", "A second table with the x, y and z of each row.")
+    ] = None
+    group: Annotated[
+        str | None, _option("NAME", "The group of an HDF file, or region of an OpenFOAM case.")
+    ] = None
+    snapshots: Annotated[
+        str | None, _option("FROM:TO:STEP", "Keep these snapshots, as in Python: 3, 2:, ::10.")
+    ] = None
+
+    def open(self, paths: Iterable[Path]) -> "list[xr.Dataset]":
+        """One data set per run; numbered files that a shell listed make one run."""
+        from burnfront.fields import open_runs
+
+        return open_runs(list(paths), self.options())
+
+    def options(self) -> "ReadOptions":
+        from burnfront.fields import ReadOptions
+
+        pressure = self.operating_pressure
+        return ReadOptions(
+            fractions=self.fractions,
+            unit_system=self.unit_system,
+            units=pairs("--unit", self.unit),
+            operating_pressure=(
+                quantity("--operating-pressure", pressure, "Pa") if pressure else None
+            ),
+            rename=pairs("--rename", self.rename),
+            columns=[name for item in listed(self.columns) for name in _column_names(item)],
+            coordinates=self.coordinates,
+            group=self.group,
+            snapshots=_slice(self.snapshots) if self.snapshots else None,
+        )
+
+
+def reads_fields(command: Callable[..., None]) -> Callable[..., None]:
+    """Show a command's parameter `reading` to Typer as one option per field of `Reading`."""
+    options = inspect.signature(Reading).parameters
+    own = [p for p in inspect.signature(command).parameters.values() if p.name != "reading"]
+
+    @functools.wraps(command)
+    def run(**arguments: Any) -> None:
+        reading = Reading(**{name: arguments.pop(name) for name in options})
+        command(reading=reading, **arguments)
+
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *options.values())]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {p.name: p.annotation for p in parameters}
+    return run
+
+
+def listed(text: str | None) -> list[str]:
+    """The items of a list with commas; an item that holds a comma goes in double quotes."""
+    items = re.findall(r'\s*"([^"]*)"|([^,]+)', text or "")
+    return [quoted or plain.strip() for quoted, plain in items if quoted or plain.strip()]
+
+
+def pairs(option: str, items: Sequence[str] | None) -> dict[str, str]:
+    """The values of a repeatable option of the form `A=B`."""
+    split = [[side.strip() for side in item.rpartition("=")] for item in items or ()]
+    for left, sign, right in split:
+        if not (left and right):
+            raise InputError(f"{option} {left}{sign}{right}: write it as two names around '='.")
+    return {left: right for left, _, right in split}
+
+
+def _column_names(item: str) -> list[str]:
+    if not item.startswith("@"):
+        return [item]
+    lines = Path(item[1:]).read_text(encoding="utf-8-sig", errors="replace").splitlines()
+    return [line.strip() for line in lines if line.strip()]
+
+
+def _slice(text: str) -> slice:
+    if re.fullmatch(r"-?\d+", text):
+        return slice(int(text), int(text) + 1 or None)
+    if not re.fullmatch(r"(-?\d+)?:(-?\d+)?(:([1-9]\d*)?)?", text):
+        raise InputError(f"--snapshots {text}: write a number, or a range such as 2:8 or ::10.")
+    return slice(*(int(part) if part else None for part in text.split(":")))
