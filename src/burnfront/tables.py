@@ -144,7 +144,6 @@ def _read_text(file: Path) -> tuple[pd.DataFrame, list[str]]:
         decimal=decimal,
         encoding=encoding,
         encoding_errors="replace",
-        float_precision="round_trip",
         low_memory=False,
     )
     return _tidy(frame, skipped, decimal), header
