@@ -10,7 +10,15 @@ from numpy.typing import NDArray
 from burnfront.chemistry.cell import DENSITY, FRACTIONS, TEMPERATURE, VALID
 from burnfront.chemistry.codegen.llvm import LANES
 from burnfront.chemistry.codegen.native import call, new_workspace
-from burnfront.chemistry.stiff_step import ATOL, MAX_ATTEMPTS, ORIGINAL, REMAINING, RTOL, STEP
+from burnfront.chemistry.stiff_step import (
+    ATOL,
+    ENERGY,
+    MAX_ATTEMPTS,
+    ORIGINAL,
+    REMAINING,
+    RTOL,
+    STEP,
+)
 from burnfront.runtime.jit import kernel
 
 Floats = NDArray[np.float64]
@@ -72,6 +80,7 @@ def _integrate(
                 taken += 1
                 load_cell(work, lane, out, occupant[lane], 0)
                 controls[REMAINING, lane] = controls[STEP, lane] = dt[occupant[lane]]
+                controls[ENERGY, lane] = np.inf
         call(attempt, work)
         for lane in range(LANES):
             if occupant[lane] < 0:

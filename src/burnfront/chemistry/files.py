@@ -24,7 +24,7 @@ def read_phase(name: PathLike, phase: str | None, thermo: PathLike | None) -> An
     if file is None:
         raise InputError("no such mechanism file, here or among Cantera's (such as h2o2.yaml).")
     if file.suffix.lower() not in (".yaml", ".yml"):
-        return phase_from_text(_from_chemkin(file, thermo))
+        return phase_from_text(_from_chemkin(file, Path(thermo) if thermo else None))
     if thermo:
         raise InputError("a thermo file goes only with a Chemkin mechanism; leave it out.")
     _screen(_read(file), file.parent, {file})
@@ -50,7 +50,7 @@ def phase_as_text(gas: Any) -> str:
 
 
 def _find(name: PathLike, beside: Path) -> Path | None:
-    folders = [beside, *cantera.get_data_directories()]  # type: ignore[attr-defined]
+    folders = [str(beside), *cantera.get_data_directories()]
     candidates = (Path(folder, Path(name).expanduser()) for folder in folders)
     return next((file.resolve() for file in candidates if file.is_file()), None)
 
@@ -91,14 +91,16 @@ def _cantera_errors() -> Iterator[None]:
         raise InputError(f"Cantera cannot read it: {' '.join(lines[1:4])}") from error
 
 
-def _from_chemkin(file: Path, thermo: PathLike | None) -> str:
+def _from_chemkin(file: Path, thermo: Path | None) -> str:
     from cantera import ck2yaml  # slow to import, and seldom needed
 
     _read(file)
     with TemporaryDirectory() as folder, redirect_stdout(io.StringIO()):
         converted = Path(folder, "mechanism.yaml")
         try:
-            ck2yaml.convert(file, thermo, out_name=converted, quiet=True, permissive=True)
+            ck2yaml.convert(
+                file, thermo and Path(thermo), out_name=converted, quiet=True, permissive=True
+            )
         except ck2yaml.InputError as error:
             cause = " ".join(str(error).split())[:200]
             advice = "" if thermo else " If its thermodynamics lie in another file, give --thermo."

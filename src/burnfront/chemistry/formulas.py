@@ -9,7 +9,7 @@ from burnfront.chemistry.kinetics import Kinetics, molar_production
 
 def _mass_production(kinetics: Kinetics, cell: Cell) -> list[Real]:
     concentrations = [cell.rho * amount for amount in thermo.amounts_of(kinetics.species, cell.Y)]
-    rates, _ = molar_production(kinetics, cell.T, total(concentrations), concentrations)
+    rates = molar_production(kinetics, cell.T, total(concentrations), concentrations)
     return thermo.fractions_of(kinetics.species, rates)
 
 

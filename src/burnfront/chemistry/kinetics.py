@@ -81,12 +81,11 @@ class _Equilibrium:
 
 def molar_production(
     kinetics: Kinetics, T: Real, molar_density: Real, concentrations: Sequence[Real]
-) -> tuple[list[Real], Real]:
-    """Each species' net rate of production, and their sum [kmol/m³/s]."""
+) -> list[Real]:
+    """Each species' net rate of production [kmol/m³/s]."""
     at = Conditions(maximum(COLDEST, T), molar_density, concentrations)
     inverse_equilibrium = _Equilibrium(kinetics, at.T)
     rates: list[Real] = [0.0] * len(kinetics.species)
-    all_species: Real = 0.0
     for reaction in kinetics.reactions:
         drive = _mass_action(1.0, reaction.orders, concentrations)
         if reaction.reverse_orders is not None:
@@ -95,5 +94,4 @@ def molar_production(
         progress = reaction.rate(at) * drive
         for species, count in reaction.change:
             rates[species] = rates[species] + count * progress
-        all_species = all_species + sum(count for _, count in reaction.change) * progress
-    return rates, all_species
+    return rates

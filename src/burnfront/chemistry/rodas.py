@@ -1,7 +1,7 @@
 """Steinebach's Rodas5P (BIT 63, 27, 2023): a stiffly accurate Rosenbrock method of order 5(4).
 
-Stage i solves (I/γh − J)·kᵢ = f(y + Σ Aᵢⱼ·kⱼ) + Σ Cᵢⱼ·kⱼ/h. The last stage's k is both the
-error estimate and the difference between that stage's point and the new state.
+For M·y′ = f(y), stage i solves (M/γh − J)·kᵢ = f(y + Σ Aᵢⱼ·kⱼ) + M·Σ Cᵢⱼ·kⱼ/h. The last stage's k
+is both the error estimate and the difference between that stage's point and the new state.
 """
 
 GAMMA = 0.21193756319429014

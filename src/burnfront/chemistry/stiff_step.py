@@ -1,10 +1,12 @@
 """The program for an adiabatic cell's stiff step.
 
 A driver calls `start` once; then, unless `remaining` is zero, `attempt` until it is, and
-`finish`. The unknowns are each species' amount, their sum, and the temperature. Carrying the
-sum keeps third bodies and density from filling the Jacobian.
+`finish`. The unknowns are each species' amount, their sum, and the temperature. The last two obey
+constraints, not rate equations, so energy cannot drift. Carrying the sum keeps third bodies and
+density from filling the Jacobian.
 """
 
+import math
 from collections.abc import Sequence
 from functools import reduce
 
@@ -28,12 +30,18 @@ from burnfront.chemistry.codegen.linear import Factors, factorise
 from burnfront.chemistry.codegen.program import Program, Routine, Workspace, assemble
 from burnfront.chemistry.kinetics import Kinetics, molar_production
 
-REMAINING, STEP, RTOL, ATOL, ORIGINAL = range(5)
-"""Slots, counted from the end of the cell's. `finish` finds the starting cell at `ORIGINAL`."""
+REMAINING, STEP, ENERGY, RTOL, ATOL, ORIGINAL = range(6)
+"""Slots, counted from the end of the cell's. Before a cell's first attempt, `STEP` is the whole
+step and `ENERGY` is infinite. `finish` finds the starting cell at `ORIGINAL`."""
 MAX_ATTEMPTS = 100_000
 
-_FROZEN = 1e-3
+_FROZEN = 1e-2
 """A cell that changes by less than this share of its tolerance takes one explicit step."""
+_OVERESTIMATE = 50.0
+"""The error estimate belongs to the embedded, lower-order solution. Divided by this, it leaves
+the result about as accurate as Cantera's at the same tolerances."""
+_MAJOR = 0.008
+"""Larger mass fractions get the tolerance of this one, which bounds their absolute error."""
 _SAFETY, _MOST_SHRINKING, _MOST_GROWTH = 0.9, 0.1, 10.0
 
 
@@ -50,9 +58,11 @@ class StiffStep:
         self.workspace = Workspace()
         self.valid = self.workspace.slots(1)
         self.cell = Cell.reserve(self.workspace, len(self.species))
-        self.remaining, self.step, self.rtol, self.atol = self.workspace.slots(ORIGINAL)
+        self.remaining, self.step, self.energy, self.rtol, self.atol = self.workspace.slots(
+            ORIGINAL
+        )
         self.original = Cell.reserve(self.workspace, len(self.species))
-        self.held = self.workspace.slots(1)
+        (self.held,) = self.workspace.slots(1)
         self.begin, self.point, self.slope = (self._vector() for _ in range(3))
 
     def entries(self) -> dict[str, list[Routine]]:
@@ -82,59 +92,58 @@ class StiffStep:
         density = self._density(held, total(amounts), T)
         return Cell(T, density, thermo.fractions_of(self.species, amounts))
 
+    def _energy(self, amounts: Sequence[Real], T: Real) -> Real:
+        return thermo.energy(thermo.properties(self.species, T), T, amounts, self.hold)
+
     def _slope(self, unknowns: Sequence[Real]) -> list[Real]:
+        """Each amount's rate of change, then the residuals of the two constraints."""
         *amounts, moles, T = unknowns
-        density = self._density(self.held[0], moles, T)
+        density = self._density(self.held, moles, T)
         concentrations = [density * amount for amount in amounts]
-        rates, all_species = molar_production(self.kinetics, T, density * moles, concentrations)
+        rates = molar_production(self.kinetics, T, density * moles, concentrations)
         volume = 1 / density
         changes = [rate * volume for rate in rates]
-        state = thermo.properties(self.species, T)
-        released = -thermo.energy(state, T, changes, self.hold)
-        heating = released / thermo.heat_capacity(state, amounts, self.hold)
-        return [*changes, all_species * volume, heating]
+        return [*changes, total(amounts) - moles, self.energy - self._energy(amounts, T)]
 
     def _against_tolerance(self, change: Sequence[Real], size: Sequence[Real]) -> Real:
-        """The mean square of a change in the unknowns, each over its tolerance."""
-        floors = [self.atol / one.weight for one in self.species]
+        """The mean square of a change in the amounts, each over its tolerance."""
         ratios = [
-            x / (floor + self.rtol * absolute(y))
-            for x, y, floor in zip(change, size, [*floors, self.atol, self.atol], strict=True)
+            x / (self.atol / one.weight + self.rtol * minimum(absolute(y), _MAJOR / one.weight))
+            for one, x, y in zip(self.species, change, size, strict=True)
         ]
         return dot(ratios, ratios) / len(ratios)
 
     def _admit(self) -> Routine:
         cell = cleaned(self.cell)
         return Routine(
-            (self.valid, [is_valid(self.cell)]),
+            ([*self.valid, self.held], [is_valid(self.cell), self._held(cell)]),
             (self.cell.Y, cell.Y),
-            (self.held, [self._held(cell)]),
             (self.point, self._unknowns(cell)),
         )
 
     def _settle(self) -> Routine:
         """Ends the step of a frozen cell, whose traces of radicals still accumulate."""
-        change = [self.remaining * slope for slope in self.slope]
-        activity = self._against_tolerance(change, self.point)
-        grown = thermo.fractions_of(self.species, change[:-2])
-        Y = [
-            where_less(activity, _FROZEN**2, maximum(fraction + gain, 0.0), fraction)
-            for fraction, gain in zip(self.cell.Y, grown, strict=True)
-        ]
-        T = where_less(activity, _FROZEN**2, self.cell.T + change[-1], self.cell.T)
-        remaining = where_less(activity, _FROZEN**2, 0.0, self.remaining)
-        return Routine(
-            ([self.remaining, self.step, self.cell.T], [remaining, remaining, T]), (self.cell.Y, Y)
-        )
+        *amounts, _, T = self.point
+        change = [self.remaining * slope for slope in self.slope[:-2]]
+        activity = self._against_tolerance(change, amounts)
+        state = thermo.properties(self.species, T)
+        cooling = thermo.energy(state, T, change, self.hold)
+        cooling = cooling / thermo.heat_capacity(state, amounts, self.hold)
+        grown = [maximum(amount + gain, 0.0) for amount, gain in zip(amounts, change, strict=True)]
+        settled = [0.0, *self._cell(self.held, grown, T - cooling).values()]
+        slots = [self.remaining, *self.cell.values()]
+        pairs = zip(settled, slots, strict=True)
+        return Routine((slots, [where_less(activity, _FROZEN**2, *pair) for pair in pairs]))
 
     def _attempt(self, slope: Routine) -> list[Routine]:
         unknowns = self._unknowns(self.cell)
-        routines = [Routine((self.begin, unknowns), (self.held, [self._held(self.cell)]))]
+        energy = self._energy(unknowns[:-2], self.cell.T)
+        kept = [self._held(self.cell), where_less(self.energy, math.inf, self.energy, energy)]
+        routines = [Routine((self.begin, unknowns), ([self.held, self.energy], kept))]
         linearise, factors = self._linearise()
-        carried, solved = self._vector(), self._vector()
-        solve = Routine(
-            (solved, factors.solve([f + c for f, c in zip(self.slope, carried, strict=True)]))
-        )
+        carried, solved = self.workspace.slots(len(self.species)), self._vector()
+        driving = [f + c for f, c in zip(self.slope, [*carried, 0.0, 0.0], strict=True)]
+        solve = Routine((solved, factors.solve(driving)))
         routines += [linearise, Routine((carried, [0.0] * len(carried))), solve]
         stages: list[list[Real]] = []
         for a, c in zip(rodas.A, rodas.C, strict=True):
@@ -142,17 +151,17 @@ class StiffStep:
             stages.append(self._vector())
             point = [y + dot(a, k) for y, k in zip(self.begin, history, strict=True)]
             inverse_step = 1 / self.step
-            carry = [dot(c, k) * inverse_step for k in history]
+            carry = [dot(c, k) * inverse_step for k in history[:-2]]
             combine = Routine((stages[-1], solved), (self.point, point), (carried, carry))
             routines += [combine, slope, solve]
         return [*routines, self._judge(solved, factors)]
 
     def _linearise(self) -> tuple[Routine, Factors]:
-        """A routine that stores the slope and the factors of I/γh − J, and those stored factors."""
+        """A routine that stores the slope and the factors of M/γh − J, and those stored factors."""
         slopes = self._slope([Dual(y, {index: 1.0}) for index, y in enumerate(self.begin)])
         shift = 1 / (rodas.GAMMA * self.step)
         matrix = [{column: -x for column, x in partials_of(slope).items()} for slope in slopes]
-        for index, row in enumerate(matrix):
+        for index, row in enumerate(matrix[:-2]):
             row[index] = row.get(index, 0.0) + shift
         factors = factorise(matrix, keep_last=2)
         stored = [
@@ -171,7 +180,7 @@ class StiffStep:
         """Accepts or rejects the attempt, and sizes the next."""
         ended = [y + k for y, k in zip(self.point, estimate, strict=True)]
         size = [maximum(before, after) for before, after in zip(self.begin, ended, strict=True)]
-        error = self._against_tolerance(estimate, size)
+        error = self._against_tolerance(estimate[:-2], size[:-2]) / _OVERESTIMATE**2
         # A negative pivot means that the step outruns a growing mode, which the method would
         # damp with no sign in its error estimate: the cell would skip its ignition.
         pivot = reduce(minimum, (row[index] for index, row in enumerate(factors.rows)))
@@ -180,7 +189,7 @@ class StiffStep:
         wanted = self.step * minimum(maximum(factor, _MOST_SHRINKING), _MOST_GROWTH)
         remaining = where_less(error, 1.0, self.remaining - self.step, self.remaining)
         step = where_less(remaining, wanted * 1.05, remaining, wanted)
-        moved = self._cell(self.held[0], ended[:-2], ended[-1]).values()
+        moved = self._cell(self.held, ended[:-2], ended[-1]).values()
         kept = self.cell.values()
         state = [where_less(error, 1.0, new, old) for new, old in zip(moved, kept, strict=True)]
         return Routine((kept, state), ([self.remaining, self.step], [remaining, step]))
@@ -189,9 +198,7 @@ class StiffStep:
         """Removes negative fractions, and restores the starting cell's elements and energy."""
         original = cleaned(self.original)
         before = thermo.amounts_of(self.species, original.Y)
-        target = thermo.energy(
-            thermo.properties(self.species, original.T), original.T, before, self.hold
-        )
+        target = self._energy(before, original.T)
         after = with_elements_of(self.species, thermo.amounts_of(self.species, self.cell.Y), before)
         T = self.cell.T
         for _ in range(2):

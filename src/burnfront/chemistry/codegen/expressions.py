@@ -105,14 +105,15 @@ def _apply(operation: str, *arguments: Real) -> Real:
         return _with_partials(operation, arguments)
     if Node not in kinds:
         return _ON_FLOATS[operation](*arguments)
-    match operation, *arguments:
+    written: tuple[Any, ...] = (operation, *arguments)
+    match written:
         case ("mul", _, 0) | ("div", 0, _):
             return 0.0
         case ("add" | "sub", x, 0) | ("add", 0, x) | ("mul", x, 1):
             return x
         case ("where", _, _, then, otherwise) if then == otherwise:
             return then
-    return Node(operation, tuple(x if isinstance(x, Node) else float(x) for x in arguments))
+    return Node(operation, tuple(x if isinstance(x, Symbol) else float(x) for x in arguments))
 
 
 def _with_partials(operation: str, arguments: tuple[Real, ...]) -> Dual:

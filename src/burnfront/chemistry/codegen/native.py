@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import llvmlite
 import numpy as np
@@ -94,5 +94,5 @@ def _call_signature(typing_context: Any, address: Any, workspace: Any) -> Any:
     return types.void(types.int64, workspace), generate
 
 
-call: Callable[[int, NDArray[np.float64]], None] = intrinsic(_call_signature)
+call = cast(Callable[[int, NDArray[np.float64]], None], intrinsic(_call_signature))
 """Inside a kernel: run the entry point at an address on a workspace."""

@@ -124,7 +124,8 @@ def _split(steps: list[Instruction], scratch: int) -> tuple[list[list[Instructio
     }
     steps = [step for step in steps if step.operation == "store" or step.target not in homes]
     runs = [steps[start : start + _PIECE_LENGTH] for start in range(0, len(steps), _PIECE_LENGTH)]
-    last_run, stored = {}, {}
+    last_run: dict[int, int] = {}
+    stored = {}
     for index, run in enumerate(runs):
         for step in run:
             last_run |= dict.fromkeys(_inputs(step), index)
