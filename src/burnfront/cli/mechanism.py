@@ -1,0 +1,22 @@
+"""The options with which every command names a mechanism."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+_MECHANISM = typer.Option(
+    "--mechanism",
+    "-m",
+    metavar="FILE",
+    help="Cantera YAML or Chemkin file, or one that ships with Cantera, such as gri30.yaml.",
+)
+MechanismName = Annotated[str, _MECHANISM]
+OptionalMechanismName = Annotated[str | None, _MECHANISM]
+Phase = Annotated[
+    str | None, typer.Option("--phase", help="The phase in a YAML mechanism; by default its first.")
+]
+ThermoFile = Annotated[
+    Path | None,
+    typer.Option("--thermo", metavar="FILE", help="A Chemkin mechanism's thermodynamic data."),
+]

@@ -1,0 +1,170 @@
+"""Fresh gas: its composition as users write it, and its state."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from burnfront.chemistry import Mechanism
+from burnfront.chemistry.thermo import GAS_CONSTANT
+from burnfront.errors import InputError, located, unknown
+
+Floats = NDArray[np.float64]
+
+_AIR = "O2:1, N2:3.76"
+_TERM = re.compile(r"[\s,;]*([^\s:=]+)\s*[:=]\s*([^\s,;]+)[\s,;]*")
+_OXYGEN_TO_BURN = {"C": 2.0, "S": 2.0, "H": 0.5, "O": -1.0}
+_TEMPERATURES, _PRESSURES = (20.0, 6000.0), (1.0, 1e9)
+
+
+@dataclass(frozen=True)
+class GasState:
+    """A uniform gas, and how it moves."""
+
+    T: float
+    """[K]"""
+    p: float
+    """[Pa]"""
+    rho: float
+    """[kg/m³]"""
+    Y: Floats
+    """Mass fractions, (species,)."""
+    u: float = 0.0
+    """Velocity where the fresh gas is at rest, in the wave's direction [m/s]."""
+
+
+@dataclass(frozen=True)
+class Mixture:
+    """A mechanism's gas at rest."""
+
+    mechanism: Mechanism
+    X: Floats
+    """Mole fractions, (species,)."""
+    pressure: float = 101325.0
+    """[Pa]"""
+    temperature: float = 300.0
+    """[K]"""
+
+    def __post_init__(self) -> None:
+        for name, value, (low, high), unit in (
+            ("pressure", self.pressure, _PRESSURES, "Pa"),
+            ("temperature", self.temperature, _TEMPERATURES, "K"),
+        ):
+            if not low <= value <= high:
+                raise InputError(
+                    f"the {name} is {value:g} {unit}; it must lie from {low:g} to {high:g} {unit}."
+                )
+
+    @classmethod
+    def of(
+        cls,
+        mechanism: Mechanism,
+        mixture: str | None = None,
+        pressure: float = 101325.0,
+        temperature: float = 300.0,
+        *,
+        fuel: str | None = None,
+        oxidiser: str | None = None,
+        equivalence_ratio: float | None = None,
+    ) -> "Mixture":
+        """From mole ratios (`"H2:2, O2:1"`), or from a fuel, by default stoichiometric in air."""
+        if mixture is not None:
+            if (fuel, oxidiser, equivalence_ratio) != (None, None, None):
+                raise InputError(
+                    "give either a mixture, or a fuel with its oxidiser and equivalence ratio."
+                )
+            with located("mixture"):
+                X = mole_fractions(mixture, mechanism.species)
+        elif fuel is None:
+            raise InputError('give a mixture, such as "H2:2,O2:1,N2:3.76", or a fuel.')
+        else:
+            ratio = 1.0 if equivalence_ratio is None else equivalence_ratio
+            X = _blend(mechanism, fuel, oxidiser or "air", ratio)
+        return cls(mechanism, X, pressure, temperature)
+
+    @property
+    def state(self) -> GasState:
+        rho, Y = self.with_moles(self.X)
+        return GasState(self.temperature, self.pressure, float(rho), Y)
+
+    def with_moles(self, moles: Floats) -> tuple[Floats, Floats]:
+        """Density [kg/m³] and mass fractions of other mole ratios, (..., species)."""
+        masses = moles * self.mechanism.weights
+        weight = masses.sum(-1) / moles.sum(-1)
+        density = self.pressure * weight / (GAS_CONSTANT * self.temperature)
+        return density, masses / masses.sum(-1, keepdims=True)
+
+    def solution(self) -> Any:
+        """A new `cantera.Solution` in this state."""
+        gas = self.mechanism.solution()
+        gas.TPX = self.temperature, self.pressure, self.X
+        return gas
+
+    def __str__(self) -> str:
+        present = zip(self.mechanism.species, self.X, strict=True)
+        parts = ", ".join(f"{name} {share:.1%}" for name, share in present if share >= 5e-4)
+        return f"{parts} at {self.pressure / 1e3:.6g} kPa and {self.temperature:.6g} K"
+
+
+def oxygen_demand(mechanism: Mechanism) -> Floats:
+    """The oxygen atoms that burn one molecule of each species; negative for an oxidiser."""
+    return np.array(
+        [
+            sum(_OXYGEN_TO_BURN.get(name, 0.0) * count for name, count in one.composition.items())
+            for one in mechanism.solution().species()
+        ]
+    )
+
+
+def mole_fractions(text: str, species: Sequence[str]) -> Floats:
+    """Mole fractions from ratios such as `"H2:2, O2:1"`, one species' name, or `"air"`."""
+    text = _AIR if text.strip().lower() == "air" else text.strip()
+    if len(text.split()) == 1 and not re.search("[:=]", text):
+        text += ":1"
+    moles, position = np.zeros(len(species)), 0
+    while position < len(text):
+        term = _TERM.match(text, position)
+        try:
+            amount = float(term[2]) if term else math.nan
+        except ValueError:
+            amount = math.nan
+        if not term or not 0 <= amount < 1e100:
+            raise InputError(
+                f"cannot read {text[position:][:40]!r}; write mole ratios that are not negative, "
+                'with a decimal point, like "H2:2,O2:1,N2:3.76".'
+            )
+        moles[_index(term[1], species)] += amount
+        position = term.end()
+    if not moles.any():
+        raise InputError('it holds no gas; write mole ratios like "H2:2,O2:1,N2:3.76".')
+    return moles / moles.sum()
+
+
+def _index(name: str, species: Sequence[str]) -> int:
+    if name in species:
+        return species.index(name)
+    alike = [index for index, other in enumerate(species) if other.lower() == name.lower()]
+    if len(alike) != 1:
+        raise unknown("species", name, species)
+    return alike[0]
+
+
+def _blend(mechanism: Mechanism, fuel: str, oxidiser: str, equivalence_ratio: float) -> Floats:
+    if not 0 < equivalence_ratio < 1e6:
+        raise InputError(f"the equivalence ratio is {equivalence_ratio:g}; it must be positive.")
+    with located("fuel"):
+        fuel_moles = mole_fractions(fuel, mechanism.species)
+    with located("oxidiser"):
+        oxidiser_moles = mole_fractions(oxidiser, mechanism.species)
+    demand = oxygen_demand(mechanism)
+    needed, offered = demand @ fuel_moles, -demand @ oxidiser_moles
+    if needed <= 0:
+        raise InputError(f"the fuel {fuel!r} takes up no oxygen; give the mixture as mole ratios.")
+    if offered <= 0:
+        raise InputError(f"the oxidiser {oxidiser!r} has no oxygen to give; name one that has.")
+    moles = equivalence_ratio * offered * fuel_moles + needed * oxidiser_moles
+    return moles / moles.sum()

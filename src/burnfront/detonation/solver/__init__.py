@@ -1,0 +1,6 @@
+"""The reactive Euler equations on a uniform grid. Nothing here knows about cases or files."""
+
+from burnfront.detonation.solver.flow import Chemistry, Flow
+from burnfront.detonation.solver.grid import Gas, Grid, Side
+
+__all__ = ["Chemistry", "Flow", "Gas", "Grid", "Side"]

@@ -1,0 +1,221 @@
+"""A reacting flow, and its step in time."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Protocol, get_args
+
+import numpy as np
+
+from burnfront.chemistry import Mechanism, Step
+from burnfront.chemistry.codegen.llvm import LANES
+from burnfront.chemistry.codegen.native import NativeCode
+from burnfront.detonation.mixture import Floats
+from burnfront.detonation.solver import drivers, program
+from burnfront.detonation.solver.drivers import Cells, Flags, Lines
+from burnfront.detonation.solver.grid import Gas, Grid, Side
+from burnfront.errors import InputError, SolverError
+from burnfront.runtime.threads import map_blocks
+
+_ROWS = {
+    "rho": program.DENSITY,
+    "p": program.PRESSURE,
+    "T": program.TEMPERATURE,
+    "u": program.ALONG,
+    "v": program.ACROSS,
+}
+_BLOCK, _LONGEST_PIECE = 4096, 1024
+_RETRIES, _HALVINGS = 3, 6
+_LEAST_HOTTEST = 5000.0
+"""Polynomials are followed to this temperature [K], or as far as they are fitted."""
+
+
+class Chemistry(Protocol):
+    """A `Mechanism`, a step `Surrogate`, or anything else that burns cells at constant volume."""
+
+    @property
+    def species(self) -> Sequence[str]: ...
+
+    def advance(self, T: Floats, rho: Floats, Y: Floats, dt: float) -> Step: ...
+
+
+@dataclass
+class Clock:
+    """How far a flow has come."""
+
+    time: float = 0.0
+    """[s]"""
+    steps: int = 0
+    owed: float = 0.0
+    """The time by which chemistry lags the flow [s]."""
+    longest_step: float = math.inf
+    """The step of Courant number one [s]."""
+    shift: int = 0
+    """The columns by which the grid has moved to the right."""
+    cell_steps: int = 0
+    fallbacks: int = 0
+    heat: float = 0.0
+    """The sum over cells and steps of the magnitude of heat release [J/m³]."""
+    fallback_heat: float = 0.0
+
+
+class Flow:
+    """Gas on a grid, stepped in place. `Flow.start` makes one."""
+
+    def __init__(self, mechanism: Mechanism, grid: Grid, chemistry: Chemistry) -> None:
+        self.mechanism, self.grid, self.chemistry = mechanism, grid, chemistry
+        self.clock = Clock()
+        self.heat = np.zeros(grid.cells)
+        """What the last chemistry step released [J/m³], (cells,)."""
+        self.cells, self._spare = self._empty(grid.cells), self._empty(grid.cells)
+        self._inflow: list[Cells] = []
+        self._nowhere: Flags = np.zeros(grid.cells, bool)
+
+    @classmethod
+    def start(
+        cls,
+        mechanism: Mechanism,
+        grid: Grid,
+        gas: Gas,
+        chemistry: Chemistry | None = None,
+        time: float = 0.0,
+    ) -> "Flow":
+        """`mechanism` gives the thermodynamics and, unless `chemistry` does, the reactions."""
+        flow = cls(mechanism, grid, mechanism if chemistry is None else chemistry)
+        if tuple(flow.chemistry.species) != mechanism.species:
+            raise InputError(
+                f"the chemistry's species are not those of {mechanism.name}; run it with the "
+                "mechanism that it was made for."
+            )
+        flow.clock.time = time
+        flow.cells, flow.clock.longest_step = flow._admit(gas, grid.shape)
+        index = np.arange(grid.cells).reshape(grid.shape)
+        for edges in (np.r_[index[:, 0], index[:, -1]], np.r_[index[0], index[-1]]):
+            flow._inflow.append((flow.cells[0].take(edges, 1), flow.cells[1][edges]))
+        return flow
+
+    def __getitem__(self, name: str) -> Floats:
+        """A view of `rho`, `p`, `T`, `u` or `v`, (rows, columns), or of `Y`. A step spoils it."""
+        if name == "Y":
+            return self.cells[1].reshape(*self.grid.shape, -1)
+        return self.cells[0][_ROWS[name]].reshape(self.grid.shape)
+
+    @property
+    def offset(self) -> float:
+        """How far the grid has moved to the right [m]."""
+        return self.clock.shift * self.grid.dx
+
+    def step(self, dt: float) -> None:
+        """One step of Strang's splitting, whose last half of chemistry joins the next's first."""
+        self._react(self.clock.owed + dt / 2)
+        # An explosion may have raised the speed of sound since `dt` was chosen.
+        parts = math.ceil(dt / self.clock.longest_step)
+        axes = (0,) if self.grid.rows == 1 else (1, 0) if self.clock.steps % 2 else (0, 1)
+        for axis in axes * parts:
+            self._sweep(axis, dt / parts)
+        self.clock.owed = dt / 2
+        self.clock.time += dt
+        self.clock.steps += 1
+
+    def synchronise(self) -> None:
+        """Bring chemistry up to the flow's time, before the fields are used."""
+        if self.clock.owed:
+            self._react(self.clock.owed)
+            self.clock.owed = 0.0
+
+    def move_right(self, columns: int, fresh: Gas) -> None:
+        """Drop columns on the left, and take in as many of `fresh` gas on the right."""
+        rows = self.grid.rows
+        (new_fields, new_Y), _ = self._admit(fresh, (rows, columns))
+        fields, Y = self.cells[0].reshape(-1, *self.grid.shape), self["Y"]
+        fields[..., :-columns], Y[:, :-columns] = fields[..., columns:], Y[:, columns:]
+        fields[..., -columns:] = new_fields.reshape(-1, rows, columns)
+        Y[:, -columns:] = new_Y.reshape(rows, columns, -1)
+        self.clock.shift += columns
+
+    def _empty(self, cells: int) -> Cells:
+        return np.zeros((program.FIELDS, cells)), np.zeros((cells, len(self.mechanism.species)))
+
+    @cached_property
+    def _code(self) -> NativeCode:
+        hottest = max(_LEAST_HOTTEST, self.mechanism.solution().max_temp)
+        return self.mechanism.compiled(program.flow_program, hottest)
+
+    def _entries(self, first: str) -> tuple[int, int, int]:
+        return self._code.entries[first], self._code.entries["relax"], self._code.slots
+
+    def _admit(self, gas: Gas, shape: tuple[int, int]) -> tuple[Cells, float]:
+        fields, Y = cells = self._empty(math.prod(shape))
+        for name in ("T", "rho", "u", "v"):
+            fields[_ROWS[name]].reshape(shape)[:] = getattr(gas, name)
+        Y.reshape(*shape, -1)[:] = gas.Y
+        return cells, self._replace("admit", cells, fields[program.TEMPERATURE], Y)
+
+    def _replace(self, entry: str, cells: Cells, T: Floats, Y: Floats) -> float:
+        """Gives the step of Courant number one."""
+        work = partial(drivers.replace, self._entries(entry), cells, T, Y, self.heat)
+        along, across, failures = zip(*map_blocks(work, len(T), _BLOCK), strict=True)
+        if (cell := max(failures)) >= 0:
+            raise self._blown_up(cell, "its temperature or composition is no longer physical")
+        across_step = self.grid.dy / max(across) if self.grid.rows > 1 else math.inf
+        return min(self.grid.dx / max(along), across_step)
+
+    def _react(self, dt: float) -> None:
+        fields, Y = self.cells
+        try:
+            step = self.chemistry.advance(fields[_ROWS["T"]], fields[_ROWS["rho"]], Y, dt)
+        except SolverError as error:
+            if named := re.match(r"cell (\d+)", str(error)):
+                raise self._blown_up(int(named[1]), "its chemistry did not converge") from error
+            raise
+        T, new_Y = (np.require(values, float, "CW") for values in (step.T, step.Y))
+        self.clock.longest_step = self._replace("burn", self.cells, T, new_Y)
+        heat = np.abs(self.heat)
+        self.clock.cell_steps += self.grid.cells
+        self.clock.heat += float(heat.sum())
+        if fallbacks := int(np.count_nonzero(step.fell_back)):
+            self.clock.fallbacks += fallbacks
+            self.clock.fallback_heat += float(heat[step.fell_back].sum())
+
+    def _sweep(self, axis: int, dt: float, halvings: int = 0) -> None:
+        """Cells that would turn negative are tried at first order, and then in shorter steps."""
+        grid, lines = self.grid, _lines(self.grid, axis)
+        pieces = lines.number * math.ceil(lines.length / lines.piece_length)
+        ratio, cautious = dt / (grid.dx, grid.dy)[axis], self._nowhere
+        for _ in range(_RETRIES):
+            failed = np.zeros(grid.cells, bool)
+            arrays = (self.cells, self._inflow[axis], cautious, self._spare, failed)
+            work = partial(drivers.sweep, self._entries("march"), lines, ratio, *arrays)
+            if not any(map_blocks(work, pieces, LANES)):
+                self.cells, self._spare = self._spare, self.cells
+                return
+            for neighbour in (-1, 0, 1):
+                cautious = (
+                    cautious | np.roll(failed.reshape(grid.shape), neighbour, 1 - axis).ravel()
+                )
+        if halvings == _HALVINGS:
+            raise self._blown_up(int(failed.argmax()), "no step keeps its state physical")
+        for _ in range(2):
+            self._sweep(axis, dt / 2, halvings + 1)
+
+    def _blown_up(self, cell: int, cause: str) -> SolverError:
+        row, column = divmod(cell, self.grid.columns)
+        place = f"x = {(self.grid.x[column] + self.offset) * 1e3:.6g} mm"
+        if self.grid.rows > 1:
+            place += f", y = {self.grid.y[row] * 1e3:.6g} mm"
+        return SolverError(
+            f"the run blew up at t = {self.clock.time * 1e6:.6g} µs (step {self.clock.steps}) in "
+            f"the cell at {place}, last at {self['T'][row, column]:.0f} K and "
+            f"{self['p'][row, column]:.3g} Pa: {cause}. Try a smaller cfl, or check the chemistry."
+        )
+
+
+def _lines(grid: Grid, axis: int) -> Lines:
+    number, length = grid.shape[::-1] if axis else grid.shape
+    line_stride, cell_stride = (1, grid.columns) if axis else (grid.columns, 1)
+    pieces = math.ceil(LANES / number) * math.ceil(length / _LONGEST_PIECE)
+    low, high = (get_args(Side).index(side) for side in grid.sides[2 * axis : 2 * axis + 2])
+    piece_length = math.ceil(length / pieces)
+    return Lines(axis, number, length, line_stride, cell_stride, piece_length, low, high)
