@@ -1,18 +1,17 @@
 """The steady structure of a planar detonation, after Zel'dovich, von Neumann and Döring."""
 
-import csv
 import warnings
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy.integrate import LSODA
 
 from burnfront.chemistry.thermo import GAS_CONSTANT
 from burnfront.detonation.cj import ChapmanJouguet, cantera_failures, chapman_jouguet, post_shock
 from burnfront.detonation.mixture import Floats, Mixture
 from burnfront.errors import BurnfrontWarning, InputError, SolverError
-from burnfront.store import PathLike, atomic_path
 
 LONGEST_INDUCTION = 0.1
 """Gas that has not ignited this long after the shock [s] never will, for a detonation."""
@@ -70,7 +69,7 @@ class ZndProfile:
         start, end = (np.interp(0, excess[pair], self.distance[pair]) for pair in (rise, fall))
         return float(end - start)
 
-    def write_csv(self, path: PathLike) -> None:
+    def table(self) -> pd.DataFrame:
         """One row for each point, in SI units."""
         columns = {
             "x (m)": self.distance,
@@ -82,9 +81,8 @@ class ZndProfile:
             "mach_number": self.mach_number,
             "thermicity (1/s)": self.thermicity,
         }
-        names = [*columns, *(f"Y_{name}" for name in self.cj.mixture.mechanism.species)]
-        with atomic_path(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows([names, *np.c_[*columns.values(), self.Y].tolist()])
+        names = (f"Y_{name}" for name in self.cj.mixture.mechanism.species)
+        return pd.DataFrame(columns | dict(zip(names, self.Y.T, strict=True)))
 
 
 def peak_position(position: Floats, values: Floats) -> float:

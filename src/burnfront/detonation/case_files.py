@@ -1,0 +1,97 @@
+"""Cases from TOML files, the built-in ones included, with changes laid over them."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from burnfront.detonation.case import Case, Columns, Region, Strata
+from burnfront.errors import InputError, located, unknown
+from burnfront.store import PathLike
+
+BUILT_IN = {file.stem: file for file in sorted(Path(__file__).with_name("cases").glob("*.toml"))}
+MAX_CASE_BYTES = 2**20
+
+_ENDS = {"duration", "travel", "steps"}
+_GRID = {"length", "height", "resolution", "cell_size"}
+_BLEND = {"fuel", "oxidiser", "equivalence_ratio"}
+_REPLACES = {
+    "mechanism": {"phase", "thermo"},
+    "mixture": _BLEND,
+    "resolution": {"cell_size"},
+    "cell_size": {"resolution"},
+    "columns": {"strata"},
+    "strata": {"columns"},
+    "start": _GRID | _ENDS | {"snapshots", "columns", "strata", "region"},
+    **dict.fromkeys(_ENDS, _ENDS),
+    **dict.fromkeys(_BLEND, frozenset({"mixture"})),
+}
+"""The keys of a base case that lapse when a key is given over it."""
+_TABLES: dict[Any, Any] = {"columns": Columns, "strata": Strata, "region": Region}
+
+
+def load_case(name: PathLike, **changes: Any) -> Case:
+    """A built-in case or a case file, with any of its keys changed. A change of None is none.
+
+    `load_case("planar", mechanism="gri30.yaml", mixture="CH4:1,O2:2", steps=10_000)`
+    """
+    changes = {key: entry for key, entry in changes.items() if entry is not None}
+    with located(name):
+        table = _read(BUILT_IN.get(str(name)) or _case_file(name))
+        if "base" in table:
+            if (base := str(table.pop("base")).lower()) not in BUILT_IN:
+                raise unknown("base case", base, BUILT_IN)
+            table = _overlaid(_read(BUILT_IN[base]), table)
+        _validated(table, from_file=True)
+        case = _validated(_overlaid({"name": Path(name).stem} | table, changes), from_file=False)
+        assert case is not None
+        return case
+
+
+def _case_file(name: PathLike) -> Path:
+    if not Path(name).suffix and not Path(name).is_file():
+        raise unknown("case", str(name), BUILT_IN)
+    return Path(name)
+
+
+def _read(file: Path) -> dict[str, Any]:
+    if file.stat().st_size > MAX_CASE_BYTES:
+        raise InputError("too large for a case file. To start from snapshots, give --start.")
+    try:
+        table = tomllib.loads(file.read_text(encoding="utf-8-sig"))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"not a case file in TOML and UTF-8: {error}.") from error
+    table = {key.lower().replace("oxidizer", "oxidiser"): entry for key, entry in table.items()}
+    for key in {"mechanism", "thermo", "start"} & table.keys():
+        beside = file.parent / str(table[key])
+        if key != "mechanism" or beside.is_file():
+            table[key] = str(beside)
+    for key in {"left", "right", "bottom", "top"} & table.keys():
+        table[key] = str(table[key]).lower()
+    return table
+
+
+def _overlaid(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    lapsed = {key for change in changes for key in _REPLACES.get(change, ())}
+    table = {key: entry for key, entry in base.items() if key not in lapsed}
+    for key, entry in changes.items():
+        both_tables = isinstance(entry, dict) and isinstance(table.get(key), dict)
+        table[key] = table[key] | entry if both_tables else entry
+    return table
+
+
+def _validated(table: Mapping[str, Any], from_file: bool) -> Case | None:
+    """A file's own keys must be sound, but changes may yet supply what the whole case lacks."""
+    try:
+        return Case.model_validate(table, context={"from_file": from_file})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        if from_file and not fault["loc"]:
+            return None
+        place = [str(part + 1 if isinstance(part, int) else part) for part in fault["loc"]]
+        if fault["type"] == "extra_forbidden":
+            raise unknown("key", place[-1], _TABLES.get(place[0], Case).model_fields) from error
+        cause = fault.get("ctx", {}).get("error") or f"{fault['msg'].lower()}."
+        raise InputError(f"{' '.join(place)}: {cause}" if place else str(cause)) from error

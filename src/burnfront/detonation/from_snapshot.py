@@ -1,0 +1,114 @@
+"""A start from one snapshot of a data set."""
+
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import xarray as xr
+
+from burnfront.chemistry import Mechanism
+from burnfront.chemistry.cell import LOWEST_FRACTION, SUM_TOLERANCE
+from burnfront.chemistry.thermo import GAS_CONSTANT
+from burnfront.detonation.case import Case
+from burnfront.detonation.initial import LEAST_COLUMNS
+from burnfront.detonation.mixture import Floats, Mixture
+from burnfront.detonation.solver import Gas, Grid
+from burnfront.errors import BurnfrontWarning, InputError, located
+from burnfront.fields import open_fields, species_of
+from burnfront.fields.chunks import read_snapshot
+from burnfront.fields.layout import cell_shape, path_of, snapshot_count, times_of
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    data: xr.Dataset
+    index: int
+
+    @classmethod
+    def of(cls, case: Case) -> "Snapshot":
+        assert case.start is not None
+        if case.length or case.height or case.resolution or case.cell_size:
+            raise InputError(
+                "a start from a snapshot keeps its grid; leave out size and resolution."
+            )
+        data = case.start if isinstance(case.start, xr.Dataset) else open_fields(case.start)
+        count = snapshot_count(data)
+        if not -count <= case.snapshot < count:
+            raise InputError(
+                f"{path_of(data)} has no snapshot {case.snapshot}; choose from 0 to {count - 1}."
+            )
+        return cls(data, case.snapshot % count)
+
+    @property
+    def times(self) -> Floats:
+        """Of this snapshot and those after it [s]."""
+        times = times_of(self.data)
+        return np.zeros(1) if times is None else times[self.index :]
+
+    def grid(self, case: Case) -> Grid:
+        shape = {dim: size for dim, size in cell_shape(self.data, self.index).items() if size > 1}
+        with located(path_of(self.data)):
+            if shape.get("x", 0) < LEAST_COLUMNS or shape.keys() - {"x", "y"}:
+                raise InputError(
+                    f"its cells lie along {dict(shape)}; a run starts only from a uniform grid "
+                    f"along x (at least {LEAST_COLUMNS} cells), or x and y."
+                )
+            left, dx = self._axis("x")
+            bottom, dy = self._axis("y") if "y" in shape else (0.0, dx)
+        if "offset" in self.data.variables:
+            left += float(self.data["offset"].values.flat[self.index])
+        sides = (case.left, case.right, case.bottom, case.top)
+        return Grid(shape["x"], shape.get("y", 1), dx, dy, sides, (left, bottom))
+
+    def _axis(self, name: str) -> tuple[float, float]:
+        centres = self.data[name].values.astype(float)
+        size = (centres[-1] - centres[0]) / (len(centres) - 1)
+        if name not in self.data.coords or not np.all(abs(np.diff(centres) - size) < 0.02 * size):
+            raise InputError(f"{name} must rise in equal steps for a run to start from it.")
+        return centres[0] - size / 2, size
+
+    def gas(self, mechanism: Mechanism, grid: Grid) -> Gas:
+        """Pressure and temperature are kept, and density follows from them."""
+        present = species_of(self.data)
+        names = ["T", "p", "u", *(["v"] if grid.rows > 1 else []), *(f"Y_{n}" for n in present)]
+        flat = read_snapshot(self.data, names, self.index)
+        order = [dim for dim in cell_shape(self.data, self.index) if dim in ("x", "y")]
+        fields = {
+            name: values.astype(float).reshape(grid.shape, order="C" if order[-1] == "x" else "F")
+            for name, values in flat.items()
+        }
+        with located(path_of(self.data)):
+            Y = self._fractions(mechanism, {name: fields[f"Y_{name}"] for name in present}, grid)
+            if min(fields["T"].min(), fields["p"].min()) <= 0:
+                raise InputError("its temperature and pressure must be positive in every cell.")
+        rho = fields["p"] / (GAS_CONSTANT * fields["T"] * (Y / mechanism.weights).sum(-1))
+        return Gas(fields["T"], rho, fields["u"], fields.get("v", np.zeros(grid.shape)), Y)
+
+    def _fractions(self, mechanism: Mechanism, given: dict[str, Floats], grid: Grid) -> Floats:
+        Y = np.zeros((*grid.shape, len(mechanism.species)))
+        for name, fraction in given.items():
+            if name in mechanism.species:
+                Y[..., mechanism.species.index(name)] = fraction
+            elif fraction.max() > 0:
+                raise InputError(
+                    f"it holds {name}, which {mechanism.name} lacks; name its own mechanism."
+                )
+        if Y.min() < LOWEST_FRACTION or abs(Y.sum(-1) - 1).max() > SUM_TOLERANCE:
+            raise InputError("its mass fractions are negative, or do not sum to one.")
+        made_with = Path(str(self.data.attrs.get("mechanism", mechanism.name))).name
+        if made_with != mechanism.name:
+            notice = f"the snapshot was made with {made_with}; this run uses {mechanism.name}."
+            warnings.warn(notice, BurnfrontWarning, stacklevel=2)
+        Y = np.maximum(Y, 0)
+        return Y / Y.sum(-1, keepdims=True)
+
+
+def gas_ahead(gas: Gas, mechanism: Mechanism) -> Mixture:
+    """The mean of the undisturbed gas: that which is as the last column in T and pressure."""
+    moles = gas.rho[..., None] * gas.Y / mechanism.weights
+    p = moles.sum(-1) * GAS_CONSTANT * gas.T
+    last = (int(p[:, -1].argmin()), -1)
+    ahead = np.isclose(p, p[last], rtol=0.01) & np.isclose(gas.T, gas.T[last], rtol=0.01)
+    total = moles[ahead].sum(0)
+    return Mixture(mechanism, total / total.sum(), float(p[last]), float(gas.T[last]))

@@ -1,0 +1,163 @@
+"""From a case to all that a run needs, with what cannot be done refused before it starts."""
+
+import math
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+import psutil
+
+from burnfront.chemistry import Mechanism
+from burnfront.detonation import initial
+from burnfront.detonation.case import MAX_STEPS, Case
+from burnfront.detonation.cj import chapman_jouguet
+from burnfront.detonation.fresh_gas import FreshGas
+from burnfront.detonation.from_snapshot import Snapshot, gas_ahead
+from burnfront.detonation.mixture import Floats, Mixture
+from burnfront.detonation.solver import Gas, Grid
+from burnfront.errors import BurnfrontWarning, InputError
+from burnfront.store import MAX_MODEL_BYTES
+
+_SNAPSHOTS = 12
+_LAST_FRONT = 0.96
+"""A run with no other end lasts until a CJ wave would have crossed this share of the grid."""
+_COARSEST = 2.0
+"""Cells to an induction length, below which a wave's structure is the grid's own."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    fresh: FreshGas
+    grid: Grid
+    gas: Gas
+    """At the start."""
+    start_time: float
+    """[s]"""
+    stops: Floats
+    """When each snapshot is taken: times [s] or, if the case counts steps, step numbers."""
+    cj_speed: float | None
+    """[m/s]; None if the fresh gas cannot detonate."""
+
+    @property
+    def case(self) -> Case:
+        return self.fresh.case
+
+    @property
+    def mechanism(self) -> Mechanism:
+        return self.fresh.mixture.mechanism
+
+    def gas_beyond(self, shift: int, columns: int) -> Gas:
+        """The next columns to the right of a grid that has moved by `shift` columns."""
+        if self.case.start is not None:
+            return Gas(*(field[:, -1:] for field in vars(self.gas).values()))
+        x = self.grid.x[-1] + (shift + 1 + np.arange(columns)) * self.grid.dx
+        return self.fresh.at(x, self.grid)
+
+
+def plan_run(case: Case, mechanism: Mechanism, snapshots_in_memory: bool) -> Plan:
+    if case.start is None:
+        fresh, times = FreshGas(case, _mixture(case, mechanism)), np.zeros(1)
+        grid = initial.grid_of(fresh)
+        _check_size(case, mechanism, grid, _SNAPSHOTS, snapshots_in_memory)
+        gas = initial.gas_at_start(fresh, grid)
+    else:
+        snapshot = Snapshot.of(case)
+        grid, times = snapshot.grid(case), snapshot.times
+        _check_size(case, mechanism, grid, max(len(times), _SNAPSHOTS), snapshots_in_memory)
+        gas = snapshot.gas(mechanism, grid)
+        fresh = FreshGas(case, gas_ahead(gas, mechanism))
+    gas = initial.with_regions(gas, fresh, grid)
+    stops, cj_speed = _stops(fresh, grid, times), _cj_speed(fresh)
+    if not case.steps:
+        _check_steps(case, grid, gas, fresh.mixture, stops[-1] - stops[0])
+    return Plan(fresh, grid, gas, float(times[0]), stops, cj_speed)
+
+
+def _mixture(case: Case, mechanism: Mechanism) -> Mixture:
+    return Mixture.of(
+        mechanism,
+        case.mixture,
+        case.pressure,
+        case.temperature,
+        fuel=case.fuel or (None if case.mixture is not None else "H2"),
+        oxidiser=case.oxidiser,
+        equivalence_ratio=case.equivalence_ratio,
+    )
+
+
+def _cj_speed(fresh: FreshGas) -> float | None:
+    if fresh.case.front and fresh.case.start is None:
+        return fresh.profile.cj.speed
+    try:
+        return chapman_jouguet(fresh.mixture).speed
+    except InputError:
+        return None
+
+
+def _stops(fresh: FreshGas, grid: Grid, times: Floats) -> Floats:
+    case, count = fresh.case, fresh.case.snapshots or _SNAPSHOTS
+    if case.steps:
+        return np.unique(np.linspace(0, case.steps, count).round())
+    if case.duration:
+        duration = case.duration
+    elif case.travel:
+        duration = fresh.metres(case.travel) / fresh.profile.speed
+    elif case.start is None:
+        assert case.front
+        room = max(_LAST_FRONT - case.front, (1 - case.front) / 2) * grid.columns * grid.dx
+        duration = room / fresh.profile.speed
+    elif len(times) == 1:
+        raise InputError("no later snapshot ends the run; give a duration, a travel or steps.")
+    elif not (np.diff(times) > 0).all():
+        raise InputError("the snapshots' times do not rise; give a duration, a travel or steps.")
+    elif case.snapshots:
+        duration = times[-1] - times[0]
+    else:
+        return times
+    return times[0] + np.linspace(0, duration, count)
+
+
+def snapshot_bytes(case: Case, mechanism: Mechanism, grid: Grid) -> int:
+    return grid.cells * (5 + len(mechanism.species)) * (8 if case.double_precision else 4)
+
+
+def _check_size(
+    case: Case, mechanism: Mechanism, grid: Grid, usual_snapshots: int, in_memory: bool
+) -> None:
+    state = grid.cells * (8 + len(mechanism.species)) * 8
+    needed, free = 6 * state, psutil.virtual_memory().available
+    if in_memory:
+        needed += (case.snapshots or usual_snapshots) * snapshot_bytes(case, mechanism, grid)
+    size = f"{grid.columns:,} × {grid.rows:,} cells of {len(mechanism.species)} species"
+    if needed > free:
+        raise InputError(
+            f"{size} need about {needed / 1e9:,.1f} GB of memory, and {free / 1e9:.1f} GB are "
+            "free; lower the resolution or the size."
+        )
+    if state > MAX_MODEL_BYTES / 2:
+        raise InputError(
+            f"{size} make a state of over {MAX_MODEL_BYTES >> 31} GiB, the limit; lower the "
+            "resolution or the size."
+        )
+
+
+def _check_steps(case: Case, grid: Grid, gas: Gas, fresh: Mixture, duration: float) -> None:
+    sound_speed = fresh.solution().sound_speed * np.sqrt(gas.T / fresh.temperature)
+    steps = duration * (np.abs(gas.u) + sound_speed).max() / (case.cfl * grid.dx)
+    if not math.isfinite(steps) or steps > MAX_STEPS:
+        raise InputError(
+            f"the run would take about {steps:.2g} steps, and the limit is {MAX_STEPS:,}; "
+            "shorten it, or lower the resolution."
+        )
+
+
+def warn_if_coarse(plan: Plan) -> None:
+    if plan.case.front and plan.case.start is None:
+        resolution = plan.fresh.profile.induction_length / plan.grid.dx
+        if resolution < _COARSEST:
+            warnings.warn(
+                f"only {resolution:.2g} cells span the induction length, so the wave's structure, "
+                "and perhaps its speed, will be wrong; raise the resolution.",
+                BurnfrontWarning,
+                stacklevel=2,
+            )

@@ -1,0 +1,62 @@
+"""The result of a run."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import xarray as xr
+from numpy.typing import NDArray
+
+from burnfront.detonation.case import Case
+from burnfront.detonation.mixture import Floats, Mixture
+from burnfront.detonation.solver import Grid
+
+
+@dataclass(frozen=True)
+class Run:
+    case: Case
+    mixture: Mixture
+    """The fresh gas; for a start from a snapshot, the mean of the gas ahead of the wave."""
+    grid: Grid
+    cj_speed: float | None
+    """Of `mixture` [m/s]; None if it cannot detonate."""
+    snapshots: xr.Dataset
+    """As `open_fields` gives them. Where the window moves, a place is `x + offset`."""
+    time: Floats
+    """At the start and after each step [s], (steps + 1,)."""
+    front: Floats
+    """The leading shock's position, averaged over the height [m]; NaN where there is none."""
+    induction: Floats
+    """From the shock to the peak of heat release [m]; NaN in two dimensions."""
+    foil: NDArray[np.float32] | None
+    """The highest pressure that each place saw [Pa], (rows, columns visited); None in 1-D."""
+    fallback_share: float
+    """The share of cells, over all steps, that a surrogate handed to exact chemistry."""
+    network_heat_share: float
+    """The share of heat release, by magnitude, that came from cells which did not fall back."""
+
+    @property
+    def steps(self) -> int:
+        return len(self.time) - 1
+
+    @property
+    def front_speed(self) -> float | None:
+        """The slope of a line through the second half of the front's path [m/s]."""
+        time, front = self._second_half(self.front)
+        if len(time) < 2:
+            return None
+        time = time - time.mean()
+        return float(time @ (front - front.mean()) / (time @ time))
+
+    @property
+    def induction_length(self) -> float | None:
+        """The mean over the second half of the run [m], in one dimension."""
+        time, lengths = self._second_half(self.induction)
+        if len(time) < 2:
+            return None
+        return float(np.trapezoid(lengths, time) / np.ptp(time))
+
+    def _second_half(self, values: Floats) -> tuple[Floats, Floats]:
+        known = np.isfinite(values)
+        time, values = self.time[known], values[known]
+        late = time >= (time[0] + time[-1]) / 2 if known.any() else known[:0]
+        return time[late], values[late]

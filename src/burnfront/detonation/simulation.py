@@ -1,0 +1,148 @@
+"""Running a case from start to end."""
+
+import math
+import time
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from burnfront.chemistry import Mechanism, Step
+from burnfront.detonation.case import Case
+from burnfront.detonation.checkpoint import Checkpoint
+from burnfront.detonation.front import FrontLog
+from burnfront.detonation.mixture import Floats
+from burnfront.detonation.output import SnapshotFile, SnapshotsInMemory
+from burnfront.detonation.plan import Plan, plan_run, warn_if_coarse
+from burnfront.detonation.run import Run
+from burnfront.detonation.solver import Chemistry, Flow
+from burnfront.errors import BurnfrontWarning, SolverError, located
+from burnfront.runtime.progress import task
+from burnfront.store import PathLike
+
+_SECONDS_BETWEEN_CHECKPOINTS = 30.0
+_HELD_AT, _SLACK = 0.85, 0.02
+"""A following window keeps the front at this share of its length, to within this much."""
+
+
+@dataclass(frozen=True)
+class _ExactChemistry:
+    """A mechanism's own step, at a case's tolerances."""
+
+    mechanism: Mechanism
+    case: Case
+
+    @property
+    def species(self) -> tuple[str, ...]:
+        return self.mechanism.species
+
+    def advance(self, T: Floats, rho: Floats, Y: Floats, dt: float) -> Step:
+        return self.mechanism.advance(T, rho, Y, dt, rtol=self.case.rtol, atol=self.case.atol)
+
+
+def simulate(
+    case: Case,
+    mechanism: Mechanism | None = None,
+    chemistry: Chemistry | None = None,
+    output: PathLike | None = None,
+    *,
+    chemistry_name: str | None = None,
+    restart: bool = False,
+) -> Run:
+    """Run a case, by default with its own mechanism and that mechanism's exact chemistry.
+
+    With an `output`, snapshots stream to that netCDF file, and an interrupted run of the same
+    case and `chemistry_name` resumes unless told to `restart`. Without, they stay in memory.
+    """
+    mechanism = mechanism or Mechanism.load(case.mechanism, case.phase, case.thermo)
+    case = case.model_copy(update={"mechanism": mechanism.name})
+    with located(case.name):
+        plan = plan_run(case, mechanism, snapshots_in_memory=output is None)
+    warn_if_coarse(plan)
+    name = chemistry_name or ("exact" if chemistry is None else type(chemistry).__name__)
+    if chemistry is None:
+        chemistry = _ExactChemistry(mechanism, case)
+    flow = Flow.start(mechanism, plan.grid, plan.gas, chemistry, plan.start_time)
+    log = FrontLog(plan.fresh.mixture.pressure)
+    log.record(flow)
+    snapshots: SnapshotsInMemory | SnapshotFile
+    if output is None:
+        snapshots = SnapshotsInMemory(plan, name)
+        _march(plan, flow, log, snapshots, None, 0)
+    else:
+        snapshots = SnapshotFile(plan, name, Path(output))
+        _march_to_file(plan, flow, log, snapshots, restart)
+    clock, (times, front, induction) = flow.clock, np.array(log.entries).reshape(-1, 3).T
+    return Run(
+        case=case,
+        mixture=plan.fresh.mixture,
+        grid=plan.grid,
+        cj_speed=plan.cj_speed,
+        snapshots=snapshots.dataset(),
+        time=times,
+        front=front,
+        induction=induction,
+        foil=log.foil[:, : clock.shift + plan.grid.columns] if plan.grid.rows > 1 else None,
+        fallback_share=clock.fallbacks / clock.cell_steps,
+        network_heat_share=1 - clock.fallback_heat / clock.heat if clock.heat else 1.0,
+    )
+
+
+def _march_to_file(
+    plan: Plan, flow: Flow, log: FrontLog, snapshots: SnapshotFile, restart: bool
+) -> None:
+    checkpoint = Checkpoint(snapshots)
+    written = 0 if restart else checkpoint.restore(flow, log)
+    snapshots.check_room(written)
+    if written:
+        notice = f"resuming {snapshots.path} from step {flow.clock.steps:,}."
+        warnings.warn(notice, BurnfrontWarning, stacklevel=3)
+    try:
+        _march(plan, flow, log, snapshots, checkpoint, written)
+    except SolverError as error:
+        checkpoint.discard()  # resuming would only fail again
+        raise SolverError(f"{error} The snapshots so far are in {snapshots.path}.") from error
+    checkpoint.discard()
+
+
+def _march(
+    plan: Plan,
+    flow: Flow,
+    log: FrontLog,
+    snapshots: SnapshotsInMemory | SnapshotFile,
+    checkpoint: Checkpoint | None,
+    written: int,
+) -> None:
+    def reached() -> float:
+        return flow.clock.steps if plan.case.steps else flow.clock.time
+
+    saved = time.monotonic()
+    with task(f"Running {plan.case.name}", plan.stops[-1] - reached()) as advance:
+        for index, stop in enumerate(plan.stops[written:], written):
+            while (before := reached()) < stop:
+                _step(plan, flow, log, None if plan.case.steps else stop)
+                advance(reached() - before)
+                if checkpoint and time.monotonic() - saved > _SECONDS_BETWEEN_CHECKPOINTS:
+                    checkpoint.save(flow, log, index)
+                    saved = time.monotonic()
+            flow.synchronise()
+            snapshots.write(index, flow)
+            if checkpoint:
+                checkpoint.save(flow, log, index + 1)
+                saved = time.monotonic()
+
+
+def _step(plan: Plan, flow: Flow, log: FrontLog, until: float | None) -> None:
+    dt, steps_left = plan.case.cfl * flow.clock.longest_step, 0
+    if until is not None:
+        # Equal steps reach a snapshot's time with no short last one.
+        steps_left = math.ceil((until - flow.clock.time) / dt)
+        dt = (until - flow.clock.time) / steps_left
+    flow.step(dt)
+    if until is not None and steps_left == 1:
+        flow.clock.time = float(until)
+    columns = plan.grid.columns
+    lead = log.record(flow) - _HELD_AT * columns
+    if plan.case.follow and lead >= max(_SLACK * columns, 1):
+        flow.move_right(int(lead), plan.gas_beyond(flow.clock.shift, int(lead)))
