@@ -1,0 +1,73 @@
+"""Choosing the designs of a database: on a grid, quasi-randomly, or near the class border."""
+
+import warnings
+
+import numpy as np
+
+from burnfront.design.spec import DatabaseSpec
+from burnfront.design.table import DesignTable
+from burnfront.design.training import fit_model
+from burnfront.design.tuning import usual_settings
+from burnfront.errors import BurnfrontWarning, InputError
+from burnfront.grain.arrays import Floats
+from burnfront.runtime.progress import track
+
+_ON_FACES = 0.01
+"""Share of quasi-random designs at each end of a range, so that a table spans all of it."""
+_SPREAD_SHARE, _ROUNDS = 0.3, 7
+_CANDIDATES_PER_CHOICE = 25
+MAX_ACTIVE_DESIGNS = 100_000
+
+
+def build_database(spec: DatabaseSpec, seed: int = 0) -> DesignTable:
+    """Choose designs as the plan says, and burn them back."""
+    if spec.sampling == "grid":
+        return _evaluate(spec, _grid(spec))
+    if spec.sampling == "sobol":
+        return _evaluate(spec, _spread(spec, spec.size, seed))
+    if spec.size > MAX_ACTIVE_DESIGNS:
+        raise InputError(
+            f"active sampling takes at most {MAX_ACTIVE_DESIGNS:,} designs; use sobol."
+        )
+    return _active(spec, seed)
+
+
+def _evaluate(spec: DatabaseSpec, designs: Floats) -> DesignTable:
+    return DesignTable.evaluate(spec.space.shape, designs, spec.requirement, spec.conditions)
+
+
+def _grid(spec: DatabaseSpec) -> Floats:
+    levels = [
+        np.linspace(low, high, count).round(0 if variable.is_whole else 15)
+        for (variable, low, high), count in zip(
+            spec.space.ranges(), spec.grid_counts(), strict=True
+        )
+    ]
+    return np.stack(np.meshgrid(*levels, indexing="ij"), axis=-1).reshape(-1, len(levels))
+
+
+def _spread(spec: DatabaseSpec, count: int, seed: int) -> Floats:
+    points = (spec.space.sobol(count, seed) - _ON_FACES) / (1 - 2 * _ON_FACES)
+    return spec.space.from_unit(points)
+
+
+def _active(spec: DatabaseSpec, seed: int) -> DesignTable:
+    """A spread of designs, then rounds of those whose class the model so far is least sure of."""
+    first = max(1, round(_SPREAD_SHARE * spec.size))
+    table = _evaluate(spec, _spread(spec, first, seed))
+    counts = np.diff(np.linspace(first, spec.size, _ROUNDS + 1).round()).astype(int)
+    settings, guided = usual_settings(spec.space.dimensions), False
+    for turn, count in enumerate(track(counts[counts > 0], "Sampling near the border"), 1):
+        candidates = _spread(spec, count * _CANDIDATES_PER_CHOICE, seed + turn)
+        try:
+            model = fit_model(table, seed=seed, settings=settings)
+        except InputError:  # no border has been met yet, so keep spreading
+            chosen = candidates[:count]
+        else:
+            guided = True
+            chosen = candidates[np.argsort(abs(model.margin_of(candidates)))[:count]]
+        table = table.joined(_evaluate(spec, chosen))
+    if not guided:
+        message = "too few designs of one class to show a border, so they are spread evenly."
+        warnings.warn(message, BurnfrontWarning, stacklevel=3)
+    return table

@@ -1,0 +1,168 @@
+"""The plan of a database: its ranges, how they are sampled, and what counts as neutral."""
+
+import math
+import operator
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from burnfront.design.requirement import Requirement
+from burnfront.design.space import DesignSpace, Mask, variable_names
+from burnfront.errors import InputError, located, unknown
+from burnfront.grain import Star, Variable, read_toml, shape_named
+from burnfront.grain.arrays import Floats
+from burnfront.store import PathLike
+
+SAMPLINGS = ("grid", "sobol", "active")
+MAX_DESIGNS = 10_000_000
+_DEFAULT_DESIGNS = {"sobol": 20_000, "active": 2_000}
+_COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A rule of the study, such as `web >= fillet`; designs that break it are excluded."""
+
+    left: str
+    comparison: str
+    right: str
+
+    def holds(self, columns: Mapping[str, Floats]) -> Mask:
+        return _COMPARISONS[self.comparison](columns[self.left], columns[self.right])
+
+    def __str__(self) -> str:
+        return f"{self.left} {self.comparison} {self.right}"
+
+
+@dataclass(frozen=True)
+class DatabaseSpec:
+    """What `build_database` builds."""
+
+    space: DesignSpace
+    requirement: Requirement = field(default_factory=Requirement)
+    sampling: str = "sobol"
+    designs: int | None = None
+    """How many designs `sobol` or `active` sampling burns back; None for its default."""
+    counts: Mapping[str, int] = field(default_factory=dict)
+    """How many values each variable takes on a grid; a whole number takes all, unless given."""
+    conditions: tuple[Condition, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.sampling not in SAMPLINGS:
+            raise unknown("sampling", str(self.sampling), SAMPLINGS)
+        if not self.space.dimensions:
+            raise InputError("every variable is fixed; give at least one a range.")
+        if self.sampling == "grid" and self.designs is not None:
+            raise InputError(
+                "a grid's size follows from its counts; to choose the number of designs, use "
+                "sobol or active sampling."
+            )
+        if type(self.size) is not int or not 1 <= self.size <= MAX_DESIGNS:
+            raise InputError(
+                f"the number of designs ({self.size!r}) must be a whole number from 1 to "
+                f"{MAX_DESIGNS:,}."
+            )
+
+    @property
+    def size(self) -> int:
+        if self.sampling == "grid":
+            return math.prod(self.grid_counts())
+        return _DEFAULT_DESIGNS[self.sampling] if self.designs is None else self.designs
+
+    def grid_counts(self) -> list[int]:
+        counts = []
+        for variable, low, high in self.space.ranges():
+            most = int(high - low) + 1 if variable.is_whole or low == high else None
+            count = self.counts.get(variable.name, most)
+            if count is None:
+                raise InputError(f"a grid needs a count for {variable.name}; add one to its range.")
+            counts.append(min(count, most or count))
+        return counts
+
+
+PAPER = DatabaseSpec(
+    space=DesignSpace.of(
+        Star,
+        {
+            "outer_radius": (0.1, 0.2),
+            "points": (5, 5),
+            "inner_radius": (0.005, 0.05),
+            "web": (0.005, 0.05),
+            "fillet": (0.002, 0.01),
+            "angle_fraction": (0.1, 0.9),
+        },
+    ),
+    sampling="grid",
+    counts={"outer_radius": 11, "inner_radius": 10, "web": 10, "fillet": 5, "angle_fraction": 9},
+    conditions=(Condition("web", ">=", "fillet"),),
+)
+"""Table 3 of Oh et al., with the condition that their counts imply."""
+
+
+def read_spec(path: PathLike) -> DatabaseSpec:
+    """The plan in a TOML file with `[database]` and `[ranges]` tables."""
+    content = read_toml(path)
+    with located(path):
+        tables = _entries(content, "table", ["database", "ranges"])
+        settings = _entries(
+            tables.get("database", {}),
+            "[database] setting",
+            ["shape", "sampling", "designs", "measure", "limit", "require"],
+        )
+        shape = shape_named(settings.get("shape", "star"))
+        names = variable_names(shape)
+        entries = _entries(tables.get("ranges", {}), f"{shape.name} variable", names)
+        ranges, counts = {}, {}
+        for variable in shape.variables():
+            entry = entries.get(variable.name, variable.default)
+            if entry is None:
+                raise InputError(f"[ranges] gives no value or range for {variable.name}.")
+            ranges[variable.name], count = _range(variable, entry)
+            if count is not None:
+                counts[variable.name] = count
+        rules = settings.get("require", [])
+        rules = rules if isinstance(rules, list) else [rules]
+        limit = settings.get("limit", Requirement.limit)
+        return DatabaseSpec(
+            DesignSpace.of(shape, ranges),
+            Requirement(
+                settings.get("measure", Requirement.measure),
+                limit if isinstance(limit, int | float) else str(limit),  # type: ignore[arg-type]
+            ),
+            settings.get("sampling", "grid" if counts else "sobol"),
+            settings.get("designs"),
+            counts,
+            tuple(_condition(str(rule), names) for rule in rules),
+        )
+
+
+def _entries(table: object, kind: str, known: list[str]) -> dict[str, Any]:
+    if not isinstance(table, dict):
+        raise InputError(f"{table!r:.40} stands where a table of {', '.join(known)} belongs.")
+    entries = {key.lower(): entry for key, entry in table.items()}
+    for key in entries:
+        if key not in known:
+            raise unknown(kind, key, known)
+    return entries
+
+
+def _range(variable: Variable, entry: object) -> tuple[tuple[float, float], int | None]:
+    if not isinstance(entry, list | dict):
+        entry = [entry, entry]
+    if not isinstance(entry, list) or len(entry) not in (2, 3):
+        raise InputError(f"write {variable.name} as one value, [low, high] or [low, high, count].")
+    count = entry[2] if len(entry) == 3 else None
+    if count is not None and (type(count) is not int or count < 2):
+        raise InputError(f"{variable.name}'s count ({count!r}) must be a whole number, 2 or more.")
+    return (variable.parse(entry[0]), variable.parse(entry[1])), count
+
+
+def _condition(text: str, names: list[str]) -> Condition:
+    match = re.fullmatch(r"\s*(\w+)\s*([<>]=?)\s*(\w+)\s*", text)
+    if not match:
+        raise InputError(f"{text!r} must compare two variables, like 'web >= fillet'.")
+    for name in (match[1], match[3]):
+        if name not in names:
+            raise unknown("variable", name, names)
+    return Condition(*match.groups())
