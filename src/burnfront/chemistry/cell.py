@@ -1,4 +1,4 @@
-"""One cell as generated code sees it: its slots, the rule for its input, and its conservation."""
+"""One cell as generated code sees it: its slots, and the rule for its input."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -7,15 +7,12 @@ from dataclasses import dataclass
 from burnfront.chemistry.codegen.expressions import (
     Real,
     absolute,
-    dot,
     maximum,
     minimum,
     total,
     where_less,
 )
-from burnfront.chemistry.codegen.linear import factorise
 from burnfront.chemistry.codegen.program import Program, Routine, Workspace, assemble
-from burnfront.chemistry.thermo import Species
 
 LOWEST_FRACTION = -1e-5
 """Mass fractions from here to zero are clipped to zero; lower ones are an error."""
@@ -58,32 +55,6 @@ def cleaned(cell: Cell) -> Cell:
     clipped = [maximum(fraction, 0.0) for fraction in cell.Y]
     scale = 1 / total(clipped)
     return Cell(cell.T, cell.rho, [fraction * scale for fraction in clipped])
-
-
-def with_elements_of(
-    species: Sequence[Species], amounts: Sequence[Real], original: Sequence[Real]
-) -> list[Real]:
-    """The amounts nearest to `amounts`, in relative terms, that hold `original`'s elements.
-
-    Each is scaled by 1 + Σ atoms·λ, so absent species stay absent and traces stay traces.
-    """
-    amounts = [maximum(amount, 0.0) for amount in amounts]
-    by_element = list(zip(*(one.atoms for one in species), strict=True))
-    lost = [before - after for before, after in zip(original, amounts, strict=True)]
-    matrix = []
-    for element, atoms in enumerate(by_element):
-        row = {
-            other: dot((a * b for a, b in zip(atoms, other_atoms, strict=True)), amounts)
-            for other, other_atoms in enumerate(by_element)
-        }
-        # The matrix is singular for pure water, and for an element that is absent.
-        row[element] = row[element] * (1 + 1e-10) + 1e-200
-        matrix.append(row)
-    multipliers = factorise(matrix).solve([dot(atoms, lost) for atoms in by_element])
-    return [
-        maximum(0.0, amount + amount * dot(one.atoms, multipliers))
-        for one, amount in zip(species, amounts, strict=True)
-    ]
 
 
 def cell_program(species: int, formula: Callable[[Cell], Sequence[Real]]) -> Program:

@@ -51,7 +51,7 @@ def _mass_action(rate: Real, orders: Terms, concentrations: Sequence[Real]) -> R
     return rate
 
 
-def _potentials(kinetics: Kinetics, T: Real) -> list[Real]:
+def potentials(kinetics: Kinetics, T: Real) -> list[Real]:
     """Each species' g/RT at a concentration of 1 kmol/m³."""
     shift = log(T) + math.log(GAS_CONSTANT / kinetics.reference_pressure)
     return [gibbs + shift for gibbs in properties(kinetics.species, T).gibbs]
@@ -61,8 +61,8 @@ class _Equilibrium:
     """Reciprocal equilibrium constants, from one exponential a species where that is safe."""
 
     def __init__(self, kinetics: Kinetics, T: Real) -> None:
-        self._potentials = _potentials(kinetics, T)
-        self._extremes = cast(list[float], _potentials(kinetics, COLDEST))
+        self._potentials = potentials(kinetics, T)
+        self._extremes = cast(list[float], potentials(kinetics, COLDEST))
         self._factors = {1: [exp(potential) for potential in self._potentials]}
         self._factors[-1] = [1 / factor for factor in self._factors[1]]
 

@@ -1,6 +1,7 @@
 """Exact chemistry for many cells at once."""
 
 import math
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -64,9 +65,13 @@ class Mechanism:
         cls, name: PathLike, phase: str | None = None, thermo: PathLike | None = None
     ) -> "Mechanism":
         """Read Cantera YAML (by default its first phase), or Chemkin with its `thermo` file."""
-        with located(name):
+        # Cantera's remarks on a mechanism matter only if it is not refused.
+        with located(name), warnings.catch_warnings(record=True) as remarks:
             gas = files.read_phase(name, phase, thermo)
-            return cls(Path(name).name, describe(gas), files.phase_as_text(gas))
+            kinetics = describe(gas)
+        for remark in remarks:
+            warnings.warn(remark.message, stacklevel=2)
+        return cls(Path(name).name, kinetics, files.phase_as_text(gas))
 
     @classmethod
     def from_text(cls, name: str, text: str) -> "Mechanism":

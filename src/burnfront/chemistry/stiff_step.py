@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from functools import reduce
 
 from burnfront.chemistry import rodas, thermo
-from burnfront.chemistry.cell import Cell, cleaned, is_valid, with_elements_of
+from burnfront.chemistry.cell import Cell, cleaned, is_valid
 from burnfront.chemistry.codegen.expressions import (
     Dual,
     Real,
@@ -28,6 +28,7 @@ from burnfront.chemistry.codegen.expressions import (
 )
 from burnfront.chemistry.codegen.linear import Factors, factorise
 from burnfront.chemistry.codegen.program import Program, Routine, Workspace, assemble
+from burnfront.chemistry.conservation import conserving, density_at, held_by
 from burnfront.chemistry.kinetics import Kinetics, molar_production
 
 REMAINING, STEP, ENERGY, RTOL, ATOL, ORIGINAL = range(6)
@@ -80,30 +81,20 @@ class StiffStep:
         amounts = thermo.amounts_of(self.species, cell.Y)
         return [*amounts, total(amounts), cell.T]
 
-    def _held(self, cell: Cell) -> Real:
-        """Density, or pressure over the gas constant."""
-        *_, moles, T = self._unknowns(cell)
-        return cell.rho if self.hold == "volume" else cell.rho * moles * T
-
-    def _density(self, held: Real, moles: Real, T: Real) -> Real:
-        return held if self.hold == "volume" else held / (moles * T)
-
     def _cell(self, held: Real, amounts: Sequence[Real], T: Real) -> Cell:
-        density = self._density(held, total(amounts), T)
+        density = density_at(held, total(amounts), T, self.hold)
         return Cell(T, density, thermo.fractions_of(self.species, amounts))
-
-    def _energy(self, amounts: Sequence[Real], T: Real) -> Real:
-        return thermo.energy(thermo.properties(self.species, T), T, amounts, self.hold)
 
     def _slope(self, unknowns: Sequence[Real]) -> list[Real]:
         """Each amount's rate of change, then the residuals of the two constraints."""
         *amounts, moles, T = unknowns
-        density = self._density(self.held, moles, T)
+        density = density_at(self.held, moles, T, self.hold)
         concentrations = [density * amount for amount in amounts]
         rates = molar_production(self.kinetics, T, density * moles, concentrations)
         volume = 1 / density
         changes = [rate * volume for rate in rates]
-        return [*changes, total(amounts) - moles, self.energy - self._energy(amounts, T)]
+        energy = thermo.energy_at(self.species, T, amounts, self.hold)
+        return [*changes, total(amounts) - moles, self.energy - energy]
 
     def _against_tolerance(self, change: Sequence[Real], size: Sequence[Real]) -> Real:
         """The mean square of a change in the amounts, each over its tolerance."""
@@ -116,7 +107,10 @@ class StiffStep:
     def _admit(self) -> Routine:
         cell = cleaned(self.cell)
         return Routine(
-            ([*self.valid, self.held], [is_valid(self.cell), self._held(cell)]),
+            (
+                [*self.valid, self.held],
+                [is_valid(self.cell), held_by(self.species, cell, self.hold)],
+            ),
             (self.cell.Y, cell.Y),
             (self.point, self._unknowns(cell)),
         )
@@ -137,8 +131,11 @@ class StiffStep:
 
     def _attempt(self, slope: Routine) -> list[Routine]:
         unknowns = self._unknowns(self.cell)
-        energy = self._energy(unknowns[:-2], self.cell.T)
-        kept = [self._held(self.cell), where_less(self.energy, math.inf, self.energy, energy)]
+        energy = thermo.energy_at(self.species, self.cell.T, unknowns[:-2], self.hold)
+        kept = [
+            held_by(self.species, self.cell, self.hold),
+            where_less(self.energy, math.inf, self.energy, energy),
+        ]
         routines = [Routine((self.begin, unknowns), ([self.held, self.energy], kept))]
         linearise, factors = self._linearise()
         carried, solved = self.workspace.slots(len(self.species)), self._vector()
@@ -195,12 +192,7 @@ class StiffStep:
         return Routine((kept, state), ([self.remaining, self.step], [remaining, step]))
 
     def _finish(self) -> Routine:
-        """Removes negative fractions, and restores the starting cell's elements and energy."""
+        amounts = thermo.amounts_of(self.species, self.cell.Y)
         original = cleaned(self.original)
-        before = thermo.amounts_of(self.species, original.Y)
-        target = self._energy(before, original.T)
-        after = with_elements_of(self.species, thermo.amounts_of(self.species, self.cell.Y), before)
-        T = self.cell.T
-        for _ in range(2):
-            T = thermo.newton_temperature(self.species, T, after, target, self.hold)
-        return Routine((self.cell.values(), self._cell(self._held(original), after, T).values()))
+        ended = conserving(self.species, original, amounts, self.cell.T, self.hold, iterations=2)
+        return Routine((self.cell.values(), ended.values()))

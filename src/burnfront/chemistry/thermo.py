@@ -79,6 +79,10 @@ def energy(state: Properties, T: Real, amounts: Sequence[Real], hold: Hold) -> R
     return dot(amounts, (h - _flow_work(hold) for h in state.enthalpy)) * (GAS_CONSTANT * T)
 
 
+def energy_at(species: Sequence[Species], T: Real, amounts: Sequence[Real], hold: Hold) -> Real:
+    return energy(properties(species, T), T, amounts, hold)
+
+
 def heat_capacity(state: Properties, amounts: Sequence[Real], hold: Hold) -> Real:
     """The slope of `energy` with temperature [J/kg/K]."""
     return dot(amounts, (cp - _flow_work(hold) for cp in state.heat_capacity)) * GAS_CONSTANT
