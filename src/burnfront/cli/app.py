@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import typer
 
+from burnfront.cli import detonation
 from burnfront.cli.terminal import show_notice, show_task
 from burnfront.errors import BurnfrontError
 from burnfront.runtime.progress import showing_progress
@@ -17,6 +18,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.add_typer(detonation.app, name="detonation")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -12,6 +12,11 @@ from burnfront.errors import InputError
 from burnfront.units import parse_quantity
 
 MAX_STEPS = 10**7
+GRID_AND_GAS = (
+    *("length", "height", "resolution", "cell_size", "front", "wrinkle", "columns", "strata"),
+    *("mixture", "fuel", "oxidiser", "equivalence_ratio", "pressure", "temperature"),
+)
+"""The keys whose place a snapshot takes."""
 
 
 class Length(NamedTuple):
@@ -155,4 +160,6 @@ class Case(_Table):
                 )
             if not (self.duration or self.travel or self.steps or (self.front and not self.follow)):
                 raise InputError("nothing ends the run; give a duration, a travel or steps.")
+        elif given := [key for key in GRID_AND_GAS if key in self.model_fields_set]:
+            raise InputError(f"a snapshot brings its own grid and gas; leave out {given[0]}.")
         return self

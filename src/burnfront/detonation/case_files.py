@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from burnfront.detonation.case import Case, Columns, Region, Strata
+from burnfront.detonation.case import GRID_AND_GAS, Case, Columns, Region, Strata
 from burnfront.errors import InputError, located, unknown
 from burnfront.store import PathLike
 
@@ -15,7 +15,6 @@ BUILT_IN = {file.stem: file for file in sorted(Path(__file__).with_name("cases")
 MAX_CASE_BYTES = 2**20
 
 _ENDS = {"duration", "travel", "steps"}
-_GRID = {"length", "height", "resolution", "cell_size"}
 _BLEND = {"fuel", "oxidiser", "equivalence_ratio"}
 _REPLACES = {
     "mechanism": {"phase", "thermo"},
@@ -24,7 +23,7 @@ _REPLACES = {
     "cell_size": {"resolution"},
     "columns": {"strata"},
     "strata": {"columns"},
-    "start": _GRID | _ENDS | {"snapshots", "columns", "strata", "region"},
+    "start": {*GRID_AND_GAS, *_ENDS, "snapshots", "region"},
     **dict.fromkeys(_ENDS, _ENDS),
     **dict.fromkeys(_BLEND, frozenset({"mixture"})),
 }

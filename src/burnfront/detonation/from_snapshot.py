@@ -28,10 +28,6 @@ class Snapshot:
     @classmethod
     def of(cls, case: Case) -> "Snapshot":
         assert case.start is not None
-        if case.length or case.height or case.resolution or case.cell_size:
-            raise InputError(
-                "a start from a snapshot keeps its grid; leave out size and resolution."
-            )
         data = case.start if isinstance(case.start, xr.Dataset) else open_fields(case.start)
         count = snapshot_count(data)
         if not -count <= case.snapshot < count:

@@ -66,7 +66,6 @@ class Mixture:
         mixture: str | None = None,
         pressure: float = 101325.0,
         temperature: float = 300.0,
-        *,
         fuel: str | None = None,
         oxidiser: str | None = None,
         equivalence_ratio: float | None = None,

@@ -1,7 +1,6 @@
 """From a case to all that a run needs, with what cannot be done refused before it starts."""
 
 import math
-import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,14 +14,12 @@ from burnfront.detonation.fresh_gas import FreshGas
 from burnfront.detonation.from_snapshot import Snapshot, gas_ahead
 from burnfront.detonation.mixture import Floats, Mixture
 from burnfront.detonation.solver import Gas, Grid
-from burnfront.errors import BurnfrontWarning, InputError
+from burnfront.errors import InputError
 from burnfront.store import MAX_MODEL_BYTES
 
 _SNAPSHOTS = 12
 _LAST_FRONT = 0.96
 """A run with no other end lasts until a CJ wave would have crossed this share of the grid."""
-_COARSEST = 2.0
-"""Cells to an induction length, below which a wave's structure is the grid's own."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +83,7 @@ def _mixture(case: Case, mechanism: Mechanism) -> Mixture:
 
 
 def _cj_speed(fresh: FreshGas) -> float | None:
-    if fresh.case.front and fresh.case.start is None:
+    if fresh.case.front:
         return fresh.profile.cj.speed
     try:
         return chapman_jouguet(fresh.mixture).speed
@@ -149,15 +146,3 @@ def _check_steps(case: Case, grid: Grid, gas: Gas, fresh: Mixture, duration: flo
             f"the run would take about {steps:.2g} steps, and the limit is {MAX_STEPS:,}; "
             "shorten it, or lower the resolution."
         )
-
-
-def warn_if_coarse(plan: Plan) -> None:
-    if plan.case.front and plan.case.start is None:
-        resolution = plan.fresh.profile.induction_length / plan.grid.dx
-        if resolution < _COARSEST:
-            warnings.warn(
-                f"only {resolution:.2g} cells span the induction length, so the wave's structure, "
-                "and perhaps its speed, will be wrong; raise the resolution.",
-                BurnfrontWarning,
-                stacklevel=2,
-            )

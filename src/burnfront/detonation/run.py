@@ -1,5 +1,6 @@
 """The result of a run."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,10 @@ from numpy.typing import NDArray
 from burnfront.detonation.case import Case
 from burnfront.detonation.mixture import Floats, Mixture
 from burnfront.detonation.solver import Grid
+from burnfront.detonation.znd import ZndProfile
+
+_FAILED = 0.9
+"""A wave below this share of its steady speed has failed."""
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,8 @@ class Run:
     grid: Grid
     cj_speed: float | None
     """Of `mixture` [m/s]; None if it cannot detonate."""
+    profile: ZndProfile | None
+    """The steady wave that the run started from, if it did."""
     snapshots: xr.Dataset
     """As `open_fields` gives them. Where the window moves, a place is `x + offset`."""
     time: Floats
@@ -54,6 +61,29 @@ class Run:
         if len(time) < 2:
             return None
         return float(np.trapezoid(lengths, time) / np.ptp(time))
+
+    def doubts(self) -> Iterator[str]:
+        """What a reader of a run that started from a steady wave should know."""
+        if self.profile is None:
+            return
+        speed, induction = self.front_speed, self.induction_length
+        resolution = self.profile.induction_length / self.grid.dx
+        if speed and speed < _FAILED * self.profile.speed and not self.case.columns:
+            yield (
+                f"the wave has failed: it ends at {speed / self.profile.speed:.0%} of the steady "
+                "speed. An unstable mixture does so in one dimension or a narrow channel; try an "
+                "overdrive of 1.3 or more, or a greater height."
+            )
+        elif speed and speed > self.profile.speed / _FAILED:
+            yield (
+                f"the wave ends at {speed / self.profile.speed:.0%} of the steady speed; with "
+                f"{resolution:.3g} cells to the induction length, the grid may be the cause."
+            )
+        elif induction and induction < self.profile.induction_length / 2:
+            yield (
+                f"with {resolution:.3g} cells to the induction length, numerical mixing has drawn "
+                "the flame onto the shock. The speed holds, but the induction zone is too short."
+            )
 
     def _second_half(self, values: Floats) -> tuple[Floats, Floats]:
         known = np.isfinite(values)

@@ -14,7 +14,7 @@ from burnfront.detonation.checkpoint import Checkpoint
 from burnfront.detonation.front import FrontLog
 from burnfront.detonation.mixture import Floats
 from burnfront.detonation.output import SnapshotFile, SnapshotsInMemory
-from burnfront.detonation.plan import Plan, plan_run, warn_if_coarse
+from burnfront.detonation.plan import Plan, plan_run
 from burnfront.detonation.run import Run
 from burnfront.detonation.solver import Chemistry, Flow
 from burnfront.errors import BurnfrontWarning, SolverError, located
@@ -59,7 +59,6 @@ def simulate(
     case = case.model_copy(update={"mechanism": mechanism.name})
     with located(case.name):
         plan = plan_run(case, mechanism, snapshots_in_memory=output is None)
-    warn_if_coarse(plan)
     name = chemistry_name or ("exact" if chemistry is None else type(chemistry).__name__)
     if chemistry is None:
         chemistry = _ExactChemistry(mechanism, case)
@@ -74,11 +73,12 @@ def simulate(
         snapshots = SnapshotFile(plan, name, Path(output))
         _march_to_file(plan, flow, log, snapshots, restart)
     clock, (times, front, induction) = flow.clock, np.array(log.entries).reshape(-1, 3).T
-    return Run(
+    run = Run(
         case=case,
         mixture=plan.fresh.mixture,
         grid=plan.grid,
         cj_speed=plan.cj_speed,
+        profile=plan.fresh.profile if case.front else None,
         snapshots=snapshots.dataset(),
         time=times,
         front=front,
@@ -87,6 +87,9 @@ def simulate(
         fallback_share=clock.fallbacks / clock.cell_steps,
         network_heat_share=1 - clock.fallback_heat / clock.heat if clock.heat else 1.0,
     )
+    for doubt in run.doubts():
+        warnings.warn(doubt, BurnfrontWarning, stacklevel=2)
+    return run
 
 
 def _march_to_file(

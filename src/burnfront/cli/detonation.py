@@ -1,0 +1,183 @@
+"""`burnfront detonation`: steady waves, and the flow solver."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from burnfront.cli.mechanism import MechanismName, OptionalMechanismName, Phase, ThermoFile
+from burnfront.cli.options import AsJson, Output, ReportFile, check_outputs, quantity
+from burnfront.cli.terminal import show_result
+from burnfront.errors import InputError
+
+if TYPE_CHECKING:
+    from burnfront.chemistry import Mechanism
+    from burnfront.detonation import Case, Chemistry
+
+app = typer.Typer(help="CJ states, ZND profiles and simulated detonations.", no_args_is_help=True)
+
+
+def _option(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text)
+
+
+MoleRatios = Annotated[str | None, _option("RATIOS", 'Mole ratios, as in "H2:2,O2:1,N2:3.76".')]
+Fuel = Annotated[str | None, _option("RATIOS", "In place of --mixture: a species, or mole ratios.")]
+Oxidiser = Annotated[
+    str | None,
+    typer.Option("--oxidiser", "--oxidizer", metavar="RATIOS", help="With --fuel; by default air."),
+]
+EquivalenceRatio = Annotated[
+    float | None, typer.Option("--equivalence-ratio", "--phi", help="With --fuel; by default 1.")
+]
+_PRESSURE = _option("1atm", "Of the fresh gas.")
+_TEMPERATURE = _option("300K", "Of the fresh gas.")
+_OVERDRIVE = _option("F", "Drive the wave at the CJ speed times the square root of this.")
+
+
+def _show(rows: list[tuple[str, str]], result: dict[str, Any], as_json: bool) -> None:
+    show_result(result, "\n".join(f"{name:<28}{value}" for name, value in rows), as_json)
+
+
+@app.command()
+def cj(
+    mechanism: MechanismName = "h2o2.yaml",
+    mixture: MoleRatios = None,
+    fuel: Fuel = None,
+    oxidiser: Oxidiser = None,
+    equivalence_ratio: EquivalenceRatio = None,
+    pressure: Annotated[str, _PRESSURE] = "1atm",
+    temperature: Annotated[str, _TEMPERATURE] = "300K",
+    phase: Phase = None,
+    thermo: ThermoFile = None,
+    report: ReportFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """The Chapman–Jouguet speed and state, and the state behind the shock."""
+    from burnfront.chemistry import Mechanism
+    from burnfront.detonation import Mixture, chapman_jouguet, summary
+
+    check_outputs([report], [Path(mechanism), thermo])
+    state = quantity("--pressure", pressure, "Pa"), quantity("--temperature", temperature, "K")
+    gas = Mechanism.load(mechanism, phase, thermo)
+    wave = chapman_jouguet(Mixture.of(gas, mixture, *state, fuel, oxidiser, equivalence_ratio))
+    if report:
+        from burnfront.report.detonation_steady import write_cj_report
+
+        write_cj_report(report, wave)
+    _show(summary.cj_rows(wave), summary.cj_values(wave), as_json)
+
+
+@app.command()
+def znd(
+    mechanism: MechanismName = "h2o2.yaml",
+    mixture: MoleRatios = None,
+    fuel: Fuel = None,
+    oxidiser: Oxidiser = None,
+    equivalence_ratio: EquivalenceRatio = None,
+    pressure: Annotated[str, _PRESSURE] = "1atm",
+    temperature: Annotated[str, _TEMPERATURE] = "300K",
+    overdrive: Annotated[float, _OVERDRIVE] = 1.0,
+    phase: Phase = None,
+    thermo: ThermoFile = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE.csv", help="Write the profile.")
+    ] = None,
+    report: ReportFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """The steady reaction zone behind the shock, with its induction and reaction lengths."""
+    from burnfront.chemistry import Mechanism
+    from burnfront.detonation import Mixture, summary, znd_profile
+    from burnfront.tables import write_table
+
+    check_outputs([output, report], [Path(mechanism), thermo])
+    state = quantity("--pressure", pressure, "Pa"), quantity("--temperature", temperature, "K")
+    gas = Mechanism.load(mechanism, phase, thermo)
+    profile = znd_profile(
+        Mixture.of(gas, mixture, *state, fuel, oxidiser, equivalence_ratio), overdrive
+    )
+    if output:
+        write_table(output, profile.table())
+    if report:
+        from burnfront.report.detonation_steady import write_znd_report
+
+        write_znd_report(report, profile)
+    _show(summary.znd_rows(profile), summary.znd_values(profile), as_json)
+
+
+@app.command()
+def run(
+    case: Annotated[
+        str, typer.Argument(help="planar, cellular, injector, stratified, or a TOML file.")
+    ],
+    output: Output,
+    chemistry: Annotated[
+        Path | None, _option("MODEL", "A step surrogate, in place of exact chemistry.")
+    ] = None,
+    mechanism: OptionalMechanismName = None,
+    mixture: MoleRatios = None,
+    fuel: Fuel = None,
+    oxidiser: Oxidiser = None,
+    equivalence_ratio: EquivalenceRatio = None,
+    pressure: Annotated[str | None, _PRESSURE] = None,
+    temperature: Annotated[str | None, _TEMPERATURE] = None,
+    overdrive: Annotated[float | None, _OVERDRIVE] = None,
+    length: Annotated[str | None, _option("20mm", "Or '80 induction lengths'.")] = None,
+    height: Annotated[str | None, _option("6mm", "Or '25 induction lengths'.")] = None,
+    resolution: Annotated[float | None, _option("N", "Cells to an induction length.")] = None,
+    cell_size: Annotated[str | None, _option("50um", "In place of --resolution.")] = None,
+    duration: Annotated[str | None, _option("10us", "How long the run lasts.")] = None,
+    travel: Annotated[str | None, _option("50mm", "Or how far a steady wave would go.")] = None,
+    steps: Annotated[int | None, _option("N", "Or how many steps it takes.")] = None,
+    snapshots: Annotated[int | None, _option("N", "How many to write, with the first.")] = None,
+    start: Annotated[Path | None, _option("DATA", "Start from a snapshot, on its grid.")] = None,
+    snapshot: Annotated[int | None, _option("N", "Which one: 0 is the first, -1 the last.")] = None,
+    seed: Annotated[int | None, _option("N", "Of the front's wrinkles and the strata.")] = None,
+    phase: Phase = None,
+    thermo: ThermoFile = None,
+    restart: Annotated[
+        bool, typer.Option("--restart", help="Begin again, where a run would resume.")
+    ] = False,
+    report: ReportFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Simulate a detonation, and write its snapshots to netCDF.
+
+    Options change the case. To resume an interrupted run, repeat its command.
+    """
+    given = dict(locals())
+    from burnfront.detonation import Case, load_case, simulate, summary
+
+    settings = load_case(case, **{key: given[key] for key in given.keys() & Case.model_fields})
+    source = settings.start if isinstance(settings.start, Path) else None
+    inputs = [Path(settings.mechanism), settings.thermo, source, chemistry]
+    check_outputs([output, report], [Path(case) if Path(case).is_file() else None, *inputs])
+    gas, model, name = _surrogate(chemistry, settings) if chemistry else (None, None, None)
+    result = simulate(settings, gas, model, output, chemistry_name=name, restart=restart)
+    if report:
+        from burnfront.report.detonation import write_run_report
+
+        write_run_report(report, result)
+    _show(summary.run_rows(result), summary.run_values(result), as_json)
+
+
+def _surrogate(path: Path, case: "Case") -> "tuple[Mechanism, Chemistry, str]":
+    """A model's mechanism, the model, and a name that changes when the model does."""
+    from burnfront.chemistry import Mechanism
+    from burnfront.runtime.cache import source_digest
+    from burnfront.surrogate import Surrogate
+
+    model = Surrogate.load(path)
+    if model.target != "step":
+        raise InputError(
+            f"{path} gives only rates, and the solver needs a step; train with --target step."
+        )
+    if "mechanism" in case.model_fields_set:
+        named = Mechanism.load(case.mechanism, case.phase, case.thermo)
+        if named.kinetics != model.mechanism.kinetics:
+            raise InputError(
+                f"{path} was trained for {model.mechanism.name}, which differs from "
+                f"{case.mechanism}; leave the mechanism out, since a model brings its own."
+            )
+    return model.mechanism, model, f"{path.name} ({source_digest(path)})"

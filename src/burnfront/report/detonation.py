@@ -1,0 +1,128 @@
+"""The report on a simulated detonation."""
+
+import base64
+import io
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from burnfront.detonation import Run, summary
+from burnfront.report import page
+from burnfront.report.figures import STYLE, plot
+from burnfront.report.page import Block, Table, Text, write_report
+from burnfront.store import PathLike
+
+_MOST_FRAMES, _MOST_PIXELS, _SPEED_POINTS = 40, 2000, 300
+_FIELDS = {"T": ("T (K)", 1.0, "inferno"), "p": ("p (MPa)", 1e-6, "viridis")}
+
+
+@dataclass(frozen=True)
+class Picture(page.Picture):
+    """A picture that moves. The page places it as it does any other."""
+
+    show_frame: Callable[[int], None]
+    frames: range
+
+    def data_url(self) -> str:
+        canvas, images, file = FigureCanvasAgg(self.figure), [], io.BytesIO()
+        with matplotlib.rc_context(STYLE):
+            for frame in self.frames:
+                self.show_frame(frame)
+                canvas.draw()
+                self.figure.set_layout_engine("none")  # later frames keep the first one's layout
+                images.append(Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB"))
+        first, *rest = images
+        first.save(file, "WEBP", save_all=True, append_images=rest, duration=250, quality=85)
+        return "data:image/webp;base64," + base64.b64encode(file.getvalue()).decode()
+
+
+def speed_figure(run: Run) -> Figure:
+    # A captured shock jitters from cell to cell, so speeds are taken over many steps.
+    stride = max(min(20, run.steps // 4), run.steps // _SPEED_POINTS, 1)
+    time, front = run.time[::stride], run.front[::stride]
+    with plot(height=2.8) as (figure, axes):
+        axes.plot((time[1:] + time[:-1]) / 2 * 1e6, np.diff(front) / np.diff(time), label="front")
+        if run.cj_speed:
+            axes.axhline(run.cj_speed, color="black", linestyle="--", linewidth=1, label="CJ")
+        axes.set(xlabel="time (µs)", ylabel="speed (m/s)")
+        axes.legend()
+    return figure
+
+
+def _image(axes: Any, run: Run, values: np.ndarray, first_column: int = 0, **style: Any) -> Any:
+    grid, (rows, columns) = run.grid, values.shape
+    left, bottom = grid.corner[0] + first_column * grid.dx, grid.corner[1]
+    extent = np.array([left, left + columns * grid.dx, bottom, bottom + rows * grid.dy]) * 1e3
+    axes.set(xlabel="x (mm)", ylabel="y (mm)")
+    axes.set_box_aspect(np.clip(rows * grid.dy / (columns * grid.dx), 1 / 10, 2))
+    return axes.imshow(values, origin="lower", extent=extent, aspect="auto", **style)
+
+
+def foil_figure(run: Run) -> Figure:
+    assert run.foil is not None
+    path = (run.front[np.isfinite(run.front)] - run.grid.corner[0]) / run.grid.dx
+    swept = len(path) > 1 and np.ptp(path) > 8
+    first, last = (int(path.min()), int(path.max())) if swept else (0, run.foil.shape[1])
+    foil = run.foil[:, first:last] * 1e-6
+    low, high = np.percentile(foil, [2, 99])
+    with plot(height=1 + min(8 * len(foil) / foil.shape[1], 4) + 0.4) as (figure, axes):
+        image = _image(axes, run, foil, first, cmap="gray_r", vmin=low, vmax=high)
+        figure.colorbar(image, label="highest p (MPa)", shrink=0.8)
+    return figure
+
+
+def animation(run: Run) -> Picture:
+    data, grid = run.snapshots, run.grid
+    count = data.sizes["time"]
+    frames = range(count - 1, -1, -math.ceil(count / _MOST_FRAMES))[::-1]
+    stride = math.ceil(max(grid.shape) / _MOST_PIXELS)
+    thinned = {dim: slice(None, None, stride) for dim in data["T"].dims[1:]}
+    stacked = grid.rows == 1 or grid.columns > 2 * grid.rows
+    layout, height = ((2, 1), 5.5) if stacked else ((1, 2), 3.8)
+    updates = []
+    with plot(*layout, height=height) as (figure, panels):
+        for axes, (name, (label, scale, colours)) in zip(panels, _FIELDS.items(), strict=True):
+            values = data[name].isel(time=list(frames), **thinned).values * scale
+            if grid.rows == 1:
+                (line,) = axes.plot(grid.x[::stride] * 1e3, values[0])
+                axes.set(xlabel="x (mm)", ylabel=label, ylim=(0, 1.05 * values.max()))
+                updates.append((line.set_ydata, values))
+                continue
+            limits = {"vmin": values.min(), "vmax": np.percentile(values, 99.9)}
+            image = _image(axes, run, np.zeros(grid.shape), cmap=colours, **limits)
+            figure.colorbar(image, label=label, shrink=0.8)
+            updates.append((image.set_data, values))
+        title = figure.suptitle("")
+
+    def show_frame(frame: int) -> None:
+        for update, values in updates:
+            update(values[frames.index(frame)])
+        moved = f", window moved by {data['offset'][frame] * 1e3:.1f} mm" if run.case.follow else ""
+        title.set_text(f"t = {data['time'][frame] * 1e6:.2f} µs{moved}")
+
+    show_frame(frames[-1])
+    return Picture(figure, "Temperature and pressure through the run.", show_frame, frames)
+
+
+def run_blocks(run: Run) -> list[Block]:
+    blocks: list[Block] = [Table(("Result", "Value"), summary.run_rows(run))]
+    blocks += [Text(f"Note: {doubt}") for doubt in run.doubts()]
+    blocks.append(animation(run))
+    if run.front_speed is not None:
+        caption = "The leading shock's speed, averaged over the height."
+        blocks.append(page.Picture(speed_figure(run), caption))
+    if run.foil is not None:
+        caption = "Soot foil: the highest pressure at each place. Triple points draw the lines."
+        blocks.append(page.Picture(foil_figure(run), caption))
+    return blocks
+
+
+def write_run_report(path: PathLike, run: Run) -> None:
+    write_report(path, f"Detonation: {run.case.name}", run_blocks(run))
