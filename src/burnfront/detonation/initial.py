@@ -9,7 +9,7 @@ from burnfront.detonation.solver import Gas, Grid
 from burnfront.errors import InputError, located
 
 LEAST_COLUMNS = 16
-_WRINKLE_MODES = 6
+_WRINKLE_MODES = 10
 
 
 def grid_of(fresh: FreshGas) -> Grid:
@@ -51,8 +51,8 @@ def _wrinkle(fresh: FreshGas, grid: Grid) -> Floats:
     """How far each row's front lies ahead of the mean [m], (rows, 1)."""
     if grid.rows == 1 or not fresh.case.wrinkle:
         return np.zeros((grid.rows, 1))
-    # Whole waves suit periodic sides; cosines meet walls squarely.
-    angle = 2 * np.pi * (np.arange(grid.rows) + 0.5) / grid.rows
+    # Periodic sides need whole waves; half waves meet walls squarely.
+    angle = (2 if fresh.case.top == "periodic" else 1) * np.pi * (np.arange(grid.rows) + 0.5) / grid.rows
     amplitudes = np.random.default_rng(fresh.case.seed).normal(size=_WRINKLE_MODES)
     shape = np.cos(np.outer(angle, np.arange(1, _WRINKLE_MODES + 1))) @ amplitudes
     return (shape * fresh.metres(fresh.case.wrinkle) / np.abs(shape).max())[:, None]

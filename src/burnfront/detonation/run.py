@@ -21,6 +21,8 @@ class Run:
     case: Case
     mixture: Mixture
     """The fresh gas; for a start from a snapshot, the mean of the gas ahead of the wave."""
+    chemistry: str
+    """`"exact"`, or the name of what took its place."""
     grid: Grid
     cj_speed: float | None
     """Of `mixture` [m/s]; None if it cannot detonate."""

@@ -76,6 +76,7 @@ def simulate(
     run = Run(
         case=case,
         mixture=plan.fresh.mixture,
+        chemistry=name,
         grid=plan.grid,
         cj_speed=plan.cj_speed,
         profile=plan.fresh.profile if case.front else None,

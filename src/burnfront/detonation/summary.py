@@ -79,7 +79,7 @@ def run_values(run: Run) -> dict[str, Any]:
 
 
 def run_rows(run: Run) -> Rows:
-    grid, speed, chemistry = run.grid, run.front_speed, run.snapshots.attrs["chemistry"]
+    grid, speed, chemistry = run.grid, run.front_speed, run.chemistry
     shape = f"{grid.columns:,}" + (f" × {grid.rows:,}" if grid.rows > 1 else "")
     rows = [
         ("Fresh gas", str(run.mixture)),
