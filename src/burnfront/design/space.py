@@ -41,6 +41,16 @@ def from_columns(shape: type[Shape], columns: Any) -> Floats:
         ) from error
 
 
+def design_of(grain: Shape) -> Floats:
+    """A shape as one row of a batch."""
+    return np.array(list(grain.values().values()), dtype=float)
+
+
+def shape_at(shape: type[Shape], design: Floats) -> Shape:
+    """One row of a batch as a shape."""
+    return shape(**dict(zip(variable_names(shape), design.tolist(), strict=True)))
+
+
 @dataclass(frozen=True, eq=False)
 class DesignSpace:
     """A range for each of a shape's variables, in their order and in SI; equal ends fix one."""

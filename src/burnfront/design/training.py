@@ -77,18 +77,17 @@ def train(table: DesignTable, method: str = "graded", seed: int = 0) -> Training
     table, space = table.valid, table.space
     order = np.random.default_rng(seed).permutation(len(table))
     # Sorted by class, every n-th design is a fair share of each.
-    order = order[
-        np.argsort(np.char.add(table.classes, (table.ratio < 1).astype(str))[order], kind="stable")
-    ]
+    kinds = 2 * table.mined + (table.ratio < 1)
+    order = order[np.argsort(kinds[order], kind="stable")]
     held = np.arange(len(order)) % _HOLD_OUT_EVERY == _HOLD_OUT_EVERY - 1
     unseen, seen = table.rows(order[held]), table.rows(order[~held])
-    settings = _fit(seen, space, method, seed, None).machine.settings if method != "paper" else None
-    curve = {}
-    for step in track((8, 4, 2, 1), "Measuring the learning curve"):
+    curve, settings = {}, None
+    for step in track((1, 2, 4, 8), "Measuring the learning curve"):
         part = seen.rows(slice(None, None, step))
         if step == 1 or _shortage(part, method) is None:
-            curve[len(part)] = score(_fit(part, space, method, seed, settings), unseen)
-    return Training(_fit(table, space, method, seed, settings), curve)
+            model = _fit(part, space, method, seed, settings)
+            curve[len(part)], settings = score(model, unseen), model.machine.settings
+    return Training(_fit(table, space, method, seed, settings), dict(sorted(curve.items())))
 
 
 def fit_model(

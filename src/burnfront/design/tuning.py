@@ -3,18 +3,18 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from burnfront.design.space import Mask
 from burnfront.design.svm import Settings, fit_classic, fit_graded, graded_margin
 from burnfront.grain.arrays import Floats
 from burnfront.runtime.progress import track
 
-FOLDS = 3
+_FOLDS = 3
 _GRADED_SAMPLE, _GRADED_VECTORS, _GRADED_TRIALS = 4500, 300, 60
 _CLASSIC_SAMPLE, _CLASSIC_TRIALS = 2000, 20
 _NEAR_BORDER = 0.2
-"""Errors count in full only between these graded margins, where they can change a class."""
+"""Errors count only between these graded margins, where they can change a class."""
+_DISAGREEMENT_WEIGHT = 6
 
 
 def usual_settings(features: int) -> Settings:
@@ -23,38 +23,54 @@ def usual_settings(features: int) -> Settings:
 
 
 def tune_graded(points: Floats, ratio: Floats, seed: int) -> Settings:
-    """C, and a γ for each feature, that best place the border among shuffled designs."""
+    """C, and a γ for each feature, that best place the border among shuffled designs.
+
+    Held-out designs of a grid say nothing of the gaps between its values. So the folds'
+    machines must also agree with one another at points between the designs.
+    """
+    growth = max(1.0, len(points) / (_GRADED_SAMPLE * (1 - 1 / _FOLDS)))
     points, ratio = points[:_GRADED_SAMPLE], ratio[:_GRADED_SAMPLE]
     truth = graded_margin(ratio).clip(-_NEAR_BORDER, _NEAR_BORDER)
+    between = (points + (np.roll(points, 1, axis=0) - points) / 4)[: _GRADED_SAMPLE // 2]
 
-    def errors(settings: Settings, held: Mask) -> Floats:
-        machine = fit_graded(points[~held], ratio[~held], settings, _GRADED_VECTORS)
-        return abs(machine(points[held]).clip(-_NEAR_BORDER, _NEAR_BORDER) - truth[held])
+    def loss(settings: Settings) -> float:
+        errors, opinions = [], []
+        for held in _folds(len(points)):
+            machine = fit_graded(points[~held], ratio[~held], settings, _GRADED_VECTORS)
+            errors.append(machine(points[held]).clip(-_NEAR_BORDER, _NEAR_BORDER) - truth[held])
+            opinions.append(machine(between).clip(-_NEAR_BORDER, _NEAR_BORDER))
+        disagreement = np.std(opinions, axis=0).mean()
+        return abs(np.concatenate(errors)).mean() + _DISAGREEMENT_WEIGHT * disagreement
 
-    folds = np.arange(len(points)) % FOLDS
-    return _search(errors, folds, usual_settings(points.shape[1]), (1e1, 1e7), _GRADED_TRIALS, seed)
+    best = _minimise(loss, usual_settings(points.shape[1]), (1e1, 1e7), _GRADED_TRIALS, seed)
+    # A table larger than the folds shares the same penalty, and bears a narrower kernel.
+    return Settings(best.C / growth, best.gamma * growth ** (1 / 3))
 
 
 def tune_classic(points: Floats, wanted: Mask, seed: int) -> Settings:
     """The C and the one γ with the fewest wrong classes among shuffled designs."""
-    # Sorted by class, so that every fold holds both.
-    sample = np.concatenate([np.flatnonzero(wanted == side) for side in (True, False)])
-    ends = min(FOLDS, wanted.sum(), (~wanted).sum())
-    keep = sample < _CLASSIC_SAMPLE
-    keep[:ends] = keep[-ends:] = True
-    points, wanted = points[sample[keep]], wanted[sample[keep]]
+    # Each class in turn, so that every fold holds both.
+    sides = [np.flatnonzero(wanted == side) for side in (True, False)]
+    share = _CLASSIC_SAMPLE / len(points)
+    sample = np.concatenate([side[: max(_FOLDS, round(share * len(side)))] for side in sides])
+    points, wanted = points[sample], wanted[sample]
 
-    def errors(settings: Settings, held: Mask) -> Floats:
-        machine = fit_classic(points[~held], wanted[~held], settings)
-        return ((machine(points[held]) > 0) != wanted[held]).astype(float)
+    def loss(settings: Settings) -> float:
+        wrong = 0
+        for held in _folds(len(points)):
+            machine = fit_classic(points[~held], wanted[~held], settings)
+            wrong += ((machine(points[held]) > 0) != wanted[held]).sum()
+        return wrong / len(points)
 
-    start = Settings(C=100.0, gamma=np.array([0.3]))
-    return _search(errors, np.arange(len(points)) % FOLDS, start, (1, 1e3), _CLASSIC_TRIALS, seed)
+    return _minimise(loss, Settings(100.0, np.array([0.3])), (1, 1e3), _CLASSIC_TRIALS, seed)
 
 
-def _search(
-    errors: Callable[[Settings, Mask], Floats],
-    folds: NDArray[np.int_],
+def _folds(count: int) -> list[Mask]:
+    return [np.arange(count) % _FOLDS == fold for fold in range(_FOLDS)]
+
+
+def _minimise(
+    loss: Callable[[Settings], float],
     start: Settings,
     penalties: tuple[float, float],
     trials: int,
@@ -64,14 +80,12 @@ def _search(
 
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     widths = [f"gamma {feature}" for feature in range(len(start.gamma))]
-    sampler = optuna.samplers.TPESampler(seed=seed, multivariate=True)
-    study = optuna.create_study(sampler=sampler)
+    study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=seed, multivariate=True))
     study.enqueue_trial({"C": start.C, **dict(zip(widths, start.gamma, strict=True))})
     tried = []
     for _ in track(range(trials), "Tuning C and γ"):
         trial = study.ask()
         gamma = [trial.suggest_float(name, 2e-3, 3, log=True) for name in widths]
         tried.append(Settings(trial.suggest_float("C", *penalties, log=True), np.array(gamma)))
-        held_out = np.concatenate([errors(tried[-1], folds == fold) for fold in range(FOLDS)])
-        study.tell(trial, held_out.mean())
+        study.tell(trial, loss(tried[-1]))
     return tried[study.best_trial.number]

@@ -1,0 +1,146 @@
+"""Figures of design tables, models and redesigns."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from burnfront.design import DesignModel, DesignTable, Training
+from burnfront.design.space import variable_names
+from burnfront.grain import Shape, Variable, burn_back, fronts
+from burnfront.grain.arrays import Floats
+from burnfront.report.figures import COLOURS, plot
+
+NEUTRAL, OTHER = COLOURS[0], COLOURS[3]
+_MOST_DOTS = 20_000
+_CONTOUR_POINTS = 90
+_MARGIN_LEVELS = np.linspace(-2, 2, 17)
+
+
+def axis_label(variable: Variable) -> str:
+    return f"{variable.name} [mm]" if variable.unit else variable.name
+
+
+def _factor(variable: Variable) -> float:
+    return 1e3 if variable.unit else 1.0
+
+
+def table_overview(table: DesignTable) -> Figure:
+    """How neutral the stored designs are, and what that costs in slivers."""
+    frame, limit = table.valid.frame, table.requirement.limit
+    dots = frame.sample(min(len(frame), _MOST_DOTS), random_state=0)
+    label = f"{table.requirement.measure} σ"
+    with plot(1, 2) as (figure, (spread, slivers)):
+        edges = limit * np.geomspace(1 / 64, 64, 61)
+        spread.hist(frame["neutrality"].clip(edges[0], edges[-1]), edges, color="0.6")
+        spread.set(xscale="log", xlabel=label, ylabel="designs")
+        colours = np.where(dots["neutrality"] < limit, NEUTRAL, "0.7")
+        slivers.scatter(dots["neutrality"], 100 * dots["sliver_fraction"], 2, colours, linewidths=0)
+        slivers.set(xscale="log", xlabel=label, ylabel="slivers [% of propellant]")
+        for axes in (spread, slivers):
+            axes.axvline(limit, color="black", linewidth=1)
+            axes.axvline(2 * limit, color="black", linewidth=1, linestyle=":")
+            axes.xaxis.set_major_formatter("{x:g}")
+            axes.tick_params(which="minor", labelbottom=False)
+    return figure
+
+
+def margin_contours(
+    model: DesignModel,
+    through: Floats,
+    pairs: list[tuple[str, str]] | None = None,
+    table: DesignTable | None = None,
+) -> Figure:
+    """The margin over pairs of variables, the others as in the design `through`.
+
+    The model's border is drawn against burn-back's, with the table's designs in each slice.
+    """
+    space, names = model.space, variable_names(model.space.shape)
+    pairs = pairs or _telling_pairs(model)
+    with plot(1, len(pairs), height=3.7, squeeze=False) as (figure, row):
+        for axes, pair in zip(row[0], pairs, strict=True):
+            places = [names.index(name) for name in pair]
+            shading = _draw_slice(axes, model, through, places)
+            if table is not None:
+                others = np.delete(np.isclose(table.designs, through), places, axis=1).all(axis=1)
+                _draw_designs(axes, table.rows(others).valid, places)
+        figure.colorbar(
+            shading, ax=row[0], label=f"margin ({space.shape.name})", ticks=range(-2, 3)
+        )
+        keys = [Line2D([], [], color="red"), Line2D([], [], color="black", linestyle="--")]
+        labels = ["margin = 0", f"burn-back: σ = {model.requirement.limit:g}"]
+        figure.legend(keys, labels, loc="outside lower center", ncols=2)
+    return figure
+
+
+def _telling_pairs(model: DesignModel) -> list[tuple[str, str]]:
+    """Pairs among the variables along which the margin changes fastest."""
+    space = model.space
+    names = np.array(variable_names(space.shape))
+    gamma = np.broadcast_to(model.machine.settings.gamma, space.dimensions)
+    ranked = names[space.free][np.argsort(-gamma, kind="stable")].tolist()
+    second = ranked[1:4] or [str(names[~space.free][0])]
+    return [(ranked[0], name) for name in second]
+
+
+def _draw_slice(axes: Any, model: DesignModel, through: Floats, places: list[int]) -> Any:
+    space = model.space
+    variables, lines = [space.shape.variables()[place] for place in places], []
+    for variable, place in zip(variables, places, strict=True):
+        line = np.linspace(space.low[place], space.high[place], _CONTOUR_POINTS)
+        lines.append(line.round() if variable.is_whole else line)
+    designs = np.tile(through, (_CONTOUR_POINTS**2, 1))
+    designs[:, places] = np.stack(np.meshgrid(*lines), axis=-1).reshape(-1, 2)
+    x, y = (line * _factor(variable) for line, variable in zip(lines, variables, strict=True))
+    margin = model.margin_of(designs).reshape(len(y), len(x))
+    shading = axes.contourf(x, y, margin, _MARGIN_LEVELS, cmap="RdBu", extend="both", alpha=0.75)
+    axes.contour(x, y, margin, [0], colors="red", linewidths=1.5)
+    coarse = designs.reshape(len(y), len(x), -1)[::2, ::2].reshape(-1, len(through))
+    truth = DesignTable.evaluate(space.shape, coarse, model.requirement).ratio
+    truth = truth.reshape(len(y[::2]), -1)
+    axes.contour(x[::2], y[::2], truth, [1], colors="black", linestyles="--", linewidths=1)
+    axes.set(xlabel=axis_label(variables[0]), ylabel=axis_label(variables[1]))
+    return shading
+
+
+def _draw_designs(axes: Any, table: DesignTable, places: list[int]) -> None:
+    x, y = (table.designs[:, p] * _factor(table.shape.variables()[p]) for p in places)
+    colours = np.where(table.ratio < 1, NEUTRAL, OTHER)
+    axes.scatter(x, y, 14, colours, edgecolors="white", linewidths=0.5, clip_on=False, zorder=3)
+
+
+def learning_curve(training: Training) -> Figure:
+    """Held-out errors against the number of designs learnt from."""
+    sizes, scores = list(training.curve), training.curve.values()
+    with plot(height=2.8) as (figure, axes):
+        axes.plot(sizes, [100 * (1 - s.accuracy) for s in scores], "o-", label="wrong class")
+        false = [100 * s.false_neutral for s in scores]
+        axes.plot(sizes, false, "s-", label='false among "neutral" calls')
+        axes.set(xscale="log", xlabel="designs in the table", ylabel="held-out error [%]")
+        axes.set_xticks(sizes, [f"{size:,}" for size in sizes])
+        axes.set_ylim(bottom=0)
+        axes.minorticks_off()
+        axes.legend()
+    return figure
+
+
+def burning_grains(grains: Mapping[str, Shape], measure: str) -> Figure:
+    """Each grain as it burns and, below it, its perimeter against depth."""
+    with plot(2, len(grains), height=5.4, squeeze=False, height_ratios=(3, 2)) as (figure, axes):
+        for (title, grain), drawing, curve in zip(grains.items(), *axes, strict=True):
+            burn = burn_back(grain)
+            for depth in np.linspace(0, burn.depth[-1], 14, endpoint=False):
+                for front in fronts(grain, depth):
+                    drawing.plot(*(1e3 * front.T), color=NEUTRAL, linewidth=0.8)
+            drawing.set(aspect="equal")
+            drawing.set_title(
+                f"{title}\nσ = {burn.neutrality(measure):.2f}, slivers {burn.sliver_fraction:.0%}"
+            )
+            curve.plot(1e3 * burn.depth, 1e3 * burn.perimeter)
+            curve.axvspan(1e3 * burn.web, 1e3 * burn.depth[-1], color="0.92", label="slivers")
+            curve.set(xlabel="depth [mm]", ylim=(0, None))
+        axes[1, 0].set_ylabel("perimeter [mm]")
+        axes[1, 0].legend(loc="lower left")
+    return figure

@@ -1,0 +1,66 @@
+"""The grain paper from start to finish: database, SVM, class tests and redesign."""
+
+from dataclasses import dataclass, replace
+
+from burnfront.design import (
+    PAPER,
+    DesignModel,
+    DesignTable,
+    Redesign,
+    Requirement,
+    Score,
+    build_database,
+    fit_model,
+    redesign,
+    score,
+)
+from burnfront.design.search import climb_margin
+from burnfront.design.space import design_of
+from burnfront.grain.arrays import Floats
+from burnfront.studies import grain_paper as paper
+from burnfront.studies.grain_searches import Comparison, compare, fresh_stars, plain_simplex
+from burnfront.studies.grain_styblinski import Demonstration, demonstrate
+
+PUBLISHED = Requirement("published", limit=0.5)
+FRESH_STARS, ACTIVE_DESIGNS, STARTS = 5_000, 2_000, 200
+
+
+@dataclass(frozen=True)
+class Study:
+    table: DesignTable
+    models: dict[str, DesignModel]
+    """`paper` (its C and γ), `classic` (its procedure, tuned here), `default` and `active`."""
+    scores: dict[str, Score]
+    """Of each model, on fresh random stars."""
+    plain_end: Floats
+    """From Table 7's start, where the plain simplex on σ ends."""
+    margin_end: Floats
+    """And where the simplex on the paper's margin does."""
+    redesigned: Redesign
+    comparison: Comparison
+    demonstration: Demonstration
+
+
+def run(seed: int = 0, starts: int = STARTS) -> Study:
+    spec = replace(PAPER, requirement=PUBLISHED)
+    table = build_database(spec)
+    chosen = build_database(replace(spec, sampling="active", designs=ACTIVE_DESIGNS), seed)
+    models = {
+        "paper": fit_model(table, "paper", seed),
+        "classic": fit_model(table, "classic", seed),
+        "default": fit_model(table, seed=seed),
+        "active": fit_model(chosen, seed=seed),
+    }
+    fresh = fresh_stars(FRESH_STARS, PUBLISHED, seed)
+    start = design_of(paper.START)
+    space = PAPER.space.fixing(paper.FIXED, start)
+    return Study(
+        table,
+        models,
+        {name: score(model, fresh) for name, model in models.items()},
+        plain_simplex(space, start, PUBLISHED.measure, enough=0),
+        climb_margin(models["paper"], space, start),
+        redesign(models["default"], paper.START, paper.FIXED, seed=seed),
+        compare(models["default"], models["paper"], starts, seed),
+        demonstrate(seed),
+    )
