@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import typer
 
-from burnfront.cli import detonation
+from burnfront.cli import demo, design, detonation
 from burnfront.cli.terminal import show_notice, show_task
 from burnfront.errors import BurnfrontError
 from burnfront.runtime.progress import showing_progress
@@ -19,6 +19,8 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.add_typer(detonation.app, name="detonation")
+app.add_typer(design.app, name="design")
+app.command()(demo.demo)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
