@@ -44,6 +44,8 @@ class Batch:
     species: Sequence[str]
     shape: tuple[int, ...]
     cells: Cells
+    numbers: NDArray[np.intp] | None = None
+    """Each cell's number in messages, if these are only some of the caller's."""
 
     @classmethod
     def of(cls, species: Sequence[str], T: ArrayLike, rho: ArrayLike, Y: ArrayLike) -> "Batch":
@@ -65,6 +67,10 @@ class Batch:
 
     def __len__(self) -> int:
         return len(self.cells[0])
+
+    def only(self, numbers: NDArray[np.intp]) -> "Batch":
+        T, rho, Y = self.cells
+        return Batch(self.species, numbers.shape, (T[numbers], rho[numbers], Y[numbers]), numbers)
 
     def time_steps(self, dt: ArrayLike) -> Floats:
         """One checked step for each cell [s]."""
@@ -93,8 +99,9 @@ class Batch:
             if cell >= 0:
                 raise self._failure(cell)
 
-    def _failure(self, cell: int) -> Exception:
-        T, rho, Y = (values[cell] for values in self.cells)
+    def _failure(self, position: int) -> Exception:
+        T, rho, Y = (values[position] for values in self.cells)
+        cell = position if self.numbers is None else self.numbers[position]
         for name, value, unit in (("temperature", T, "K"), ("density", rho, "kg/m³")):
             if not 0 < value < np.inf:
                 return InputError(

@@ -15,7 +15,7 @@ from burnfront.chemistry import drivers, files, formulas
 from burnfront.chemistry.batch import Batch, Step
 from burnfront.chemistry.codegen.native import NativeCode, compile_program
 from burnfront.chemistry.codegen.program import Program
-from burnfront.chemistry.drivers import Floats
+from burnfront.chemistry.drivers import Cells, Floats
 from burnfront.chemistry.from_cantera import describe
 from burnfront.chemistry.kinetics import Kinetics
 from burnfront.chemistry.stiff_step import step_program
@@ -122,17 +122,23 @@ class Mechanism:
 
         Elements and energy are conserved, and no fraction is negative. `atol` is a mass fraction.
         """
+        batch = Batch.of(self.species, T, rho, Y)
+        ended = self.step_batch(batch, batch.time_steps(dt), hold, rtol, atol)
+        return batch.step(ended, np.zeros(len(batch), bool))
+
+    def step_batch(
+        self, batch: Batch, steps: Floats, hold: Hold, rtol: float, atol: float
+    ) -> Cells:
+        """`advance` for cells and steps that are already checked and flat."""
         if hold not in get_args(Hold):
             raise unknown("hold", str(hold), get_args(Hold))
         if not (1e-13 <= rtol <= 0.1 and 1e-100 <= atol <= 0.1):
             raise InputError("rtol must lie from 1e-13 to 0.1, and atol from 1e-100 to 0.1.")
-        batch = Batch.of(self.species, T, rho, Y)
-        steps, ended = batch.time_steps(dt), batch.empty_like()
-        code = self.compiled(step_program, hold)
+        ended, code = batch.empty_like(), self.compiled(step_program, hold)
         entries = (code.entries["start"], code.entries["attempt"], code.entries["finish"])
         arguments = (entries, code.slots, batch.cells, steps, (float(rtol), float(atol)), ended)
         batch.run(partial(drivers.advance, *arguments), self._block // 8)
-        return batch.step(ended, np.zeros(len(batch), bool))
+        return ended
 
     def compiled(self, build: Callable[..., Program], *arguments: object) -> NativeCode:
         """The machine code of `build(self.kinetics, *arguments)`."""

@@ -1,0 +1,83 @@
+"""What the networks are told about a cell. Thermodynamics goes in; no rate constant does."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from burnfront.chemistry import thermo
+from burnfront.chemistry.cell import Cell
+from burnfront.chemistry.codegen.expressions import (
+    Real,
+    dot,
+    exp,
+    log,
+    maximum,
+    minimum,
+    sqrt,
+    total,
+)
+from burnfront.chemistry.conservation import element_shares, elements_in
+from burnfront.chemistry.kinetics import Kinetics, potentials
+from burnfront.surrogate.scope import Scope
+
+TRACE = 1e-12
+"""Amounts [kmol/kg] count by their logarithm above this, and linearly below."""
+_NEAR = 0.3
+"""Within this distance of equilibrium, outputs shrink in proportion to the distance."""
+
+
+@dataclass(frozen=True)
+class Features:
+    guarded: list[Real]
+    """Temperature, density, elements and species: the space in which the guard is drawn."""
+    others: list[Real]
+    gate: Real
+    """The factor on every output: zero at equilibrium, and one far from it."""
+
+
+def feature_counts(scope: Scope) -> tuple[int, int]:
+    """How many features are guarded, and how many there are in all."""
+    guarded = 2 + len(scope.least_elements) + len(scope.known)
+    return guarded, guarded + 2 * len(scope.changing) + 1 + (scope.job.target == "step")
+
+
+def _fourth_root(x: Real) -> Real:
+    return sqrt(sqrt(x))
+
+
+def describe(kinetics: Kinetics, scope: Scope, cell: Cell, dt: Real) -> Features:
+    """Every feature is of order one."""
+    every = thermo.amounts_of(kinetics.species, cell.Y)
+    species = [kinetics.species[k] for k in scope.known]
+    amounts = {k: every[k] + TRACE for k in scope.known}
+    logs = {k: log(amount) for k, amount in amounts.items()}
+    roots = {k: _fourth_root(amount) for k, amount in amounts.items()}
+    log_rho = log(cell.rho)
+
+    # At equilibrium, each species' chemical potential is the sum of its atoms' potentials.
+    standard = potentials(kinetics, cell.T)
+    weights = [every[k] for k in scope.known]
+    weighted = [every[k] * (standard[k] + log_rho + logs[k]) for k in scope.known]
+    fitted = element_shares(species, weights, elements_in(species, weighted))
+    implied = {
+        k: exp(minimum(mu - standard[k] - log_rho, 0.0))
+        for k, mu in zip(scope.known, fitted, strict=True)
+    }
+    offsets = [_fourth_root(implied[k] + TRACE) - roots[k] for k in scope.changing]
+    gate, bearing = _nearness(offsets)
+
+    elements = [_fourth_root(x + TRACE) for x in elements_in(kinetics.species, every)]
+    others = [*(logs[k] / 10 for k in scope.changing), *bearing]
+    if scope.job.target == "step":
+        shortest, longest = scope.job.steps
+        others.append(log(minimum(maximum(dt, shortest), longest)) - math.log(longest))
+    return Features([1000 / cell.T, log_rho, *elements, *roots.values()], others, gate)
+
+
+def _nearness(offsets: Sequence[Real]) -> tuple[Real, list[Real]]:
+    """The gate, and the distance and direction to equilibrium, which fade out far from it."""
+    distance = sqrt(total([dot(offsets, offsets), 1e-60]))
+    slack = 1 - minimum(distance / _NEAR, 1.0)
+    fading = slack * slack
+    scale = fading / distance
+    return 1 - fading, [fading * log(distance + 1e-4) / 10, *(x * scale for x in offsets)]

@@ -1,0 +1,172 @@
+"""A trained surrogate: what a solver calls in place of a `Mechanism`."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from burnfront.chemistry import Mechanism, Step
+from burnfront.chemistry.batch import Batch
+from burnfront.chemistry.codegen.native import NativeCode
+from burnfront.chemistry.drivers import Cells, Floats
+from burnfront.chemistry.thermo import Hold
+from burnfront.errors import InputError
+from burnfront.regimes import RegimeMap
+from burnfront.store import ModelFormat, PathLike
+from burnfront.surrogate import kernels
+from burnfront.surrogate.features import feature_counts
+from burnfront.surrogate.networks import Networks
+from burnfront.surrogate.programs import conclude_program, prepare_program
+from burnfront.surrogate.routing import Routing
+from burnfront.surrogate.scope import Scope, Target
+
+_FORMAT = ModelFormat("surrogate", version=1)
+_BLOCK = 2048
+
+
+@dataclass(frozen=True, eq=False)
+class Surrogate:
+    """Networks that stand in for a mechanism's `production_rates` or its `advance`.
+
+    Under the guard, a cell outside what they were trained on gets exact chemistry.
+    """
+
+    mechanism: Mechanism
+    scope: Scope
+    scales: tuple[float, ...]
+    """For each output, the size below which it is linear, not logarithmic."""
+    networks: Networks
+    baseline: Networks | None = None
+    """One global network, trained on the same states with the effort of all the local ones."""
+    origin: Mapping[str, Any] = field(default_factory=dict)
+    """What it was made from, and how."""
+    guard: bool = True
+
+    def __post_init__(self) -> None:
+        self.scope.check_against(self.mechanism.kinetics)
+        guarded, inputs = feature_counts(self.scope)
+        outputs = len(self.scope.changing)
+        for own in filter(None, (self.networks, self.baseline)):
+            shape = (own.guards.shape[2] - 1, own.layers[0].shape[2] - 1, own.layers[-1].shape[1])
+            if (*shape, len(self.scales)) != (guarded, inputs, outputs, outputs):
+                raise InputError("its networks do not fit its mechanism; train it again.")
+
+    @property
+    def species(self) -> tuple[str, ...]:
+        return self.mechanism.species
+
+    @property
+    def target(self) -> Target:
+        return self.scope.job.target
+
+    def as_global(self) -> "Surrogate | None":
+        """The baseline as a surrogate of its own, if one was trained."""
+        return self.baseline and replace(self, networks=self.baseline, baseline=None)
+
+    def production_rates(
+        self, T: ArrayLike, rho: ArrayLike, Y: ArrayLike, guard: bool | None = None
+    ) -> Floats:
+        """As `Mechanism.production_rates`. `guard=False` gives the bare networks."""
+        self._require("rates")
+        batch = Batch.of(self.species, T, rho, Y)
+        (_, _, rates), doubted = self._infer(batch, batch.time_steps(0))
+        if (self.guard if guard is None else guard) and doubted.any():
+            rates[doubted] = self.mechanism.production_rates(*(x[doubted] for x in batch.cells))
+        return batch.shaped(rates)
+
+    def advance(
+        self,
+        T: ArrayLike,
+        rho: ArrayLike,
+        Y: ArrayLike,
+        dt: ArrayLike,
+        hold: Hold | None = None,
+        rtol: float = 1e-6,
+        atol: float = 1e-12,
+        guard: bool | None = None,
+    ) -> Step:
+        """As `Mechanism.advance`. `guard=False` gives the bare networks.
+
+        `hold` is by default the one trained for. The tolerances apply to cells that fall back.
+        """
+        self._require("step")
+        trained = self.scope.job.hold
+        if hold not in (None, trained):
+            raise InputError(
+                f"this surrogate steps at constant {trained}, not {hold}; train one with --hold."
+            )
+        batch = Batch.of(self.species, T, rho, Y)
+        steps = batch.time_steps(dt)
+        ended, doubted = self._infer(batch, steps)
+        fell_back = doubted & (self.guard if guard is None else guard)
+        if len(cells := np.flatnonzero(fell_back)):
+            exact = self.mechanism.step_batch(batch.only(cells), steps[cells], trained, rtol, atol)
+            for values, replacement in zip(ended, exact, strict=True):
+                values[cells] = replacement
+        return batch.step(ended, fell_back)
+
+    def doubts(
+        self, T: ArrayLike, rho: ArrayLike, Y: ArrayLike, dt: ArrayLike = 0
+    ) -> NDArray[np.bool_]:
+        """The cells that the guard sends to exact chemistry, (cells,)."""
+        batch = Batch.of(self.species, T, rho, Y)
+        return batch.shaped(self._infer(batch, batch.time_steps(dt))[1])
+
+    @cached_property
+    def routing(self) -> Routing:
+        return Routing.of(self.networks.regimes, self.species)
+
+    @cached_property
+    def _code(self) -> tuple[NativeCode, NativeCode]:
+        return (
+            self.mechanism.compiled(prepare_program, self.scope, self.routing),
+            self.mechanism.compiled(conclude_program, self.scope, self.scales),
+        )
+
+    def _infer(self, batch: Batch, steps: Floats) -> tuple[Cells, NDArray[np.bool_]]:
+        before, after = self._code
+        entries = (before.entries["prepare"], after.entries["conclude"])
+        out, trusted = batch.empty_like(), np.empty(len(batch), bool)
+        arguments = (entries, max(before.slots, after.slots), *self.networks.packed)
+        batch.run(partial(kernels.infer, *arguments, batch.cells, steps, out, trusted), _BLOCK)
+        return out, ~trusted
+
+    def _require(self, target: Target) -> None:
+        if self.target != target:
+            raise InputError(
+                f"this surrogate was trained for {self.target}, where {target} is needed; train "
+                f"one with --target {target}."
+            )
+
+    def save(self, path: PathLike) -> None:
+        regimes, arrays = self.networks.regimes.stored() if self.networks.regimes else (None, {})
+        description = {
+            "mechanism": {"name": self.mechanism.name, "text": self.mechanism.text},
+            "scope": asdict(self.scope),
+            "scales": self.scales,
+            "regimes": regimes,
+            "origin": dict(self.origin),
+        }
+        baseline = self.baseline.arrays("baseline") if self.baseline else {}
+        _FORMAT.save(path, description, arrays | self.networks.arrays("networks") | baseline)
+
+    @classmethod
+    def load(cls, path: PathLike, guard: bool = True) -> "Surrogate":
+        """A stored surrogate, with its mechanism. `guard=False` gives the bare networks."""
+        with _FORMAT.open(path) as (description, arrays):
+            regimes = description["regimes"] and RegimeMap.from_stored(
+                description["regimes"], arrays
+            )
+            has_baseline = "baseline_guards" in arrays
+            return cls(
+                Mechanism.from_text(**description["mechanism"]),
+                Scope.from_stored(description["scope"]),
+                tuple(map(float, description["scales"])),
+                Networks.from_arrays(regimes, arrays, "networks"),
+                Networks.from_arrays(None, arrays, "baseline") if has_baseline else None,
+                dict(description["origin"]),
+                guard,
+            )

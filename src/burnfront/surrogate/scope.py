@@ -1,0 +1,71 @@
+"""What a surrogate is for. With the mechanism, this fixes the code around its networks."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+from burnfront.chemistry.kinetics import Kinetics
+from burnfront.chemistry.thermo import Hold
+from burnfront.errors import InputError, unknown
+
+Target = Literal["rates", "step"]
+
+COLD = 600.0
+"""No network sees a cell colder than this [K]."""
+
+
+@dataclass(frozen=True)
+class Job:
+    """What the networks stand in for."""
+
+    target: Target = "rates"
+    hold: Hold = "volume"
+    steps: tuple[float, float] = (1e-9, 2e-8)
+    """The shortest and longest step [s]. Rates use them only to widen the training data."""
+
+    def __post_init__(self) -> None:
+        for name, value, kind in (("target", self.target, Target), ("hold", self.hold, Hold)):
+            if value not in get_args(kind):
+                raise unknown(name, str(value), get_args(kind))
+        shortest, longest = self.steps
+        if not 1e-15 <= shortest <= longest <= 1:
+            raise InputError(
+                f"the steps run from {shortest:g} to {longest:g} s; give the shorter first, and "
+                "both between 1 fs and 1 s."
+            )
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The job, and the chemistry that the training data hold. Species are indices."""
+
+    job: Job
+    known: tuple[int, ...]
+    """The species that can be made of the data's elements."""
+    changing: tuple[int, ...]
+    """Those of them that react: a network has an output for each."""
+    inert: tuple[int, ...]
+    """Cold gas of these species alone does not react."""
+    least_elements: tuple[float, ...]
+    """A cell with less of an element [kmol/kg] has nothing to burn, or nothing to burn it in."""
+
+    def check_against(self, kinetics: Kinetics) -> None:
+        nested = set(self.changing) <= set(self.known) <= set(range(len(kinetics.species)))
+        if not (nested and len(self.least_elements) == len(kinetics.species[0].atoms)):
+            raise InputError("its species do not fit its mechanism; train it again.")
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Any]) -> "Scope":
+        """The inverse of `dataclasses.asdict`."""
+        job = stored["job"]
+        shortest, longest = map(float, job["steps"])
+        known, changing, inert = (
+            tuple(sorted(set(map(int, stored[name])))) for name in ("known", "changing", "inert")
+        )
+        return cls(
+            Job(job["target"], job["hold"], (shortest, longest)),
+            known,
+            changing,
+            inert,
+            tuple(map(float, stored["least_elements"])),
+        )

@@ -1,0 +1,77 @@
+"""Cells as rows of T [K], density [kg/m³] and mass fractions, taken from users' data."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import xarray as xr
+from numpy.typing import NDArray
+
+from burnfront.chemistry import Mechanism, Step
+from burnfront.chemistry.drivers import Cells, Floats
+from burnfront.errors import InputError, located
+from burnfront.fields import chunks, species_of
+from burnfront.fields.layout import cell_counts, path_of
+from burnfront.runtime.progress import track
+from burnfront.surrogate.scope import COLD
+
+MOST_VALUES = 16_000_000
+"""Larger data are thinned at random to about this many numbers."""
+
+
+def split(states: Floats) -> Cells:
+    return states[:, 0], states[:, 1], states[:, 2:]
+
+
+def states_after(step: Step) -> Floats:
+    return np.column_stack([step.T, step.density, step.Y])
+
+
+def state_fields(data: xr.Dataset, gas: Mechanism) -> dict[str, int]:
+    """The fields that make up a state, each with its column. Pressure stands in for density."""
+    position = {name.upper(): k for k, name in enumerate(gas.species)}
+    position |= {name: k for k, name in enumerate(gas.species)}
+    fields = {"T": 0, "rho" if "rho" in data or "p" not in data else "p": 1}
+    if not species_of(data):
+        raise InputError(f"{path_of(data)}: it holds no mass fractions, which chemistry needs.")
+    for name in species_of(data):
+        if (k := position.get(name, position.get(name.upper()))) is None:
+            raise InputError(
+                f"{path_of(data)}: it holds {name}, which {gas.name} lacks; use the mechanism "
+                "that the data were computed with."
+            )
+        fields[f"Y_{name}"] = 2 + k
+    return fields
+
+
+def as_states(
+    gas: Mechanism, fields: Mapping[str, int], values: Mapping[str, NDArray[Any]]
+) -> Floats:
+    """Checked states, with fractions that are not negative and sum to one."""
+    states = np.zeros((len(values["T"]), 2 + len(gas.species)))
+    for name, column in fields.items():
+        states[:, column] = values[name]
+    T, rho, Y = split(states)
+    pressure = gas.properties(T, rho, Y).pressure
+    if "p" in fields:  # `rho` held the pressure so far
+        rho *= rho / pressure
+    np.maximum(Y, 0, out=Y)
+    Y /= Y.sum(axis=1, keepdims=True)
+    return states
+
+
+def read_states(runs: Sequence[xr.Dataset], gas: Mechanism, seed: int = 0) -> Floats:
+    """The cells of all snapshots, of which some must be hot."""
+    random = np.random.default_rng(seed)
+    share = MOST_VALUES / (2 + len(gas.species)) / sum(sum(cell_counts(data)) for data in runs)
+    parts = []
+    for data in runs:
+        fields = state_fields(data, gas)
+        for chunk in track(chunks(data, list(fields)), "Reading cells"):
+            values = {name: chunk.read(name) for name in fields}
+            with located(f"{chunk.path}, snapshot {chunk.snapshot}"):
+                parts.append(as_states(gas, fields, values)[random.random(chunk.size) < share])
+    states = np.concatenate(parts)
+    if not (states[:, 0] >= COLD).any():
+        raise InputError(f"{path_of(runs[0])}: no cell reaches {COLD:g} K, so nothing burns in it.")
+    return states

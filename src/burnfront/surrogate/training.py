@@ -1,0 +1,118 @@
+"""From snapshots to a surrogate: widen the data, label it exactly, and fit each regime."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import xarray as xr
+from threadpoolctl import threadpool_limits
+
+from burnfront.chemistry import Mechanism
+from burnfront.chemistry.drivers import Floats
+from burnfront.errors import InputError
+from burnfront.fields.layout import path_of
+from burnfront.regimes import RegimeMap
+from burnfront.runtime.progress import task
+from burnfront.surrogate.examples import Examples, Labeller
+from burnfront.surrogate.model import Surrogate
+from burnfront.surrogate.routing import Routing
+from burnfront.surrogate.school import School
+from burnfront.surrogate.scope import Job
+from burnfront.surrogate.states import read_states
+from burnfront.surrogate.survey import fresh_gas, scope_of
+from burnfront.surrogate.widening import Widening
+
+MOST_STEPS, MOST_EXAMPLES, MOST_WIDTH = 10_000_000, 20_000_000, 1024
+_ROLL_OUTS = (0.25, 0.5, 0.75)
+"""The shares of its training after which a step surrogate's own states join the examples."""
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How much training to do. What is left open follows from the size of the mechanism."""
+
+    steps: int = 20_000
+    """Of the optimiser, for each regime. The global network gets their sum."""
+    examples: int | None = None
+    width: int | None = None
+    """Of each of the three hidden layers."""
+    baseline: bool = True
+    """Whether to train the global network too, for comparison."""
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name, value, least, most in (
+            ("steps", self.steps, 200, MOST_STEPS),
+            ("examples", self.examples, 2000, MOST_EXAMPLES),
+            ("width", self.width, 4, MOST_WIDTH),
+        ):
+            if value is not None and not least <= value <= most:
+                raise InputError(f"{name} is {value}; give {least:,} to {most:,}.")
+
+
+def train(
+    runs: Sequence[xr.Dataset],
+    gas: Mechanism,
+    regimes: RegimeMap | None,
+    job: Job = Job(),
+    effort: Effort = Effort(),
+) -> Surrogate:
+    """A network for each regime; with no regimes, one global network."""
+    random = np.random.default_rng(effort.seed)
+    states = read_states(runs, gas, effort.seed)
+    fresh = fresh_gas(states)
+    scope = scope_of(gas, job, states, fresh)
+    labeller = Labeller(gas, scope, Routing.of(regimes, gas.species))
+    is_small = len(scope.changing) <= 16
+    count = effort.examples or (2_000_000 if is_small else 600_000)
+    widths = [effort.width or (64 if is_small else 96)] * 3 + [len(scope.changing)]
+    widening = Widening(gas, job, _balanced(states, labeller, count // 2, random), fresh, random)
+
+    def labelled(states: Floats) -> Examples:
+        nearby = widening.perturbed(states, strongest=0.3)
+        return labeller.examples(states, widening.steps(len(states)), nearby)
+
+    with task("Widening and labelling the data", 4) as advance:
+        paths = widening.paths(count // 2)
+        advance(1)
+        examples = labelled(widening.around(paths))
+        advance(2)
+        examples += labelled(widening.around(widening.hot))
+    scales = _scales(examples, job)
+    maps = [regimes, None] if regimes and effort.baseline else [regimes]
+    school = School.start(examples, scope, scales, maps, widths, effort.steps, random)
+    origin = {
+        "data": [Path(path_of(data)).name for data in runs],
+        "cells": len(states),
+        "steps": effort.steps,
+        "seed": effort.seed,
+    }
+    with threadpool_limits(1), task("Training", 1) as advance:
+        for share in _ROLL_OUTS if job.target == "step" else ():
+            school = school.trained(examples, share, advance)
+            for networks in school.networks(examples):
+                pupil = Surrogate(gas, scope, scales, networks)
+                visits = count // 8 // len(maps)
+                examples += labelled(widening.visited(pupil.advance, paths, visits))
+        school = school.trained(examples, 1, advance)
+    local, *baseline = school.networks(examples)
+    origin["examples"] = len(examples.inputs)
+    return Surrogate(gas, scope, scales, local, next(iter(baseline), None), origin)
+
+
+def _balanced(
+    states: Floats, labeller: Labeller, count: int, random: np.random.Generator
+) -> Floats:
+    """Hot states, drawn equally from every regime that has some: the front is a thin one."""
+    regimes = labeller.regimes_of(states)
+    hot = np.flatnonzero(regimes >= 0)
+    weights = 1 / np.maximum(np.bincount(regimes[hot]), 100)[regimes[hot]]
+    return states[random.choice(hot, count, p=weights / weights.sum())]
+
+
+def _scales(examples: Examples, job: Job) -> tuple[float, ...]:
+    typical = np.median(np.abs(examples.changes[:: 1 + len(examples.changes) // 100_000]), axis=0)
+    least = 3e-3 if job.target == "step" else 1e-12 * typical.max() + 1e-30
+    return tuple(float(f"{max(size, least):.2g}") for size in typical)
