@@ -5,3 +5,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+Points = NDArray[np.complex128]
+"""Points of the plane, as x + iy."""
+Records = NDArray[np.void]

@@ -8,10 +8,13 @@ from typing import Any
 import tomli_w
 
 from burnfront.errors import InputError, located, unknown
-from burnfront.grain.shape import SHAPES, Shape
+from burnfront.grain.grain import Grain
+from burnfront.grain.shape import SHAPES, Dimensions, Section, Shape
 from burnfront.store import PathLike, write_text
 
 MAX_TOML_BYTES = 2**24
+VERSION = 1
+"""Of the grain file's format. A file that names none has the first."""
 
 
 def read_toml(path: PathLike) -> dict[str, Any]:
@@ -36,36 +39,73 @@ def shape_named(name: object) -> type[Shape]:
     return SHAPES[key]
 
 
-def grain_from_table(table: Mapping[str, Any]) -> Shape:
-    """The shape that a `[grain]` table describes."""
+def grain_from_table(table: Mapping[str, Any], folder: Path | None = None) -> Shape | Grain:
+    """What a `[grain]` table describes: a section or, if it has a length, a grain.
+
+    Drawings and meshes that it names are sought from `folder`; without one it may name none.
+    """
     entries = {key.lower(): entry for key, entry in table.items()}
+    if len(entries) < len(table):
+        raise InputError("a key is given twice, in different letter case.")
     if "shape" not in entries:
         raise InputError(f"no shape is given; add one of {', '.join(SHAPES)}.")
-    shape = shape_named(entries.pop("shape"))
-    variables = {variable.name: variable for variable in shape.variables()}
+    kind = shape_named(entries.pop("shape"))
+    whole = [*(variable.name for variable in Grain.variables()), "inhibited"]
+    known = [*(variable.name for variable in kind.variables()), *kind.geometry_keys, *whole]
     for key in entries:
-        if key not in variables:
-            raise unknown(f"{shape.name} variable", key, variables)
-    if missing := [k for k, v in variables.items() if k not in entries and v.default is None]:
-        raise InputError(f"a {shape.name} also needs {', '.join(missing)}.")
-    return shape(**{key: variables[key].parse(entry) for key, entry in entries.items()})
+        if key not in known:
+            raise unknown(f"{kind.name} variable", key, known)
+    values = _parsed(kind, entries)
+    values |= kind.read_geometry(entries, values, folder)
+    is_grain = not issubclass(kind, Section) or any(key in entries for key in whole)
+    needed = [*kind.variables(), *(Grain.variables() if is_grain else ())]
+    if missing := [v.name for v in needed if v.default is None and v.name not in values | entries]:
+        raise InputError(f"a {kind.name} also needs {', '.join(missing)}.")
+    shape = kind(**values)
+    if not is_grain:
+        return shape
+    return Grain(shape=shape, inhibited=entries.get("inhibited", ""), **_parsed(Grain, entries))
 
 
-def grain_to_table(grain: Shape) -> dict[str, Any]:
-    """The `[grain]` table that describes a shape."""
-    entries = {v.name: v.entry(getattr(grain, v.name)) for v in grain.variables()}
-    return {"shape": grain.name, **entries}
+def _parsed(kind: type[Dimensions], entries: Mapping[str, Any]) -> dict[str, Any]:
+    return {v.name: v.parse(entries[v.name]) for v in kind.variables() if v.name in entries}
 
 
-def read_grain(path: PathLike) -> Shape:
-    """The shape in a grain file."""
-    table = read_toml(path).get("grain")
+def _entries(dimensions: Dimensions) -> dict[str, Any]:
+    values = dimensions.values()
+    return {
+        v.name: v.entry(values[v.name])
+        for v in dimensions.variables()
+        if values[v.name] != v.default
+    }
+
+
+def grain_to_table(grain: Shape | Grain, folder: Path | None = None) -> dict[str, Any]:
+    """The `[grain]` table that describes a section or a grain, for a file in `folder`."""
+    shape = grain.shape if isinstance(grain, Grain) else grain
+    table = {"shape": shape.name, **_entries(shape)}
+    if isinstance(grain, Grain):
+        table |= {**_entries(grain), "inhibited": grain.inhibited}
+    return table | shape.geometry_entries(folder)
+
+
+def read_grain(path: PathLike) -> Shape | Grain:
+    """The section or the grain in a grain file."""
+    content = {key.lower(): entry for key, entry in read_toml(path).items()}
+    table, version = content.pop("grain", None), content.pop("version", VERSION)
     with located(path):
+        if type(version) is not int or version > VERSION:
+            raise InputError(
+                f"its format is {version!r}, and this burnfront reads up to {VERSION}; upgrade it."
+            )
         if not isinstance(table, dict):
             raise InputError("a grain file needs one [grain] table.")
-        return grain_from_table(table)
+        if stray := [key for key, entry in content.items() if not isinstance(entry, dict)]:
+            raise InputError(f"{stray[0]} stands above [grain]; move it below.")
+        return grain_from_table(table, Path(path).parent)
 
 
-def write_grain(path: PathLike, grain: Shape) -> None:
+def write_grain(path: PathLike, grain: Shape | Grain) -> None:
     """Write a grain file atomically."""
-    write_text(path, tomli_w.dumps({"grain": grain_to_table(grain)}))
+    table = grain_to_table(grain, Path(path).parent)
+    write_text(path, tomli_w.dumps({"version": VERSION, "grain": table}))

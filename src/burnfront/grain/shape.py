@@ -3,10 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import MISSING, dataclass, fields
 from functools import cache
-from typing import Any, ClassVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from burnfront.errors import InputError
+from burnfront.grain.plane.outline import Outline
 from burnfront.grain.variables import Variable, length
+
+if TYPE_CHECKING:
+    from manifold3d import Manifold
 
 Rule = tuple[Any, str]
 """Whether a condition holds, and what is wrong if not. `{web}` names a variable."""
@@ -16,17 +21,8 @@ SHAPES: dict[str, type["Shape"]] = {}
 
 
 @dataclass(frozen=True, kw_only=True)
-class Shape:
-    """A frozen set of dimensions, in SI. A subclass that is given a `name` joins `SHAPES`."""
-
-    name: ClassVar[str]
-
-    outer_radius: float = length("inside radius of the case")
-
-    def __init_subclass__(cls, name: str | None = None) -> None:
-        if name:
-            cls.name = name
-            SHAPES[name] = cls
+class Dimensions:
+    """A frozen set of described variables, in SI, checked when it is made."""
 
     def __post_init__(self) -> None:
         variables = self.variables()
@@ -40,7 +36,7 @@ class Shape:
     @classmethod
     @cache
     def variables(cls) -> tuple[Variable, ...]:
-        """The shape's numbers and switches."""
+        """The numbers and switches."""
         return tuple(
             Variable(
                 field.name,
@@ -58,3 +54,55 @@ class Shape:
     def rules(self) -> Iterator[Rule]:
         """Conditions between variables. Databases check them on arrays, so use `&` and `|`."""
         return iter(())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shape(Dimensions):
+    """A port in a case. A subclass that is given a `name` joins `SHAPES`."""
+
+    name: ClassVar[str]
+    usually_inhibited: ClassVar[str] = "neither"
+    """The ends that a grain of this shape inhibits unless it is told otherwise."""
+    geometry_keys: ClassVar[tuple[str, ...]] = ()
+    """A file's entries that hold drawn geometry; such a shape has more than its variables."""
+
+    outer_radius: float = length("inside radius of the case")
+
+    def __init_subclass__(cls, name: str | None = None) -> None:
+        if name:
+            cls.name = name
+            SHAPES[name] = cls
+
+    @classmethod
+    def read_geometry(
+        cls, entries: dict[str, Any], values: dict[str, float], folder: Path | None
+    ) -> dict[str, Any]:
+        """The fields that a file's `geometry_keys` give, beside the variables' `values`."""
+        return {}
+
+    def geometry_entries(self, folder: Path | None) -> dict[str, Any]:
+        """The entries that `read_geometry` reads back, for a file in `folder`."""
+        return {}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Section(Shape):
+    """A shape that is the same all along the axis."""
+
+    def outline(self) -> Outline:
+        """The port in the x-y plane [m]."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solid(Shape):
+    """A shape that changes along the axis."""
+
+    def port(self, length: float) -> "Manifold":
+        """The port [m] of a grain that runs from z = 0, forward, to `length`."""
+        raise NotImplementedError
+
+    @property
+    def folds(self) -> int:
+        """The port's symmetry, as in `Outline.folds`."""
+        return 0

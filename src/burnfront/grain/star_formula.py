@@ -38,7 +38,7 @@ def _half_sector(star: Floats) -> _HalfSector:
     height, run = radius * math.sin(a), radius * math.cos(a) - inner_radius
     flank, arc = math.hypot(height, run), radius * (angle - a)
     slope = math.atan2(run, height) - run / height + angle
-    # A flank square to the centre line never ends; one that leans back is not covered.
+    # A flank square to the centre line never ends; one that leans back needs the engine.
     flank_end = height * flank / max(run, 0.0) if run > -1e-12 * radius else math.nan
     area = (inner_radius * height + radius * arc) / 2
     return _HalfSector(angle, height, arc, flank, slope, flank_end, area)
@@ -132,3 +132,8 @@ def star_curves(star: Floats, depth: Floats) -> tuple[Floats, Floats]:
         perimeter[i] = halves * _perimeter(half, depth[i] + fillet)
         area[i] = halves * _area(half, depth[i] + fillet)
     return perimeter, area
+
+
+@kernel
+def has_closed_form(star: Floats) -> bool:
+    return not math.isnan(_half_sector(star).flank_end)

@@ -99,11 +99,18 @@ def count(description: str, *, low: int = 1) -> Any:
     return _described("count", description, low, MAX_COUNT, MISSING)
 
 
-def fraction(description: str, *, high: float = 1.0) -> Any:
-    """Declares a field that holds a share."""
-    return _described("fraction", description, 1e-4, high, MISSING)
+def fraction(
+    description: str, *, low: float = 1e-4, high: float = 1.0, default: Any = MISSING
+) -> Any:
+    """Declares a field that holds a share or a ratio."""
+    return _described("fraction", description, low, high, default)
 
 
 def switch(description: str) -> Any:
     """Declares a field that is true or, by default, false."""
     return _described("switch", description, 0, 1, False)
+
+
+def place(*coordinates: float) -> str:
+    """A point [m] for a person to read."""
+    return f"({', '.join(f'{round(value * 1e3, 4) + 0.0:g}' for value in coordinates)}) mm"

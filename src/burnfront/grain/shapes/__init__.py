@@ -1,1 +1,7 @@
-"""Shapes, one a file."""
+"""Shapes, one a file. Every file here is imported, so a new one needs no mention elsewhere."""
+
+from importlib import import_module
+from pkgutil import iter_modules
+
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")

@@ -1,14 +1,17 @@
 """The star of Oh et al."""
 
+import cmath
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from burnfront.grain.shape import Rule, Shape
+from burnfront.grain.plane.outline import Outline, rosette
+from burnfront.grain.shape import Rule, Section
 from burnfront.grain.variables import count, fraction, length
 
 
 @dataclass(frozen=True, kw_only=True)
-class Star(Shape, name="star"):
+class Star(Section, name="star"):
     """A skeleton of straight-sided points and arcs, grown by `fillet` to make the port."""
 
     points: int = count("number of star points", low=2)
@@ -22,3 +25,11 @@ class Star(Shape, name="star"):
             self.web + self.fillet < self.outer_radius * (1 - 1e-9),
             "{web} + {fillet} leaves no port inside {outer_radius}",
         )
+        yield self.inner_radius < self.outer_radius, "{inner_radius} lies outside {outer_radius}"
+
+    def outline(self) -> Outline:
+        radius, half = self.outer_radius - self.web - self.fillet, math.pi / self.points
+        side = half * self.angle_fraction
+        skeleton = [self.inner_radius, cmath.rect(radius, side), cmath.rect(radius, half)]
+        loop = rosette(skeleton, [0.0, math.tan((half - side) / 4)], self.points)
+        return Outline([loop], fillet=self.fillet, folds=self.points)

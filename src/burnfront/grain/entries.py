@@ -1,0 +1,39 @@
+"""A grain file's entries that hold drawn geometry: units, lists of points, and other files."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from burnfront.errors import InputError, located
+from burnfront.grain.arrays import Floats
+from burnfront.units import conversion
+
+
+def metres_in(unit: object) -> float:
+    """The length of a unit such as `"mm"` [m]."""
+    if unit is None:
+        raise InputError('no unit is given for the coordinates; add one, like unit = "mm".')
+    with located("unit"):
+        return conversion(str(unit).strip().lower(), "m")[0]
+
+
+def rows(entry: Any, widths: Collection[int], form: str) -> Floats:
+    """A list of short lists of numbers as one array, with zeros after the shorter ones."""
+    if not isinstance(entry, list) or not entry:
+        raise InputError(f"must be a list of points, each {form}.")
+    table = np.zeros((len(entry), max(widths)))
+    for i, row in enumerate(entry):
+        fits = isinstance(row, list) and len(row) in widths
+        if not fits or not all(type(value) in (int, float) and abs(value) < 1e12 for value in row):
+            raise InputError(f"point {i + 1} ({row!r:.40}) must be {form}.")
+        table[i, : len(row)] = row
+    return table
+
+
+def beside(folder: Path | None, name: object) -> Path:
+    """The file that a grain file in `folder` names."""
+    if folder is None:
+        raise InputError(f"{name!r} cannot be opened: only a grain file may name another file.")
+    return folder / str(name)

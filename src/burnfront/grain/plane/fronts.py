@@ -1,0 +1,70 @@
+"""The burning front at one depth, as lines and arcs."""
+
+import numpy as np
+
+from burnfront.grain.arrays import Floats, Records
+from burnfront.grain.plane.boundary import successors
+from burnfront.grain.plane.merge import SHORTEST
+from burnfront.grain.plane.outline import polygon
+from burnfront.grain.plane.pieces import PIECE, lay, ray
+from burnfront.grain.plane.strips import SLACK
+from burnfront.grain.plane.sweep import PlaneSweep
+from burnfront.runtime.jit import kernel
+
+_GAP = 1e-3
+"""A front whose next piece starts further away than this has ended at the case."""
+
+
+@kernel
+def _moved(sources: Records, strips: Records, depth: float) -> Records:
+    """What is left of each source at a depth; a piece that was cut in two gives two."""
+    moved, count = np.zeros(len(strips), PIECE), 0
+    source, begin, end = -1, 0.0, 0.0
+    for i in range(len(strips) + 1):
+        index, low, high = -1, 0.0, 0.0
+        if i < len(strips):
+            strip = strips[i]
+            first, last = strip.reaches[0] + SLACK - depth, strip.reaches[1] + SLACK - depth
+            if max(first, last) < 0:
+                continue
+            index, low, high = strip.source, strip.shares[0], strip.shares[1]
+            cut = low + (high - low) * first / (first - last)
+            low, high = cut if first < 0 else low, cut if last < 0 else high
+        if index != source or low > end:
+            piece = sources[source]
+            if (end - begin) * (piece.length + depth * piece.turn) > SHORTEST:
+                (start, out), (stop, on) = ray(piece, begin), ray(piece, end)
+                lay(
+                    moved[count], start + depth * out, stop + depth * on, (end - begin) * piece.turn
+                )
+                count += 1
+            source, begin = index, low
+        end = high
+    return moved[:count]
+
+
+def front_paths(sweep: PlaneSweep, depth: float) -> list[Floats]:
+    """Each front as rows of x [m], y [m] and bulge, with the port on its left.
+
+    A closed front ends on its first vertex again. `sweep` must not use symmetry.
+    """
+    sources = np.concatenate([sweep.boundary.pieces, sweep.boundary.fans])
+    pieces = _moved(sources, sweep.strips, (depth + sweep.outline.fillet) / sweep.radius)
+    following = successors(pieces)
+    gap = abs(pieces["start"][following] - pieces["end"])
+    # Where several ends are near one start, it goes on from the nearest.
+    nearest = np.full(len(pieces), _GAP)
+    np.minimum.at(nearest, following, gap)
+    following[gap > nearest[following]] = -1
+    heads = np.setdiff1d(np.arange(len(pieces)), following)
+    paths, unused = [], np.ones(len(pieces), dtype=bool)
+    for head in (*heads, *range(len(pieces))):
+        chain, at = [], head
+        while at >= 0 and unused[at]:
+            chain.append(at)
+            unused[at], at = False, following[at]
+        if chain:
+            run = pieces[chain]
+            points = np.append(run["start"], run["start"][0] if at == head else run["end"][-1])
+            paths.append(polygon(points * sweep.radius, np.append(np.tan(run["turn"] / 4), 0)))
+    return paths

@@ -1,0 +1,27 @@
+"""The slotted tube."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from burnfront.grain.plane.outline import Outline, around, circle, slot
+from burnfront.grain.shape import Rule, Section
+from burnfront.grain.variables import count, length
+
+
+@dataclass(frozen=True, kw_only=True)
+class SlottedTube(Section, name="slotted_tube"):
+    """A round core with slots that run out through the case."""
+
+    core_radius: float = length("radius of the core")
+    slots: int = count("number of slots")
+    slot_width: float = length("full width of a slot")
+
+    def rules(self) -> Iterator[Rule]:
+        yield (
+            self.core_radius < self.outer_radius,
+            "{core_radius} leaves no propellant inside {outer_radius}",
+        )
+
+    def outline(self) -> Outline:
+        slots = around(slot(0.0, 4 * self.outer_radius, self.slot_width), self.slots)
+        return Outline([circle(self.core_radius), *slots], folds=self.slots)
