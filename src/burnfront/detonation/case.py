@@ -98,7 +98,7 @@ class Case(_Table):
 
     name: str = "case"
 
-    mechanism: str = "h2o2.yaml"
+    mechanism: str | Path = "h2o2.yaml"
     phase: str | None = None
     thermo: Path | None = None
     mixture: str | None = None

@@ -1,8 +1,6 @@
 """A start from one snapshot of a data set."""
 
-import warnings
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import xarray as xr
@@ -14,7 +12,7 @@ from burnfront.detonation.case import Case
 from burnfront.detonation.initial import LEAST_COLUMNS
 from burnfront.detonation.mixture import Floats, Mixture
 from burnfront.detonation.solver import Gas, Grid
-from burnfront.errors import BurnfrontWarning, InputError, located
+from burnfront.errors import InputError, located
 from burnfront.fields import open_fields, species_of
 from burnfront.fields.chunks import read_snapshot
 from burnfront.fields.layout import cell_shape, path_of, snapshot_count, times_of
@@ -92,10 +90,6 @@ class Snapshot:
                 )
         if Y.min() < LOWEST_FRACTION or abs(Y.sum(-1) - 1).max() > SUM_TOLERANCE:
             raise InputError("its mass fractions are negative, or do not sum to one.")
-        made_with = Path(str(self.data.attrs.get("mechanism", mechanism.name))).name
-        if made_with != mechanism.name:
-            notice = f"the snapshot was made with {made_with}; this run uses {mechanism.name}."
-            warnings.warn(notice, BurnfrontWarning, stacklevel=2)
         Y = np.maximum(Y, 0)
         return Y / Y.sum(-1, keepdims=True)
 

@@ -52,7 +52,12 @@ def _wrinkle(fresh: FreshGas, grid: Grid) -> Floats:
     if grid.rows == 1 or not fresh.case.wrinkle:
         return np.zeros((grid.rows, 1))
     # Periodic sides need whole waves; half waves meet walls squarely.
-    angle = (2 if fresh.case.top == "periodic" else 1) * np.pi * (np.arange(grid.rows) + 0.5) / grid.rows
+    angle = (
+        (2 if fresh.case.top == "periodic" else 1)
+        * np.pi
+        * (np.arange(grid.rows) + 0.5)
+        / grid.rows
+    )
     amplitudes = np.random.default_rng(fresh.case.seed).normal(size=_WRINKLE_MODES)
     shape = np.cos(np.outer(angle, np.arange(1, _WRINKLE_MODES + 1))) @ amplitudes
     return (shape * fresh.metres(fresh.case.wrinkle) / np.abs(shape).max())[:, None]

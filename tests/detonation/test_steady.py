@@ -1,0 +1,120 @@
+import cantera
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+
+from burnfront.chemistry import Mechanism
+from burnfront.detonation import Mixture, chapman_jouguet, post_shock, znd_profile
+from burnfront.errors import BurnfrontWarning, InputError
+
+pytestmark = pytest.mark.filterwarnings("ignore:the CJ temperature")
+
+# From Caltech's Shock and Detonation Toolbox: speed, CJ T and p, von Neumann T and p, induction.
+TOOLBOX = {
+    ("h2o2.yaml", "H2:2,O2:1,N2:3.76", "1atm", "300K"): (
+        (1976.32, 2964.0, 1575.2e3, 1540.2, 2803.6e3, 0.2321e-3)
+    ),
+    ("h2o2.yaml", "H2:2,O2:1,Ar:7", "6670Pa", "298K"): (
+        (1616.93, 2801.5, 104.7e3, 1902.2, 174.7e3, 1.517e-3)
+    ),
+    ("gri30.yaml", "CH4:1,O2:2", "1atm", "300K"): (
+        (2390.27, 3723.2, 2952.8e3, 1882.8, 5588.8e3, 0.199e-3)
+    ),
+}
+
+
+@pytest.mark.parametrize("gas", TOOLBOX)
+def test_znd_command_matches_the_toolbox(burnfront, gas):
+    options = zip(("--mechanism", "--mixture", "--pressure", "--temperature"), gas, strict=True)
+    result = burnfront("detonation", "znd", *(word for pair in options for word in pair), "--json")
+    found, (speed, T, p, shocked_T, shocked_p, induction) = result.json, TOOLBOX[gas]
+    assert found["speed"] == approx(speed, rel=5e-4)
+    assert found["temperature"] == approx(T, rel=1e-3)
+    assert found["pressure"] == approx(p, rel=3e-3)
+    assert found["von_neumann"]["temperature"] == approx(shocked_T, rel=1e-3)
+    assert found["von_neumann"]["pressure"] == approx(shocked_p, rel=1e-3)
+    assert found["induction_length"] == approx(induction, rel=0.02)
+
+
+def test_ethylene_matches_cea_and_says_that_it_is_past_the_fits():
+    mixture = Mixture.of(Mechanism.load("gri30.yaml"), "C2H4:1,O2:3.01", 1e5, 298.15)
+    with pytest.warns(BurnfrontWarning, match="above the 3000 K"):
+        assert chapman_jouguet(mixture).speed == approx(2371.6, rel=5e-4)
+
+
+def test_burnt_gas_leaves_at_the_equilibrium_speed_of_sound(hydrogen):
+    wave = chapman_jouguet(Mixture.of(hydrogen, fuel="H2", equivalence_ratio=0.7))
+    gas = cantera.Solution("h2o2.yaml")
+    gas.TPY = wave.burnt.T, wave.burnt.p, wave.burnt.Y
+    gas.SP = gas.s, gas.P * 1.001
+    gas.equilibrate("SP")
+    sound_speed = np.sqrt((gas.P - wave.burnt.p) / (gas.density - wave.burnt.rho))
+    assert wave.speed - wave.burnt.u == approx(sound_speed, rel=1e-3)
+
+
+@pytest.mark.parametrize("mach", [1.05, 2, 8])
+def test_shock_in_a_perfect_gas(perfect, mach):
+    mixture = Mixture.of(perfect, "HEAVY")
+    shocked = post_shock(mixture, mach * mixture.solution().sound_speed)
+    assert shocked.p / mixture.pressure == approx((7 * mach**2 - 1) / 6)
+    assert shocked.rho / mixture.state.rho == approx(6 * mach**2 / (mach**2 + 5))
+
+
+@pytest.mark.parametrize("overdrive", [1, 1.5])
+def test_profile_keeps_its_total_enthalpy(hydrogen, overdrive):
+    mixture = Mixture.of(hydrogen, fuel="H2")
+    profile = znd_profile(mixture, overdrive)
+    states = cantera.SolutionArray(cantera.Solution("h2o2.yaml"), len(profile.T))
+    states.TDY = profile.T, profile.rho, profile.Y
+    total = states.enthalpy_mass + (profile.speed - profile.u) ** 2 / 2
+    assert total == approx(mixture.solution().enthalpy_mass + profile.speed**2 / 2, rel=1e-4)
+
+
+def test_profile_is_written_with_its_half_height_width(burnfront, tmp_path):
+    table, page = tmp_path / "znd.csv", tmp_path / "znd.html"
+    found = burnfront("detonation", "znd", "--fuel", "H2", "-o", table, "--report", page, "--json")
+    profile = pd.read_csv(table)
+    strong = profile[profile["thermicity (1/s)"] > profile["thermicity (1/s)"].max() / 2]
+    assert found.json["reaction_length"] == approx(np.ptp(strong["x (m)"]), rel=0.05)
+    assert profile["T (K)"].iloc[-1] == approx(found.json["temperature"], rel=1e-3)
+    assert "data:image/png" in page.read_text()
+
+
+@pytest.mark.parametrize("ratio", [0.4, 1, 2.5])
+def test_equivalence_ratio_is_canteras(hydrogen, ratio):
+    gas = cantera.Solution("h2o2.yaml")
+    gas.set_equivalence_ratio(ratio, "H2:3,AR:1", "O2:1,N2:2")
+    blend = {"fuel": "H2:3,AR:1", "oxidiser": "O2:1,N2:2", "equivalence_ratio": ratio}
+    np.testing.assert_allclose(Mixture.of(hydrogen, **blend).X, gas.X)
+
+
+@pytest.mark.parametrize(
+    "text", ["h2:2 o2:1", " H2 = 2; O2 = 1 ", "H2:1,O2:1,H2:1,", "H2:2e3,O2:1e3"]
+)
+def test_ways_to_write_a_mixture(hydrogen, text):
+    np.testing.assert_allclose(Mixture.of(hydrogen, text).X, Mixture.of(hydrogen, "H2:2,O2:1").X)
+
+
+@pytest.mark.parametrize("text", ["", "H2:2,O2:1,N2:3,76", "H2:-1,O2:1", "H2:nan", "H2:0", "CH4:1"])
+def test_unreadable_mixtures(hydrogen, text):
+    with pytest.raises(InputError, match="mixture"):
+        Mixture.of(hydrogen, text)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("cj", "--mixture", "air"), "cannot detonate"),
+        (("cj", "--mixture", "H2"), "cannot detonate"),
+        (("znd", "--mixture", "H2:0.02,O2:1"), "cannot detonate"),
+        (("cj",), "give a mixture"),
+        (("cj", "--fuel", "N2"), "takes up no oxygen"),
+        (("cj", "--fuel", "H2", "--mixture", "H2:2,O2:1"), "either"),
+        (("cj", "--fuel", "H2", "--pressure", "1"), "no unit"),
+        (("cj", "--fuel", "H2", "--temperature", "-5K"), "must lie from"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:the shock heats")
+def test_refusals(burnfront, arguments, message):
+    assert message in burnfront("detonation", *arguments).error
