@@ -4,6 +4,7 @@ import warnings
 
 import numpy as np
 
+from burnfront.design.features import feature_count
 from burnfront.design.spec import DatabaseSpec
 from burnfront.design.table import DesignTable
 from burnfront.design.training import fit_model
@@ -56,10 +57,11 @@ def _active(spec: DatabaseSpec, seed: int) -> DesignTable:
     first = max(1, round(_SPREAD_SHARE * spec.size))
     table = _evaluate(spec, _spread(spec, first, seed))
     counts = np.diff(np.linspace(first, spec.size, _ROUNDS + 1).round()).astype(int)
-    settings, guided = usual_settings(spec.space.dimensions), False
+    guided = False
     for turn, count in enumerate(track(counts[counts > 0], "Sampling near the border"), 1):
         candidates = _spread(spec, count * _CANDIDATES_PER_CHOICE, seed + turn)
         try:
+            settings = usual_settings(feature_count(table.space))
             model = fit_model(table, seed=seed, settings=settings)
         except InputError:  # no border has been met yet, so keep spreading
             chosen = candidates[:count]

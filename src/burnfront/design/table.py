@@ -11,6 +11,7 @@ import pandas as pd
 from burnfront.design.requirement import Requirement
 from burnfront.design.space import DesignSpace, Mask, from_columns, to_columns
 from burnfront.design.spec import Condition
+from burnfront.errors import InputError
 from burnfront.grain import Shape, summarize
 from burnfront.grain.arrays import Floats
 from burnfront.runtime.cluster import map_tasks
@@ -86,6 +87,8 @@ class DesignTable:
     def space(self) -> DesignSpace:
         """The ranges that the valid designs span."""
         designs = self.valid.designs
+        if not len(designs):
+            raise InputError("none of the designs is a possible grain.")
         return DesignSpace(self.shape, designs.min(axis=0), designs.max(axis=0))
 
     def counts(self) -> dict[str, int]:

@@ -72,7 +72,7 @@ def score(model: DesignModel, table: DesignTable) -> Score:
 
 
 def train(table: DesignTable, method: str = "graded", seed: int = 0) -> Training:
-    """Tune and fit a model, and measure it on held-out designs."""
+    """Tune and fit a model, as `fit_model` does, and measure it on held-out designs."""
     _check(table, method)
     table, space = table.valid, table.space
     order = np.random.default_rng(seed).permutation(len(table))

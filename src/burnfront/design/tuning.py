@@ -10,7 +10,8 @@ from burnfront.grain.arrays import Floats
 from burnfront.runtime.progress import track
 
 _FOLDS = 3
-_GRADED_SAMPLE, _GRADED_VECTORS, _GRADED_TRIALS = 4500, 300, 60
+_GAMMAS = (0.01, 1.5)
+_GRADED_SAMPLE, _GRADED_VECTORS, _GRADED_TRIALS = 4500, 300, 40
 _CLASSIC_SAMPLE, _CLASSIC_TRIALS = 2000, 20
 _NEAR_BORDER = 0.2
 """Errors count only between these graded margins, where they can change a class."""
@@ -19,7 +20,7 @@ _DISAGREEMENT_WEIGHT = 6
 
 def usual_settings(features: int) -> Settings:
     """Where the search for a graded machine's settings starts."""
-    return Settings(C=1e5, gamma=np.full(features, 0.5 / features))
+    return Settings(C=1e5, gamma=np.full(features, 0.4 / features))
 
 
 def tune_graded(points: Floats, ratio: Floats, seed: int) -> Settings:
@@ -85,7 +86,7 @@ def _minimise(
     tried = []
     for _ in track(range(trials), "Tuning C and γ"):
         trial = study.ask()
-        gamma = [trial.suggest_float(name, 2e-3, 3, log=True) for name in widths]
+        gamma = [trial.suggest_float(name, *_GAMMAS, log=True) for name in widths]
         tried.append(Settings(trial.suggest_float("C", *penalties, log=True), np.array(gamma)))
         study.tell(trial, loss(tried[-1]))
     return tried[study.best_trial.number]

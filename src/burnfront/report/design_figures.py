@@ -57,7 +57,7 @@ def margin_contours(
 
     The model's border is drawn against burn-back's, with the table's designs in each slice.
     """
-    space, names = model.space, variable_names(model.space.shape)
+    names = variable_names(model.space.shape)
     pairs = pairs or _telling_pairs(model)
     with plot(1, len(pairs), height=3.7, squeeze=False) as (figure, row):
         for axes, pair in zip(row[0], pairs, strict=True):
@@ -66,9 +66,7 @@ def margin_contours(
             if table is not None:
                 others = np.delete(np.isclose(table.designs, through), places, axis=1).all(axis=1)
                 _draw_designs(axes, table.rows(others).valid, places)
-        figure.colorbar(
-            shading, ax=row[0], label=f"margin ({space.shape.name})", ticks=range(-2, 3)
-        )
+        figure.colorbar(shading, ax=row[0], label="margin", ticks=range(-2, 3))
         keys = [Line2D([], [], color="red"), Line2D([], [], color="black", linestyle="--")]
         labels = ["margin = 0", f"burn-back: σ = {model.requirement.limit:g}"]
         figure.legend(keys, labels, loc="outside lower center", ncols=2)
@@ -79,7 +77,7 @@ def _telling_pairs(model: DesignModel) -> list[tuple[str, str]]:
     """Pairs among the variables along which the margin changes fastest."""
     space = model.space
     names = np.array(variable_names(space.shape))
-    gamma = np.broadcast_to(model.machine.settings.gamma, space.dimensions)
+    gamma = np.resize(model.machine.settings.gamma, space.dimensions)
     ranked = names[space.free][np.argsort(-gamma, kind="stable")].tolist()
     second = ranked[1:4] or [str(names[~space.free][0])]
     return [(ranked[0], name) for name in second]

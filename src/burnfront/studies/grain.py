@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from threadpoolctl import threadpool_limits
+
 from burnfront.design import (
     PAPER,
     DesignModel,
@@ -17,6 +19,7 @@ from burnfront.design import (
 from burnfront.design.search import climb_margin
 from burnfront.design.space import design_of
 from burnfront.grain.arrays import Floats
+from burnfront.runtime.threads import map_threads
 from burnfront.studies import grain_paper as paper
 from burnfront.studies.grain_searches import Comparison, compare, fresh_stars, plain_simplex
 from burnfront.studies.grain_styblinski import Demonstration, demonstrate
@@ -36,7 +39,8 @@ class Study:
     """From Table 7's start, where the plain simplex on σ ends."""
     margin_end: Floats
     """And where the simplex on the paper's margin does."""
-    redesigned: Redesign
+    redesigned: dict[str, Redesign]
+    """By `redesign`, with the `paper` model and the `default` one."""
     comparison: Comparison
     demonstration: Demonstration
 
@@ -45,12 +49,11 @@ def run(seed: int = 0, starts: int = STARTS) -> Study:
     spec = replace(PAPER, requirement=PUBLISHED)
     table = build_database(spec)
     chosen = build_database(replace(spec, sampling="active", designs=ACTIVE_DESIGNS), seed)
-    models = {
-        "paper": fit_model(table, "paper", seed),
-        "classic": fit_model(table, "classic", seed),
-        "default": fit_model(table, seed=seed),
-        "active": fit_model(chosen, seed=seed),
-    }
+    classic = fit_model(table, "classic", seed)
+    fits = [(table, "paper"), (table, "graded"), (chosen, "graded")]
+    with threadpool_limits(1):  # side by side, no fit may lift another's limit
+        fitted = map_threads(lambda fit: fit_model(*fit, seed), fits)
+    models = {"paper": fitted[0], "classic": classic, "default": fitted[1], "active": fitted[2]}
     fresh = fresh_stars(FRESH_STARS, PUBLISHED, seed)
     start = design_of(paper.START)
     space = PAPER.space.fixing(paper.FIXED, start)
@@ -60,7 +63,10 @@ def run(seed: int = 0, starts: int = STARTS) -> Study:
         {name: score(model, fresh) for name, model in models.items()},
         plain_simplex(space, start, PUBLISHED.measure, enough=0),
         climb_margin(models["paper"], space, start),
-        redesign(models["default"], paper.START, paper.FIXED, seed=seed),
+        {
+            name: redesign(models[name], paper.START, paper.FIXED, seed=seed)
+            for name in ("paper", "default")
+        },
         compare(models["default"], models["paper"], starts, seed),
         demonstrate(seed),
     )

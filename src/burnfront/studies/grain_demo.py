@@ -19,7 +19,7 @@ def demo(folder: Path, seed: int) -> tuple[dict[str, Any], str]:
     study.models["default"].save(folder / "stars.model")
     write_grain(folder / "start.toml", paper.START)
     write_report(report, "Star grains by machine learning: the paper and burnfront", blocks(study))
-    counts, found, searches = study.table.counts(), study.redesigned, study.comparison
+    counts, found, searches = study.table.counts(), study.redesigned["default"], study.comparison
     figures = {
         "report": report,
         **counts,

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from matplotlib.figure import Figure
 
 from burnfront.design import DesignTable
 from burnfront.design.model import CLASS_NAMES, classes_of
@@ -11,12 +10,11 @@ from burnfront.design.space import design_of
 from burnfront.grain import Star
 from burnfront.grain.arrays import Floats
 from burnfront.report.design_figures import burning_grains, margin_contours, table_overview
-from burnfront.report.figures import plot
 from burnfront.report.page import Block, Heading, Picture, Table, Text
 from burnfront.studies import grain_paper as paper
 from burnfront.studies.grain import PUBLISHED, Study
 from burnfront.studies.grain_searches import METHODS, formula_sigma
-from burnfront.studies.grain_styblinski import AXIS, CRITERION, Demonstration, styblinski_tang
+from burnfront.studies.grain_styblinski import demonstration_blocks
 
 _MODELS = {
     "paper": "the paper's C and γ",
@@ -41,7 +39,7 @@ def blocks(study: Study) -> list[Block]:
         *_models(study),
         *_cases(study),
         *_redesign(study),
-        *_demonstration(study.demonstration),
+        *demonstration_blocks(study.demonstration),
     ]
 
 
@@ -148,7 +146,7 @@ def _redesign(study: Study) -> list[Block]:
         figures = [f"{sigma:.3f}", f"{slivers:.1%}"] if real else ["no such grain", ""]
         return [name, f"{inner * 1e3:.2f}", f"{fillet * 1e3:.2f}", f"{fraction:.2f}", *figures]
 
-    found, searches = study.redesigned.grain, study.comparison
+    found, searches = study.redesigned["default"].grain, study.comparison
     grains = {"start": paper.START, "paper": paper.REDESIGNED.star, "burnfront": found}
     return [
         Heading("Redesign (Table 7)"),
@@ -161,57 +159,23 @@ def _redesign(study: Study) -> list[Block]:
                 row(
                     "on the margin: paper", design_of(paper.REDESIGNED.star), paper.REDESIGNED.sigma
                 ),
-                row("on the margin, the paper's settings: burnfront", study.margin_end),
-                row("design redesign", design_of(found)),
+                row("on the margin alone: burnfront", study.margin_end),
+                row(
+                    "design redesign, the paper's settings",
+                    design_of(study.redesigned["paper"].grain),
+                ),
+                row("design redesign, default model", design_of(found)),
             ],
-            "Unbounded, the simplex on σ leaves the ranges for a negative fillet. `design "
-            "redesign` stays inside them and, to change the least, stops just under σ = 0.5.",
+            "Unbounded, the simplex on σ leaves the ranges for a negative fillet. At the "
+            "paper's settings the margin is flat far from the training designs, where a simplex "
+            "can stall. “design redesign” then searches on and, to change the least, stops just "
+            "under σ = 0.5.",
         ),
         Picture(burning_grains(grains, PUBLISHED.measure), "The start, and the two redesigns."),
         Table(
-            ["search", "within the ranges and the sliver limit", "real and neutral, at least"],
+            ["search", "within the ranges and the sliver limit", "neutral, limits aside"],
             [[name, searches.solved[name], searches.neutral[name]] for name in METHODS],
             f"Successes from the {searches.solvable} of {searches.starts} random non-neutral "
             "starts for which 100,000 Sobol points hold a solution, with Re and w fixed.",
         ),
     ]
-
-
-def _demonstration(shown: Demonstration) -> list[Block]:
-    return [
-        Heading("A margin hides local minima (Table 4, Figures 5 and 6)"),
-        Picture(
-            _styblinski_figure(shown),
-            "The Styblinski–Tang function Z has four minima. The margin of an SVM trained on Z < "
-            f"{CRITERION:g} (dashed; its border is red) peaks at the global one. Right: both along "
-            "the line through that minimum.",
-        ),
-        Text(
-            f"From random starts, a simplex on Z reaches that class {shown.reached_on_function:.0%}"
-            f" of the time, and one on the margin {shown.reached_on_margin:.0%}: better, but not "
-            f"always. {shown.wrong} of the {len(AXIS) ** 2:,} samples are classed wrongly, and "
-            f"class 1's smallest margin is {shown.least_margin:.2f} (paper: "
-            f"{paper.LEAST_STYBLINSKI_MARGIN}, with settings that it does not give)."
-        ),
-    ]
-
-
-def _styblinski_figure(shown: Demonstration) -> Figure:
-    points = np.stack(np.meshgrid(AXIS, AXIS), axis=-1)
-    value = styblinski_tang(points)
-    margin = shown.machine(points.reshape(-1, 2)).reshape(value.shape)
-    best = np.unravel_index(value.argmin(), value.shape)[0]
-    with plot(1, 3, height=3.1) as (figure, (left, middle, right)):
-        for axes, field, title in ((left, value.clip(max=50), "Z"), (middle, margin, "margin")):
-            figure.colorbar(axes.contourf(AXIS, AXIS, field, 20))
-            axes.contour(AXIS, AXIS, margin, [0], colors="red", linewidths=1.5)
-            axes.contour(
-                AXIS, AXIS, value, [CRITERION], colors="white", linestyles="--", linewidths=1
-            )
-            axes.set(title=title, xlabel="x₁", ylabel="x₂", aspect="equal")
-        right.plot(AXIS, value[best] - CRITERION, label=f"Z + {-CRITERION:g}")
-        right.plot(AXIS, -margin[best], label="−margin")
-        right.axhline(0, color="black", linewidth=0.8)
-        right.set(xlabel="x₁", title=f"x₂ = {AXIS[best]:.1f}")
-        right.legend()
-    return figure

@@ -1,0 +1,69 @@
+"""The paper's database, model and redesign against plain NumPy and scikit-learn."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from sklearn.svm import SVC
+
+from benchmarks.harness import Row, Settings, best_time
+from burnfront.design import PAPER, Requirement, build_database, fit_model, redesign
+from burnfront.design.training import PAPER_SETTINGS
+from burnfront.grain import Star, summarize
+from burnfront.runtime.threads import use_threads
+from burnfront.studies import grain_paper
+from burnfront.studies.grain_searches import fresh_stars
+
+
+def numpy_loop(designs: np.ndarray) -> np.ndarray:
+    """The `published` σ of each star, by the closed form at every 0.01 mm of its web."""
+    sigmas = np.empty(len(designs))
+    for row, (outer, points, inner, web, fillet, fraction) in enumerate(designs.tolist()):
+        radius, sector = outer - web - fillet, np.pi / points
+        a = sector * fraction
+        height = radius * np.sin(a)
+        theta = np.arctan2(height, radius * np.cos(a) - inner)
+        r = fillet + np.linspace(0, web, round(web / 1e-5) + 1)
+        split = np.searchsorted(r * np.cos(theta) > height, True)
+        straight = height / np.sin(theta) + r[:split] * (np.pi / 2 - theta + a - 1 / np.tan(theta))
+        curved = r[split:] * (a + np.arcsin(height / r[split:]))
+        perimeter = (
+            2e3 * points * (np.concatenate([straight, curved]) + (radius + r) * (sector - a))
+        )
+        sigmas[row] = perimeter.std() / np.sqrt(perimeter.mean())
+    return sigmas
+
+
+def run(settings: Settings) -> Iterator[Row]:
+    spec = replace(PAPER, requirement=Requirement("published"))
+    table = build_database(spec)
+    started = time.perf_counter()
+    sigmas = numpy_loop(table.designs)
+    theirs = time.perf_counter() - started
+    np.testing.assert_allclose(sigmas[table.mined], table.frame["neutrality"][table.mined], 1e-5)
+    ours = best_time(lambda: build_database(spec))
+    yield Row("database of 49,500 stars", ours, "NumPy loop over designs", theirs, goal=10)
+
+    mined = table.rows(table.mined)
+    raw = mined.designs[:, PAPER.space.free]
+    mean, deviation = raw.mean(axis=0), raw.std(axis=0)
+    peer = SVC(C=PAPER_SETTINGS.C, gamma=PAPER_SETTINGS.gamma[0], cache_size=1000)
+    started = time.perf_counter()
+    peer.fit((raw - mean) / deviation, mined.ratio < 1)
+    theirs = time.perf_counter() - started
+    with use_threads(1):
+        model = fit_model(table)
+    ours = best_time(lambda: fit_model(table, settings=model.machine.settings), repeats=1)
+    name = "scikit-learn at the paper's settings"
+    yield Row("one fit of the default model", ours, name, theirs)
+
+    stars = fresh_stars(5000, spec.requirement, seed=0)
+    points = (stars.designs[:, PAPER.space.free] - mean) / deviation
+    ours = best_time(lambda: model.margin(stars.frame))
+    theirs = best_time(lambda: peer.decision_function(points), repeats=1)
+    yield Row("margins of 5,000 stars", ours, name, theirs)
+    exact = best_time(lambda: summarize(Star, stars.frame, "published"))
+    yield Row("the same margins", ours, "our own burn-back of them", exact)
+    ours = best_time(lambda: redesign(model, grain_paper.START, grain_paper.FIXED))
+    yield Row("redesign from the paper's start", ours)

@@ -1,0 +1,24 @@
+from functools import partial
+
+from burnfront.design import DesignModel, fit_model, read_design_table
+from burnfront.design.tuning import usual_settings
+from burnfront.studies import grain, grain_demo
+
+
+def test_the_demo_writes_its_report_and_files(burnfront, tmp_path, monkeypatch, model):
+    def quick_fit(table, method, seed):
+        if method == "graded":
+            return model
+        return fit_model(table.rows(slice(None, None, 17)), method, seed, usual_settings(1))
+
+    # Other tests judge the models; this one checks that the study holds together.
+    monkeypatch.setattr(grain, "fit_model", quick_fit)
+    monkeypatch.setattr(grain_demo, "run", partial(grain.run, starts=4))
+    monkeypatch.chdir(tmp_path)
+    result = burnfront("demo", "grain", "--json").json["grain"]
+    assert result["redesign"]["neutrality"] < 0.5
+    page = (tmp_path / "demo" / "grain.html").read_text()
+    assert page.count("<img") == 6
+    assert "<td>11,524</td><td>11,524</td>" in page
+    assert read_design_table("demo/stars.csv").counts()["near"] == 7564
+    assert DesignModel.load("demo/stars.model").requirement.measure == "published"
