@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 
 from burnfront.design.features import Features
 from burnfront.design.requirement import Requirement
-from burnfront.design.space import DesignSpace, from_columns
+from burnfront.design.space import DesignSpace, from_columns, section_named
 from burnfront.design.svm import Machine, Settings
-from burnfront.grain import shape_named
 from burnfront.grain.arrays import Floats
 from burnfront.store import ModelFormat, PathLike
 
@@ -78,7 +77,7 @@ class DesignModel:
     @classmethod
     def load(cls, path: PathLike) -> Self:
         with FORMAT.open(path) as (about, arrays):
-            space = DesignSpace.of(shape_named(about["shape"]), about["ranges"])
+            space = DesignSpace.of(section_named(about["shape"]), about["ranges"])
             settings = Settings(float(about["C"]), arrays["gamma"])
             model = cls(
                 Requirement(**about["requirement"]),

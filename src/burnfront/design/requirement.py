@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from numbers import Real
 
 from burnfront.errors import InputError, unknown
 from burnfront.grain import MEASURES
@@ -17,7 +18,7 @@ class Requirement:
     def __post_init__(self) -> None:
         if self.measure not in MEASURES:
             raise unknown("neutrality measure", str(self.measure), MEASURES)
-        if isinstance(self.limit, bool | str) or not 0 < self.limit < math.inf:
+        if not isinstance(self.limit, Real) or not 0 < float(self.limit) < math.inf:
             raise InputError(f"the limit ({self.limit!r}) must be a number above zero.")
 
     def __str__(self) -> str:

@@ -10,12 +10,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from burnfront.errors import InputError, unknown
-from burnfront.grain import Shape, Variable
+from burnfront.grain import Section, Shape, Variable, shape_named
 from burnfront.grain.arrays import Floats
 
 Mask = NDArray[np.bool_]
 _ROUND_OFF = 1e-7
 """A value this close to the end of a range, relatively, is inside it."""
+
+
+def section_named(name: object) -> type[Shape]:
+    """The shape called `name`, if its variables alone make a design."""
+    shape = shape_named(name)
+    if not issubclass(shape, Section) or shape.geometry_keys:
+        raise InputError(
+            f"design tables hold 2-D shapes with variables; a {shape.name} is not one."
+        )
+    return shape
 
 
 def variable_names(shape: type[Shape]) -> list[str]:

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from burnfront.design.requirement import Requirement
-from burnfront.design.space import DesignSpace, Mask, variable_names
+from burnfront.design.space import DesignSpace, Mask, section_named, variable_names
 from burnfront.errors import InputError, located, unknown
-from burnfront.grain import Star, Variable, read_toml, shape_named
+from burnfront.grain import Star, Variable, read_toml
 from burnfront.grain.arrays import Floats
 from burnfront.store import PathLike
 
@@ -110,7 +110,7 @@ def read_spec(path: PathLike) -> DatabaseSpec:
             "[database] setting",
             ["shape", "sampling", "designs", "measure", "limit", "require"],
         )
-        shape = shape_named(settings.get("shape", "star"))
+        shape = section_named(settings.get("shape", "star"))
         names = variable_names(shape)
         entries = _entries(tables.get("ranges", {}), f"{shape.name} variable", names)
         ranges, counts = {}, {}
@@ -123,13 +123,9 @@ def read_spec(path: PathLike) -> DatabaseSpec:
                 counts[variable.name] = count
         rules = settings.get("require", [])
         rules = rules if isinstance(rules, list) else [rules]
-        limit = settings.get("limit", Requirement.limit)
         return DatabaseSpec(
             DesignSpace.of(shape, ranges),
-            Requirement(
-                settings.get("measure", Requirement.measure),
-                limit if isinstance(limit, int | float) else str(limit),  # type: ignore[arg-type]
-            ),
+            Requirement(**{key: settings[key] for key in ("measure", "limit") if key in settings}),
             settings.get("sampling", "grid" if counts else "sobol"),
             settings.get("designs"),
             counts,

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from burnfront.design.requirement import Requirement
-from burnfront.design.space import DesignSpace, from_columns
+from burnfront.design.space import DesignSpace, from_columns, section_named, to_columns
 from burnfront.design.table import FIGURES, DesignTable
 from burnfront.errors import BurnfrontWarning, InputError, located
-from burnfront.grain import Shape, shape_named
+from burnfront.grain import Shape
 from burnfront.grain.arrays import Floats
 from burnfront.store import PathLike
 from burnfront.tables import numbers, read_table, split_unit, write_table
@@ -61,7 +61,7 @@ def read_design_table(
     frame = read_table(path)
     with located(path):
         file = _DesignFile(frame, length_unit)
-        kind = shape_named(file.setting("shape", shape) or "star")
+        kind = section_named(file.setting("shape", shape) or "star")
         measure, limit = file.setting("measure", measure), file.setting("limit", limit)
         requirement = Requirement(
             measure or Requirement.measure, Requirement.limit if limit is None else limit
@@ -171,7 +171,7 @@ class _DesignFile:
         return from_columns(shape, columns)
 
     def stored_rows(self, shape: type[Shape], designs: Floats, neutrality: Floats) -> pd.DataFrame:
-        rows = pd.DataFrame(designs, columns=[variable.name for variable in shape.variables()])
+        rows = pd.DataFrame(to_columns(shape, designs))
         ours = self.column("format_version") is not None
         rows["neutrality"] = neutrality
         for name in FIGURES[1:]:

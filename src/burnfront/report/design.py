@@ -5,6 +5,7 @@ import numpy as np
 from burnfront.design import DesignModel, DesignTable, Redesign, Training
 from burnfront.design.space import design_of
 from burnfront.grain import Shape
+from burnfront.grain.arrays import Floats
 from burnfront.report.design_figures import (
     burning_grains,
     learning_curve,
@@ -52,11 +53,7 @@ def training_blocks(training: Training, table: DesignTable) -> list[Block]:
         ),
         Heading("Learning curve"),
         Picture(learning_curve(training), training.advice),
-        Heading("Margin"),
-        Picture(
-            margin_contours(model, central, table=table),
-            "Slices through a typical neutral design. Dots are stored designs; blue is neutral.",
-        ),
+        *_margin(model, central, "a typical neutral design", table),
     ]
 
 
@@ -76,8 +73,15 @@ def redesign_blocks(model: DesignModel, start: Shape, result: Redesign) -> list[
             burning_grains({"start": start, "redesigned": result.grain}, model.requirement.measure),
             "The fronts as each grain burns, and their perimeter.",
         ),
-        Picture(
-            margin_contours(model, design_of(result.grain)),
-            "The margin in slices through the redesigned grain.",
-        ),
+        *_margin(model, design_of(result.grain), "the redesigned grain"),
     ]
+
+
+def _margin(
+    model: DesignModel, through: Floats, what: str, table: DesignTable | None = None
+) -> list[Block]:
+    if model.space.dimensions < 2:
+        return []
+    caption = f"Slices through {what}; blue is neutral."
+    caption += " Dots are the stored designs in a slice." if table else ""
+    return [Heading("Margin"), Picture(margin_contours(model, through, table=table), caption)]

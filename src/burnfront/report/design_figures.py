@@ -79,8 +79,7 @@ def _telling_pairs(model: DesignModel) -> list[tuple[str, str]]:
     names = np.array(variable_names(space.shape))
     gamma = np.resize(model.machine.settings.gamma, space.dimensions)
     ranked = names[space.free][np.argsort(-gamma, kind="stable")].tolist()
-    second = ranked[1:4] or [str(names[~space.free][0])]
-    return [(ranked[0], name) for name in second]
+    return [(ranked[0], name) for name in ranked[1:4]]
 
 
 def _draw_slice(axes: Any, model: DesignModel, through: Floats, places: list[int]) -> Any:
