@@ -24,7 +24,7 @@ class Checkpoint:
         plan = snapshots.plan
         settings = plan.case.model_dump_json() + plan.mechanism.text + snapshots.chemistry
         if plan.case.start is not None:
-            settings += hashlib.sha256(np.ascontiguousarray(plan.gas.T)).hexdigest()
+            settings += hashlib.sha256(plan.gas.T.tobytes()).hexdigest()
         self._settings = hashlib.sha256(settings.encode()).hexdigest()
 
     def save(self, flow: Flow, log: FrontLog, written: int) -> None:

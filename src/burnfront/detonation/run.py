@@ -78,8 +78,8 @@ class Run:
             )
         elif speed and speed > self.profile.speed / _FAILED:
             yield (
-                f"the wave ends at {speed / self.profile.speed:.0%} of the steady speed. Either "
-                f"it has not settled, or {resolution:.3g} cells to the induction length are too few."
+                f"the wave ends at {speed / self.profile.speed:.0%} of the steady speed: it is "
+                f"still settling, or {resolution:.3g} cells to the induction length are too few."
             )
         elif induction and induction < self.profile.induction_length / 2:
             yield (

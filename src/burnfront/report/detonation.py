@@ -89,7 +89,7 @@ def animation(run: Run) -> Picture:
     updates = []
     with plot(*layout, height=height) as (figure, panels):
         for axes, (name, (label, scale, colours)) in zip(panels, _FIELDS.items(), strict=True):
-            values = data[name].isel(time=list(frames), **thinned).values * scale
+            values = data[name].isel({"time": list(frames), **thinned}).values * scale
             if grid.rows == 1:
                 (line,) = axes.plot(grid.x[::stride] * 1e3, values[0])
                 axes.set(xlabel="x (mm)", ylabel=label, ylim=(0, 1.05 * values.max()))

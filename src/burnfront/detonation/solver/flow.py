@@ -93,7 +93,7 @@ class Flow:
         flow.cells, flow.clock.longest_step = flow._admit(gas, grid.shape)
         index = np.arange(grid.cells).reshape(grid.shape)
         for edges in (np.r_[index[:, 0], index[:, -1]], np.r_[index[0], index[-1]]):
-            flow._inflow.append((flow.cells[0].take(edges, 1), flow.cells[1][edges]))
+            flow._inflow.append((flow.cells[0][:, edges].copy(), flow.cells[1][edges]))
         return flow
 
     def __getitem__(self, name: str) -> Floats:
@@ -170,7 +170,7 @@ class Flow:
             if named := re.match(r"cell (\d+)", str(error)):
                 raise self._blown_up(int(named[1]), "its chemistry did not converge") from error
             raise
-        T, new_Y = (np.require(values, float, "CW") for values in (step.T, step.Y))
+        T, new_Y = (np.require(values, float, ["C", "W"]) for values in (step.T, step.Y))
         self.clock.longest_step = self._replace("burn", self.cells, T, new_Y)
         heat = np.abs(self.heat)
         self.clock.cell_steps += self.grid.cells
