@@ -110,6 +110,16 @@ def reads_fields(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
+def check_data_kept(outputs: Iterable[Path | None]) -> None:
+    """Refuse to put a model or a report in the place of any other kind of file, such as data."""
+    for path in filter(None, outputs):
+        if path.is_file():
+            with path.open("rb") as file:
+                head = file.read(64).lower()
+            if head and b"model.json" not in head and not head.startswith(b"<!doctype html"):
+                raise InputError(f"{path} exists, and is no model or report; choose another name.")
+
+
 def listed(text: str | None) -> list[str]:
     """The items of a list with commas; an item that holds a comma goes in double quotes."""
     items = re.findall(r'\s*"([^"]*)"|([^,]+)', text or "")

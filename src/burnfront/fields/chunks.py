@@ -15,6 +15,7 @@ from burnfront.fields.layout import cell_shape, path_of, require_fields, snapsho
 CHUNK_VALUES = 2**23
 """About how many numbers a chunk holds, unless the file can only be read in larger pieces."""
 _LARGEST = 1e30  # above this lie only the fill values of cells that were never written
+_POSITIVE = ("T", "p", "rho", "volume")
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,8 @@ class Chunk:
     def size(self) -> int:
         return math.prod(self.shape)
 
-    def read(self, name: str) -> NDArray[Any]:
-        """The values of one variable, `(cells,)`; any that is not a number is refused."""
+    def load(self, name: str) -> NDArray[Any]:
+        """The values of one variable, `(cells,)`, unchecked."""
         try:
             loaded = self.variables[name].compute()
         except (OSError, RuntimeError) as error:
@@ -44,20 +45,24 @@ class Chunk:
                 f"{self.path}: cannot read {name} ({error}); the file is damaged or cut short."
             ) from error
         values = loaded.set_dims(dict(zip(self.window, self.shape, strict=True))).values.ravel()
-        if values.dtype.kind != "f":
-            values = values.astype(float)
-        if not -_LARGEST < values.min() <= values.max() < _LARGEST:
-            raise self._not_a_number(name, values)
+        return values if values.dtype in (np.float32, np.float64) else values.astype(float)
+
+    def read(self, name: str) -> NDArray[Any]:
+        """As `load`, but a NaN or an impossible value is refused."""
+        values = self.load(name)
+        floor = 0 if name in _POSITIVE else -_LARGEST
+        if not floor < values.min() <= values.max() < _LARGEST:
+            raise self._impossible(name, values, floor)
         return values
 
-    def _not_a_number(self, name: str, values: NDArray[Any]) -> InputError:
-        first = int(np.argmin(np.abs(values) < _LARGEST))
+    def _impossible(self, name: str, values: NDArray[Any], floor: float) -> InputError:
+        first = int(np.argmin((values > floor) & (values < _LARGEST)))
         indices = zip(self.window.items(), np.unravel_index(first, self.shape), strict=True)
         place = "".join(f", {dim} index {part.start + index}" for (dim, part), index in indices)
         value = "NaN" if np.isnan(values[first]) else f"{values[first]:g}"
         return InputError(
             f"{self.path}: {name} is {value} in snapshot {self.snapshot}{place}; "
-            "repair the file, or leave that snapshot out."
+            "repair the file, or leave that snapshot out with --snapshots."
         )
 
 
@@ -75,24 +80,57 @@ def _windows(shape: Mapping[str, int], cells: float) -> Iterator[dict[str, slice
             yield {dim: slice(start, min(start + step, size)), **window}
 
 
-def _chunks(data: xr.Dataset, names: Sequence[str], snapshot: int, cells: float) -> Iterator[Chunk]:
+def chunk_at(
+    data: xr.Dataset, names: Sequence[str], snapshot: int, window: Mapping[str, slice]
+) -> Chunk:
+    """The named variables in one window of a snapshot."""
     require_fields(data, names)
+    where = {"time": snapshot, **window}
+    variables = {name: data.variables[name].isel(where, missing_dims="ignore") for name in names}
+    return Chunk(path_of(data, snapshot), snapshot, window, variables)
+
+
+def _chunks(data: xr.Dataset, names: Sequence[str], snapshot: int, cells: float) -> Iterator[Chunk]:
     for window in _windows(cell_shape(data, snapshot), cells):
-        where = {"time": snapshot, **window}
-        variables = {
-            name: data.variables[name].isel(where, missing_dims="ignore") for name in names
-        }
-        yield Chunk(path_of(data, snapshot), snapshot, window, variables)
+        yield chunk_at(data, names, snapshot, window)
 
 
-def chunks(data: xr.Dataset, names: Sequence[str]) -> list[Chunk]:
-    """The named variables in chunks that together cover every snapshot, in order."""
+def chunks(data: xr.Dataset, names: Sequence[str], snapshot: int | None = None) -> list[Chunk]:
+    """The named variables in chunks that cover every snapshot, or just one, in order."""
     cells = max(CHUNK_VALUES // max(len(names), 8), data.attrs.get("piece_cells", 1))
-    return [
-        chunk
-        for snapshot in range(snapshot_count(data))
-        for chunk in _chunks(data, names, snapshot, cells)
-    ]
+    wanted = range(snapshot_count(data)) if snapshot is None else [snapshot]
+    return [chunk for index in wanted for chunk in _chunks(data, names, index, cells)]
+
+
+def read_cells(
+    data: xr.Dataset, names: Sequence[str], snapshot: int, cells: NDArray[np.integer[Any]]
+) -> dict[str, NDArray[Any]]:
+    """The named variables at some cells of a snapshot, which is never in memory whole."""
+    found: dict[str, NDArray[Any]] = {}
+    start = 0
+    for chunk in chunks(data, names, snapshot):
+        inside = (cells >= start) & (cells < start + chunk.size)
+        for name in names if inside.any() else ():
+            values = chunk.read(name)
+            found.setdefault(name, np.empty(cells.shape, values.dtype))
+            found[name][inside] = values[cells[inside] - start]
+        start += chunk.size
+    return found
+
+
+def glimpse(data: xr.Dataset, names: Sequence[str], snapshot: int) -> dict[str, NDArray[Any]]:
+    """A few thousand cells from across a snapshot or, if it is large, from its middle chunk.
+
+    Cells with a NaN are passed over, to be reported where they are used.
+    """
+    pieces = chunks(data, names, snapshot)
+    middle = pieces[len(pieces) // 2]
+    cells = np.random.default_rng(0).choice(middle.size, min(middle.size, 4096), replace=False)
+    columns = {name: middle.load(name)[cells].astype(float) for name in names}
+    usable = np.all([np.abs(values) < _LARGEST for values in columns.values()], axis=0)
+    if not usable.any():
+        return {name: middle.read(name) for name in names}  # raises, and names the place
+    return {name: values[usable] for name, values in columns.items()}
 
 
 def read_snapshot(data: xr.Dataset, names: Sequence[str], snapshot: int) -> dict[str, NDArray[Any]]:

@@ -7,6 +7,7 @@ coordinate `cells` counts each snapshot's own, and the rest is NaN.
 
 import math
 from collections.abc import Iterable
+from pathlib import Path
 
 import numpy as np
 import xarray as xr
@@ -15,7 +16,6 @@ from numpy.typing import NDArray
 from burnfront.errors import InputError, unknown
 
 AXES = ("x", "y", "z")
-SI_UNITS = {"T": "K", "p": "Pa", "rho": "kg/m^3", "time": "s"} | dict.fromkeys(AXES, "m")
 
 
 def species_of(data: xr.Dataset) -> tuple[str, ...]:
@@ -27,7 +27,14 @@ def path_of(data: xr.Dataset, snapshot: int | None = None) -> str:
     """Where the data, or one snapshot of a series of files, came from."""
     if snapshot is not None and "file" in data.coords:
         return str(data["file"].values.flat[snapshot])
+    if snapshot is not None and "file" in data.attrs:
+        return str(data.attrs["file"])
     return str(data.attrs.get("path", "the data"))
+
+
+def snapshot_file(data: xr.Dataset, snapshot: int) -> Path:
+    """The file or folder that holds a snapshot."""
+    return Path(path_of(data, snapshot))
 
 
 def snapshot_count(data: xr.Dataset) -> int:
@@ -57,6 +64,19 @@ def cell_counts(data: xr.Dataset) -> list[int]:
 def axes_of(data: xr.Dataset) -> tuple[str, ...]:
     """Those of x, y and z that the data give and extend along."""
     return tuple(axis for axis in AXES if axis in data.variables and data[axis].size > 1)
+
+
+def mesh_changes(data: xr.Dataset) -> bool:
+    """Whether a cell's index can mean another place in another snapshot."""
+    return "cells" in data.coords or any("time" in data[axis].dims for axis in axes_of(data))
+
+
+def cell_size(data: xr.Dataset) -> float | None:
+    """The length, area or volume of each cell of an even grid [SI]; None for other data."""
+    axes, long = axes_of(data), {dim for dim, size in cell_shape(data).items() if size > 1}
+    if "volume" in data or not axes or set(axes) != long:
+        return data.attrs.get("cell_size")
+    return math.prod(np.ptp(data[axis].values) / (data[axis].size - 1) for axis in axes)
 
 
 def require_fields(data: xr.Dataset, names: Iterable[str]) -> None:

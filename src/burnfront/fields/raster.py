@@ -1,7 +1,9 @@
 """A snapshot's cells as a line or a picture, whatever the mesh."""
 
 import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,8 +11,8 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from burnfront.errors import InputError
-from burnfront.fields.chunks import read_snapshot
-from burnfront.fields.layout import axes_of, cell_shape
+from burnfront.fields.chunks import read_cells, read_snapshot
+from burnfront.fields.layout import axes_of, cell_shape, mesh_changes
 
 Floats = NDArray[np.float64]
 
@@ -34,6 +36,11 @@ class Raster:
         """`values`, one per cell, in the raster's shape; NaN outside the mesh."""
         return np.where(self.cells >= 0, values[self.cells], np.nan)
 
+    def read(self, data: xr.Dataset, names: Sequence[str], snapshot: int) -> dict[str, Floats]:
+        """The named fields in the raster's shape, from only the chunks that show."""
+        found = read_cells(data, names, snapshot, self.cells)
+        return {name: np.where(self.cells >= 0, found[name], np.nan) for name in names}
+
 
 @dataclass(frozen=True)
 class Plane:
@@ -42,6 +49,12 @@ class Plane:
     axis: str
     position: float | None = None
     """[m]; by default the middle."""
+
+
+def rasters(data: xr.Dataset, plane: Plane | None = None) -> Callable[[int], Raster]:
+    """`raster_of` by snapshot, which lays out a fixed mesh only once."""
+    layout = lru_cache(maxsize=8)(lambda snapshot: raster_of(data, snapshot, plane))
+    return lambda snapshot: layout(snapshot if mesh_changes(data) else 0)
 
 
 def raster_of(data: xr.Dataset, snapshot: int = 0, plane: Plane | None = None) -> Raster:

@@ -7,13 +7,33 @@ from burnfront.regimes.importance import feature_importance
 from burnfront.regimes.regime_map import RegimeMap
 
 if TYPE_CHECKING:
+    from burnfront.regimes.analysis import Analysis, analyse_regimes, reduce_features
     from burnfront.regimes.estimator import KMeans
-    from burnfront.regimes.fitting import fit_regimes
+    from burnfront.regimes.fitting import FitSettings, fit_regimes
+    from burnfront.regimes.labelling import label_runs
 
-__all__ = ["KMeans", "RegimeMap", "feature_importance", "fit_regimes"]
+__all__ = [
+    "Analysis",
+    "FitSettings",
+    "KMeans",
+    "RegimeMap",
+    "analyse_regimes",
+    "feature_importance",
+    "fit_regimes",
+    "label_runs",
+    "reduce_features",
+]
 
-# These bring in scikit-learn and xarray, a second each, which labelling alone does not need.
-_LAZY = {"KMeans": "estimator", "fit_regimes": "fitting"}
+# These bring in scikit-learn or xarray, which labelling a solver's cells does not need.
+_LAZY = {
+    "Analysis": "analysis",
+    "FitSettings": "fitting",
+    "KMeans": "estimator",
+    "analyse_regimes": "analysis",
+    "fit_regimes": "fitting",
+    "label_runs": "labelling",
+    "reduce_features": "analysis",
+}
 
 
 def __getattr__(name: str) -> Any:

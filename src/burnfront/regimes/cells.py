@@ -51,6 +51,10 @@ class Block:
     def take(self, cells: NDArray[np.integer[Any]]) -> "Block":
         return Block(self.values.take(cells, axis=1), self.weights[cells])
 
+    def select(self, rows: list[int]) -> "Block":
+        """These cells with only some of their features."""
+        return Block(self.values[rows], self.weights)
+
     def scaled(self, cells: NDArray[np.integer[Any]], scaling: Scaling) -> Floats:
         """Some cells as `(cells, features)`, rounded as the kernels round them."""
         offset, gain = self._typed(scaling.offset, 1 / scaling.scale)
@@ -89,8 +93,10 @@ class Block:
 
     def _assigner(self, scaling: Scaling, centroids: Floats) -> Callable[..., None]:
         offset, gain, centres = self._typed(scaling.offset, 1 / scaling.scale, centroids)
+        metrics = None if scaling.metrics is None else self._typed(scaling.metrics)[0]
+        space = (offset, gain, centres, metrics)
         return lambda start, labels, squares, sums: nearest(
-            self.values, start, offset, gain, centres, labels, squares, self.weights[start:], sums
+            self.values, start, *space, labels, squares, self.weights[start:], sums
         )
 
 
@@ -100,7 +106,6 @@ class Cells:
 
     parts: Sequence[Any]
     """Blocks, functions that read one, or the handles of `keep_tasks`."""
-    count: int
 
     def map(self, work: Callable[[Block], Result]) -> Iterator[Result]:
         """`work(block)` for each block, in order."""

@@ -28,12 +28,19 @@ def _scale(values: Array, start: int, count: int, offset: Array, gain: Array, ti
 
 
 @kernel(fastmath=_FAST)
+def _keep_nearer(label: np.int32, squares: Array, labels: Array, least: Array) -> None:
+    """Give `label` to the cells that are nearer to it than to any lower label."""
+    for cell in range(len(labels)):
+        square, best, current = squares[cell], least[cell], labels[cell]
+        nearer = (label == 0) | (square < best)
+        labels[cell] = label if nearer else current
+        least[cell] = square if nearer else best
+
+
+@kernel(fastmath=_FAST)
 def _assign(tile: Array, centroids: Array, labels: Array, least: Array, squares: Array) -> None:
     """Fill `labels` and `least`, the squared distances; a tie goes to the lower label."""
     count, features = len(labels), centroids.shape[1]
-    for cell in range(count):
-        least[cell] = np.inf
-        labels[cell] = 0
     for cluster in range(len(centroids)):
         centroid = centroids[cluster]
         for cell in range(count):
@@ -49,11 +56,27 @@ def _assign(tile: Array, centroids: Array, labels: Array, least: Array, squares:
             u, a = tile[feature], centroid[feature]
             for cell in range(count):
                 squares[cell] += (u[cell] - a) * (u[cell] - a)
-        label = np.int32(cluster)
-        for cell in range(count):
-            square, best, current = squares[cell], least[cell], labels[cell]
-            labels[cell] = label if square < best else current
-            least[cell] = square if square < best else best
+        _keep_nearer(np.int32(cluster), squares, labels, least)
+
+
+@kernel(fastmath=_FAST)
+def _assign_by_metrics(
+    tile: Array, centroids: Array, metrics: Array, labels: Array, least: Array, squares: Array
+) -> None:
+    """As `_assign`, with each cluster's distance vectors multiplied by its matrix."""
+    count, component = len(labels), np.empty_like(squares)
+    for cluster in range(len(centroids)):
+        squares[:] = 0
+        for row in metrics[cluster]:
+            component[:] = 0
+            for feature in range(len(row)):
+                u, a, factor = tile[feature], centroids[cluster, feature], row[feature]
+                if factor != 0:
+                    for cell in range(count):
+                        component[cell] += factor * (u[cell] - a)
+            for cell in range(count):
+                squares[cell] += component[cell] * component[cell]
+        _keep_nearer(np.int32(cluster), squares, labels, least)
 
 
 @kernel(fastmath=_FAST)
@@ -83,6 +106,7 @@ def nearest(
     offset: Array,
     gain: Array,
     centroids: Array,
+    metrics: Array | None,
     labels: Array,
     squares: Array,
     weights: Array,
@@ -97,8 +121,12 @@ def nearest(
     for start in range(0, len(labels), _TILE):
         stop = min(start + _TILE, len(labels))
         _scale(values, first + start, stop - start, offset, gain, tile)
-        _assign(tile, centroids, labels[start:stop], squares[start:stop], scratch)
-        _accumulate(tile, weights[start:stop], labels[start:stop], scratch, sums)
+        own, least = labels[start:stop], squares[start:stop]
+        if metrics is None:
+            _assign(tile, centroids, own, least, scratch)
+        else:
+            _assign_by_metrics(tile, centroids, metrics, own, least, scratch)
+        _accumulate(tile, weights[start:stop], own, scratch, sums)
 
 
 @kernel(fastmath=_FAST)
@@ -110,3 +138,18 @@ def weighted_powers(row: Array, weights: Array) -> tuple[float, float]:
         first += weights[cell] * step
         second += weights[cell] * step * step
     return float(first), float(second)
+
+
+@kernel
+def deposit(row: Array, weights: Array, labels: Array, low: float, step: float, out: Array) -> None:
+    """Share each cell's weight between the two nodes around its value, in its cluster's row.
+
+    Node `i` of `out`, `(clusters, nodes)`, lies at `low + i * step`. Sharing keeps the mean.
+    """
+    last, gain = out.shape[1] - 1, 1 / step
+    for cell in range(len(row)):
+        place = min(max((row[cell] - low) * gain, 0.0), last)
+        node = min(int(place), last - 1)
+        upper = weights[cell] * (place - node)
+        out[labels[cell], node] += weights[cell] - upper
+        out[labels[cell], node + 1] += upper

@@ -47,12 +47,15 @@ def lloyd(
     tolerance: float,
     advance: Callable[[float], None] = lambda amount: None,
 ) -> Clustering:
-    """Move the centroids until their squared shifts sum to no more than `tolerance`."""
+    """Move the centroids until their squared shifts sum to no more than `tolerance`.
+
+    `advance` is told of each block visited.
+    """
     for iteration in range(1, max_iterations + 1):
         sums = np.zeros((len(centroids), centroids.shape[1] + 1))
         for part in cells.map(partial(Block.sums, scaling=scaling, centroids=centroids)):
             sums += part
-            advance(part[:, -1].sum())
+            advance(1)
         if not sums[:, -1].all():
             _refill(sums, cells, scaling, centroids)
         weights = sums[:, -1:]
@@ -68,16 +71,30 @@ def inertia(block: Block, scaling: Scaling, centroids: Floats) -> float:
     return float(np.sum(block.weights * block.nearest(scaling, centroids)[1], dtype=float))
 
 
+def completed(cells: Cells, scaling: Scaling, centroids: Floats, clusters: int) -> Floats:
+    """Add the farthest cells as centroids, until there are `clusters` or every cell is on one."""
+    while len(centroids) < clusters:
+        stray = _strays(cells, scaling, centroids, 1)
+        if not len(stray.weights):
+            break
+        centroids = np.vstack([centroids, stray.scaled(np.arange(1), scaling)])
+    return centroids
+
+
 def _refill(sums: Floats, cells: Cells | Block, scaling: Scaling, centroids: Floats) -> None:
     """Hand each empty cluster one of the cells that lie farthest from their own centroid."""
     empty = np.flatnonzero(sums[:, -1] == 0)
-    farthest = partial(_farthest, scaling=scaling, centroids=centroids, count=len(empty))
-    strays = farthest(Block.joined(list(cells.map(farthest))))
+    strays = _strays(cells, scaling, centroids, len(empty))
     owners, _ = strays.nearest(scaling, centroids)
     points = strays.scaled(np.arange(len(owners)), scaling)
     for cluster, owner, point, weight in zip(empty, owners, points, strays.weights, strict=False):
         sums[cluster] = weight * np.append(point, 1)
         sums[owner] -= sums[cluster]
+
+
+def _strays(cells: Cells | Block, scaling: Scaling, centroids: Floats, count: int) -> Block:
+    farthest = partial(_farthest, scaling=scaling, centroids=centroids, count=count)
+    return farthest(Block.joined(list(cells.map(farthest))))
 
 
 def _farthest(block: Block, scaling: Scaling, centroids: Floats, count: int) -> Block:

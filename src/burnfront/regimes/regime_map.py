@@ -55,7 +55,7 @@ class RegimeMap:
 
     @property
     def scaling(self) -> Scaling:
-        return Scaling(self.offset, self.scale)
+        return Scaling(self.offset, self.scale, self.metrics)
 
     @property
     def states(self) -> Floats:

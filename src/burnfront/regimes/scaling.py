@@ -19,6 +19,8 @@ class Scaling:
 
     offset: Floats
     scale: Floats
+    metrics: Floats | None = None
+    """`(clusters, features, features)`: if given, each multiplies its cluster's distances."""
 
     def apply(self, values: NDArray[Any]) -> Floats:
         """Scale `(…, features)`."""
@@ -43,10 +45,13 @@ class Moments:
         """The moments of `(features, cells)`."""
         weight = float(weights.sum(dtype=float))
         least, most = values.min(axis=1).astype(float), values.max(axis=1).astype(float)
-        first, second = np.array([weighted_powers(row, weights) for row in values]).T / (
-            weight or 1
-        )
+        powers = np.array([weighted_powers(row, weights) for row in values])
+        first, second = powers.T / (weight or 1)
         return cls(weight, least, most, values[:, 0] + first, np.maximum(second - first**2, 0))
+
+    def select(self, rows: list[int]) -> "Moments":
+        arrays = (self.least, self.most, self.mean, self.variance)
+        return Moments(self.weight, *(array[rows] for array in arrays))
 
     def __add__(self, other: "Moments") -> "Moments":
         weight = self.weight + other.weight

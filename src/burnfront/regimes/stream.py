@@ -1,70 +1,111 @@
 """From data sets to weighted cells, and the first pass over them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial, reduce
 from operator import add, call
 
 import numpy as np
 import xarray as xr
 
-from burnfront.errors import InputError
 from burnfront.fields import Chunk, chunks
+from burnfront.fields.layout import axes_of, cell_counts, cell_size
 from burnfront.regimes.cells import Block, Cells
 from burnfront.regimes.scaling import Moments
 from burnfront.runtime.cluster import keep_tasks
 from burnfront.runtime.progress import task
 
 KEPT_BYTES = 2**29
-"""Cells that take no more than this stay in memory between passes; more are read each time."""
+"""By default, cells that take no more than this stay in memory between passes."""
 SAMPLE_CELLS = 2**16
 
 
-def weighted_chunks(data: xr.Dataset, features: Sequence[str]) -> list[Chunk]:
-    return chunks(data, [*features, *(["volume"] if "volume" in data else [])])
+@dataclass(frozen=True)
+class Piece:
+    """A chunk of one of several runs."""
+
+    run: int
+    chunk: Chunk
+    weight: float
+    """What a cell weighs, per unit of its volume if it has one."""
+
+    def read(self, names: Sequence[str]) -> Block:
+        volume = self.chunk.read("volume") if "volume" in self.chunk.variables else 1.0
+        return Block.of([self.chunk.read(name) for name in names], self.weight * volume)
 
 
-def read_block(chunk: Chunk, features: Sequence[str], weight: float = 1.0) -> Block:
-    """The cells of a chunk, each weighing `weight` times its volume, if it has one."""
-    volume = chunk.read("volume") if "volume" in chunk.variables else 1.0
-    if np.min(volume) <= 0:
-        raise InputError(f"{chunk.path}: a cell's volume is {np.min(volume):g}; repair the mesh.")
-    return Block.of([chunk.read(name) for name in features], weight * volume)
+def pieces_of(runs: Sequence[xr.Dataset], names: Sequence[str]) -> list[Piece]:
+    """Every cell of every snapshot, with weights near 1 that are proportional to volume."""
+    sizes = [_mean_volume(data) if "volume" in data else cell_size(data) for data in runs]
+    # Runs whose cells cannot be compared in size count cell for cell.
+    comparable = all(sizes) and len({len(axes_of(data)) for data in runs}) == 1
+    pieces = []
+    for run, (data, size) in enumerate(zip(runs, sizes, strict=True)):
+        unit = (sizes[0] if comparable else size) or 1.0
+        weight = (1.0 if "volume" in data else size or 1.0) / unit
+        wanted = [*names, "volume"] if "volume" in data else names
+        pieces += [Piece(run, chunk, weight) for chunk in chunks(data, wanted)]
+    return pieces
 
 
-def cells_of(datasets: Sequence[xr.Dataset], features: Sequence[str]) -> Cells:
-    """Every cell of every snapshot, weighted by its volume."""
-    pieces = [chunk for data in datasets for chunk in weighted_chunks(data, features)]
-    readers = [partial(read_block, chunk, features) for chunk in pieces]
-    size = sum(field.dtype.itemsize * c.size for c in pieces for field in c.variables.values())
-    count = sum(chunk.size for chunk in pieces)
-    return Cells(keep_tasks(call, readers) if size <= KEPT_BYTES else readers, count)
+def _mean_volume(data: xr.Dataset) -> float:
+    total = sum(chunk.read("volume").sum(dtype=float) for chunk in chunks(data, ["volume"], 0))
+    return total / cell_counts(data)[0]
 
 
 @dataclass(frozen=True)
 class Survey:
+    """Some fields of some runs, after one pass over them."""
+
+    names: tuple[str, ...]
+    pieces: Sequence[Piece]
+    cells: Cells
+    """One block for each piece."""
+    kept: bool
+    """Whether the blocks are in memory, here or on workers, or are read on each pass."""
     moments: Moments
     sample: Block
     """About `SAMPLE_CELLS` cells drawn evenly, with their weights; or all, if there are fewer."""
 
+    @property
+    def count(self) -> int:
+        return sum(piece.chunk.size for piece in self.pieces)
 
-def survey(cells: Cells) -> Survey:
-    """One pass over the cells."""
-    with task("Reading", len(cells.parts)) as advance:
-        parts = []
-        for part in cells.map(partial(_survey_block, share=SAMPLE_CELLS / cells.count)):
+    def select(self, names: Sequence[str]) -> "Survey":
+        """The same cells with only some of the fields."""
+        if tuple(names) == self.names:
+            return self
+        rows = [self.names.index(name) for name in names]
+        if self.kept:
+            parts = keep_tasks(partial(Block.select, rows=rows), self.cells.parts)
+        else:
+            parts = [partial(piece.read, names) for piece in self.pieces]
+        moments, sample = self.moments.select(rows), self.sample.select(rows)
+        return replace(self, names=tuple(names), cells=Cells(parts), moments=moments, sample=sample)
+
+
+def survey(runs: Sequence[xr.Dataset], names: Sequence[str], memory: float = KEPT_BYTES) -> Survey:
+    """Read the named fields once. They stay in memory if they fit in `memory` [bytes]."""
+    pieces = pieces_of(runs, names)
+    count = sum(piece.chunk.size for piece in pieces)
+    width = max(data[name].dtype.itemsize for data in runs for name in names)
+    kept = count * (len(names) + 1) * width <= memory
+    readers = [partial(piece.read, names) for piece in pieces]
+    cells = Cells(keep_tasks(call, readers) if kept else readers)
+    parts = []
+    with task("Reading", len(pieces)) as advance:
+        for part in cells.map(partial(_survey_block, share=SAMPLE_CELLS / count)):
             parts.append(part)
             advance(1)
-    return Survey(
-        reduce(add, (part.moments for part in parts)), Block.joined([p.sample for p in parts])
-    )
+    moments, samples = zip(*parts, strict=True)
+    return Survey(tuple(names), pieces, cells, kept, reduce(add, moments), Block.joined(samples))
 
 
-def _survey_block(block: Block, share: float) -> Survey:
+def _survey_block(block: Block, share: float) -> tuple[Moments, Block]:
     moments, size = Moments.of(block.values, block.weights), len(block.weights)
     if share >= 1:
-        return Survey(moments, block)
+        return moments, block
     # Seeded by content, so that snapshots of one grid are sampled in different places.
     random = np.random.default_rng(moments.mean.astype(np.float32).view(np.uint32))
     drawn = random.choice(size, random.binomial(size, share), replace=False, shuffle=False)
-    return Survey(moments, block.take(np.sort(drawn)))
+    return moments, block.take(np.sort(drawn))

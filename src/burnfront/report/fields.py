@@ -32,18 +32,30 @@ def draw_field(
     return draw_raster(axes, raster, raster.show(np.asarray(values)), **style)
 
 
-def draw_raster(axes: Axes, raster: Raster, shown: NDArray[Any], **style: Any) -> ScalarMappable:
-    """As `draw_field`, for values that are already in the shape of `raster`."""
+def draw_raster(
+    axes: Axes,
+    raster: Raster,
+    shown: NDArray[Any],
+    heights: NDArray[Any] | None = None,
+    **style: Any,
+) -> ScalarMappable:
+    """As `draw_field`, for values in the shape of `raster`; a line may show other `heights`."""
     factor, unit = length_unit(raster)
     positions = [values * (factor if name in AXES else 1) for name, values in raster.axes.items()]
     labels = [f"{name} ({unit})" if name in AXES else f"{name} index" for name in raster.axes]
     axes.set_xlabel(labels[0] + (f", at {raster.cut}" if raster.cut else ""))
     if len(positions) == 1:
-        return axes.scatter(positions[0], shown, c=shown, s=6, linewidths=0, **style)
+        heights = shown if heights is None else heights
+        return axes.scatter(positions[0], heights, c=shown, s=6, linewidths=0, **style)
     axes.set_ylabel(labels[1])
-    aspect = np.ptp(positions[1]) / np.ptp(positions[0])
-    axes.set_box_aspect(np.clip(aspect, 1 / _MOST_ASPECT, _MOST_ASPECT))
+    axes.set_box_aspect(aspect_of(raster))
     return axes.pcolormesh(*positions, shown, shading="nearest", **style)
+
+
+def aspect_of(raster: Raster) -> float:
+    """A plane's height over its width, as drawn."""
+    across, up = (np.ptp(positions) for positions in raster.axes.values())
+    return float(np.clip(up / across, 1 / _MOST_ASPECT, _MOST_ASPECT))
 
 
 def length_unit(raster: Raster) -> tuple[float, str]:

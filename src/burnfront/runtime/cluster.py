@@ -13,7 +13,7 @@ from burnfront.runtime.threads import map_threads, thread_count, use_threads
 Result = TypeVar("Result")
 
 CONNECT_SECONDS = 10
-_TASKS_PER_THREAD = 8
+_TASKS_PER_THREAD = 4
 """How far work runs ahead of its consumer, which bounds the results held at once."""
 
 _client: ContextVar[Any] = ContextVar("dask_client", default=None)

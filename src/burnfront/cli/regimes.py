@@ -1,0 +1,183 @@
+"""`burnfront regimes`: find combustion regimes, and label data with them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from burnfront.cli.options import AsJson, Output, ReportFile, Seed, check_outputs, quantity
+from burnfront.cli.reading import DataPaths, Reading, check_data_kept, listed, pairs, reads_fields
+from burnfront.cli.terminal import show_result
+from burnfront.errors import InputError
+
+if TYPE_CHECKING:
+    from burnfront.fields.raster import Plane
+    from burnfront.regimes import Analysis
+
+app = typer.Typer(help="Find combustion regimes in CFD data.", no_args_is_help=True)
+
+
+def _option(metavar: str, text: str, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, metavar=metavar, help=text, **more)
+
+
+Model = Annotated[Path, typer.Argument(metavar="MODEL", help="A file from `regimes fit`.")]
+Names = Annotated[list[str] | None, _option("N=NAME", "Call regime N this. Repeatable.", "--name")]
+Scheduler = Annotated[str | None, _option("ADDRESS", "Run on this Dask scheduler's workers.")]
+Slice = Annotated[str | None, _option("z=2mm", "Where to cut 3-D data in the report.", "--slice")]
+
+
+@app.command()
+@reads_fields
+def fit(
+    data: DataPaths,
+    output: Output,
+    reading: Reading,
+    test: Annotated[list[Path] | None, _option("DATA", "Data to judge on. Repeatable.")] = None,
+    clusters: Annotated[str, _option("N|auto", "The number of regimes.")] = "6",
+    features: Annotated[
+        list[str] | None, _option("A,B,...", "Fields to cluster by; by default, chosen by fuel.")
+    ] = None,
+    scaling: Annotated[
+        str, _option("NAME", "minmax, standard, max, level, pareto, none.")
+    ] = "minmax",
+    jacobian: Annotated[
+        str | None, _option("MECHANISM", "Scale distances by this mechanism's Jacobian.")
+    ] = None,
+    names: Names = None,
+    seed: Seed = 0,
+    max_iterations: Annotated[int, _option("N", "The most passes over all cells.")] = 100,
+    tolerance: Annotated[float, _option("X", "Centroid shift to stop at, relative.")] = 1e-6,
+    memory: Annotated[str, _option("SIZE", "Keep cells in memory up to this size.")] = "",
+    scheduler: Scheduler = None,
+    report: ReportFile = None,
+    drop: Annotated[int, _option("N", "Features to drop in the report's second fit.", min=0)] = 2,
+    plane: Slice = None,
+    as_json: AsJson = False,
+) -> None:
+    """Cluster the cells into regimes, and measure what separates them."""
+    from burnfront.regimes import FitSettings, analyse_regimes
+    from burnfront.runtime.cluster import use_scheduler
+
+    check_outputs([output, report], [*data, *(test or ())])
+    check_data_kept([output, report])
+    if clusters != "auto" and not clusters.isdecimal():
+        raise InputError(f"--clusters {clusters}: give a whole number, or auto.")
+    settings = FitSettings(
+        clusters="auto" if clusters == "auto" else int(clusters),
+        features=[name for text in features or () for name in listed(text)],
+        seed=seed,
+        scaling=scaling,
+        jacobian=_mechanism(jacobian),
+        max_iterations=max_iterations,
+        tolerance=tolerance,
+        memory=quantity("--memory", memory, "byte") if memory else FitSettings.memory,
+    )
+    chosen, cut = _names(names), _plane(plane)
+    training, held_out = reading.open(data), reading.open(test or ())
+    with use_scheduler(scheduler):
+        analysis = analyse_regimes(training, held_out, settings, chosen)
+        analysis.regimes.save(output)
+        if report:
+            from burnfront.report.page import write_report
+            from burnfront.report.regimes import regime_blocks
+
+            write_report(report, "Combustion regimes", regime_blocks(analysis, drop, cut))
+    show_result(analysis.summary(), _fit_text(analysis, output), as_json)
+
+
+@app.command()
+@reads_fields
+def label(
+    model: Model,
+    data: DataPaths,
+    output: Annotated[
+        Path,
+        _option("OUT", ".nc, .csv, .parquet, .pvd, .vtu, or an OpenFOAM folder.", "--output", "-o"),
+    ],
+    reading: Reading,
+    scheduler: Scheduler = None,
+    report: ReportFile = None,
+    plane: Slice = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write each cell's regime, and its distance from that regime's centroid."""
+    from burnfront.regimes import RegimeMap, label_runs
+    from burnfront.runtime.cluster import use_scheduler
+
+    # Fields may be added to an OpenFOAM case, so a folder can be both read and written.
+    check_outputs([None if output.is_dir() else output, report], [model, *data])
+    check_data_kept([report])
+    regimes, cut, runs = RegimeMap.load(model), _plane(plane), reading.open(data)
+    with use_scheduler(scheduler):
+        census, files = label_runs(regimes, runs, output)
+        if report:
+            from burnfront.report.page import write_report
+            from burnfront.report.regimes import label_blocks
+
+            write_report(report, "Combustion regimes", label_blocks(regimes, runs, census, cut))
+    result = {"names": regimes.names, "sizes": census.sizes, "far": census.far, "files": files}
+    wrote = f"Wrote {files[-1]}" + f" and {len(files) - 1} more" * (len(files) > 1)
+    show_result(result, f"{_sizes_text(regimes.names, {'size': census.sizes})}\n{wrote}.", as_json)
+
+
+@app.command()
+def rename(model: Model, names: Names = None, as_json: AsJson = False) -> None:
+    """Change the names of regimes in a model; with no --name, list them."""
+    from burnfront.regimes import RegimeMap
+
+    regimes = RegimeMap.load(model).renamed(_names(names))
+    if names:
+        regimes.save(model)
+    show_result({"names": regimes.names}, _sizes_text(regimes.names, {}), as_json)
+
+
+def _mechanism(name: str | None) -> Any:
+    if name is None:
+        return None
+    from burnfront.chemistry import Mechanism
+
+    return Mechanism.load(name)
+
+
+def _names(items: Sequence[str] | None) -> dict[int, str]:
+    names = pairs("--name", items)
+    if not all(number.isdecimal() for number in names):
+        raise InputError("--name takes a regime's number and its name, as in --name 2=front.")
+    return {int(number): name for number, name in names.items()}
+
+
+def _plane(text: str | None) -> "Plane | None":
+    from burnfront.fields.raster import Plane
+
+    if text is None:
+        return None
+    axis, _, position = text.partition("=")
+    if axis not in ("x", "y", "z"):
+        raise InputError(f"--slice {text}: give an axis, or an axis and a place, as in z=2mm.")
+    return Plane(axis, quantity("--slice", position, "m") if position else None)
+
+
+def _sizes_text(names: Sequence[str], columns: dict[str, Any]) -> str:
+    width = max(map(len, ["regime", *names]))
+    lines = [f"   {'regime':{width}}" + "".join(f"{title:>10}" for title in columns)]
+    lines += [
+        f"{i:<3}{name:{width}}" + "".join(f"{sizes[i]:10.2%}" for sizes in columns.values())
+        for i, name in enumerate(names)
+    ]
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def _fit_text(analysis: "Analysis", output: Path) -> str:
+    sizes = {split.role: split.statistics.census.sizes for split in analysis.splits}
+    ranked = sorted(analysis.summary()["importance"].items(), key=lambda item: -item[1])
+    lines = [
+        _sizes_text(analysis.regimes.names, sizes),
+        "Importance: " + ", ".join(f"{name} {value:.3g}" for name, value in ranked),
+        f"Other seeds agree on at least {analysis.stability.overall:.1%} of the volume.",
+    ]
+    if evidence := analysis.evidence:
+        gains = ", ".join(f"{i}: {gain:.0%}" for i, gain in enumerate(evidence.gains[1:], start=2))
+        lines += [f"Remaining variance removed by each added regime: {gains}.", evidence.reason]
+    return "\n".join([*lines, f"Wrote {output}."])

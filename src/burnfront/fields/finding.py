@@ -1,0 +1,58 @@
+"""Which files make up a run: one, those of a folder, or those that match a pattern."""
+
+import errno
+import glob
+import os
+import re
+from pathlib import Path
+
+from burnfront.errors import InputError
+from burnfront.fields.readers import format_of
+from burnfront.fields.writers.safety import holds_labels
+
+_NUMBER = re.compile(r"(\d+(?:\.\d+)?(?:[eE][-+]?\d+)?)")
+_INDEXES = (".pvd", ".series")
+
+
+def family(path: Path) -> Path:
+    """What numbered files have in common: `run/plt#`."""
+    return path.with_name(_NUMBER.sub("*", path.name)) if path.name else path
+
+
+def in_order(paths: list[Path]) -> list[Path]:
+    """Sorted with the numbers in their names by value: 2 before 10, 5e-06 before 1e-05."""
+
+    def key(path: Path) -> list[str | float]:
+        parts = _NUMBER.split(str(path))
+        return [float(part) if place % 2 else part for place, part in enumerate(parts)]
+
+    return sorted(paths, key=key)
+
+
+def members(path: Path) -> list[Path]:
+    """The files or folders that readers take, in order."""
+    if not path.exists():
+        # Path.glob refuses patterns that are not relative.
+        if matches := [Path(match) for match in glob.glob(str(path))]:  # noqa: PTH207
+            return in_order(matches)
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
+    if not path.is_dir() or format_of(path):
+        return [path]
+    readable = [
+        child
+        for child in path.iterdir()
+        if not child.name.startswith(".") and format_of(child) and not holds_labels(child)
+    ]
+    families: dict[Path, list[Path]] = {}
+    for child in [child for child in readable if child.suffix in _INDEXES] or readable:
+        families.setdefault(family(child), []).append(child)
+    numbered = [files for files in families.values() if len(files) > 1]
+    if len(families) == 1 or len(numbered) == 1:
+        return in_order((numbered or list(families.values()))[0])
+    if not families:
+        raise InputError(f"{path}: this folder holds no results in a format that burnfront reads.")
+    kinds = [(name if len(files) > 1 else files[0]).name for name, files in families.items()]
+    raise InputError(
+        f"{path}: this folder holds several data sets ({', '.join(sorted(kinds)[:6])}); name one "
+        "file, or a pattern in quotes."
+    )

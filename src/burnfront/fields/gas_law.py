@@ -1,0 +1,100 @@
+"""What p = ρRT/W says about a sample of cells: their units, and mass or mole fractions."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from burnfront.errors import BurnfrontWarning, InputError
+from burnfront.fields.species import molar_mass
+
+Floats = NDArray[np.float64]
+
+GAS_CONSTANT = 8314.46261815324
+"""[J/kmol/K]"""
+_USUAL_MOLAR_MASS = 25.0
+_CLOSE = 0.02
+"""The relative misfit that rounding, interpolation and a solver's splitting may leave."""
+
+
+def mixture_molar_mass(basis: str, fractions: Mapping[str, NDArray[Any]]) -> NDArray[Any]:
+    """[kg/kmol] A trace species whose name is no formula counts as an average one."""
+    masses = {species: molar_mass(species) or _USUAL_MOLAR_MASS for species in fractions}
+    total: Any = sum(fractions.values())
+    if basis == "mole":
+        return sum(fractions[name] * mass for name, mass in masses.items()) / total
+    return total / sum(fractions[name] / mass for name, mass in masses.items())
+
+
+def is_complete(fractions: Mapping[str, Floats]) -> bool:
+    """Whether the species that can be weighed make up the whole mixture."""
+    known = [values for species, values in fractions.items() if molar_mass(species)]
+    return bool(known) and bool(np.quantile(np.abs(np.sum(known, axis=0) - 1), 0.9) < 0.01)
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Cells in SI. `fractions` is empty unless the composition is complete."""
+
+    T: Floats
+    p: Floats | None
+    rho: Floats
+    fractions: Mapping[str, Floats]
+
+    def ideal_pressure(self, basis: str) -> Floats:
+        mass = mixture_molar_mass(basis, self.fractions) if self.fractions else _USUAL_MOLAR_MASS
+        return np.maximum(self.rho * GAS_CONSTANT * self.T / mass, 1e-300)
+
+    def misfit(self, basis: str) -> float:
+        """The mean relative error of the gas law; with no p, how far it is from being uniform."""
+        ideal = self.ideal_pressure(basis)
+        pressure = np.median(ideal) if self.p is None else np.maximum(self.p, 1e-300)
+        return float(np.mean(np.abs(np.log(ideal) - np.log(pressure))))
+
+    def basis(self) -> str:
+        """`mass` or `mole` if the law clearly holds for one and not the other; else empty."""
+        (least, best), (other, _) = sorted((self.misfit(one), one) for one in ("mass", "mole"))
+        return best if least < _CLOSE and other > 4 * least + 1e-4 else ""
+
+
+def unit_system(as_si: Sample, as_cgs: Sample) -> str:
+    """`si` or `cgs`, given the same cells read both ways."""
+    if as_si.p is not None:
+        return "cgs" if as_cgs.misfit("mass") < min(as_si.misfit("mass"), np.log(20)) else "si"
+    pressure = np.median(as_si.ideal_pressure("mass"))
+    if 500 < pressure < 1e4:
+        raise InputError(
+            f"the density implies about {pressure:.0f} Pa if in kg/m³, or {pressure / 100:.0f} bar "
+            "if in g/cm³; say which with --unit-system si or cgs."
+        )
+    return "cgs" if pressure <= 500 else "si"
+
+
+def check_pressure(sample: Sample, basis: str, trusted: bool, path: str) -> str:
+    """A note on how well the law holds. A misfit that has a plain cause is refused."""
+    assert sample.p is not None
+    basis = basis or min(("mass", "mole"), key=sample.misfit)
+    ideal, misfit = sample.ideal_pressure(basis), sample.misfit(basis)
+    if not sample.fractions and misfit < np.log(25):
+        return "T, p and density are of sizes that suit a gas."
+    if misfit < _CLOSE:
+        return f"p = ρRT/W holds to {misfit:.1e} with {basis} fractions."
+    ratio, gap = ideal / np.maximum(sample.p, 1e-300), ideal - sample.p
+    finding = f"p = ρRT/W gives {np.median(ratio):.3g} times the stored pressure"
+    gauge = bool(sample.fractions) and 9e4 < np.median(gap) < 1.05e5 and _spread(gap) < 5e3
+    steady = _spread(np.log(ratio)) < (0.1 if sample.fractions else 0.7)
+    if not trusted and (gauge or (steady and misfit > np.log(3))):
+        raise InputError(
+            f"{finding}; if that is gauge pressure give --operating-pressure, or else the right "
+            "unit, as in --unit p=bar."
+        )
+    note = f"{finding}, and is off by {np.expm1(min(misfit, 9)):.0%} on average."
+    warnings.warn(f"{path}: {note}", BurnfrontWarning, stacklevel=2)
+    return note
+
+
+def _spread(values: Floats) -> float:
+    return float(np.ptp(np.quantile(values, [0.25, 0.75])))

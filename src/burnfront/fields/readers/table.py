@@ -1,0 +1,79 @@
+"""Tables with a row for each cell: CSV and spreadsheets, from Fluent, ParaView, Cantera or SU2."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from burnfront.errors import InputError
+from burnfront.fields.layout import AXES
+from burnfront.fields.names import named
+from burnfront.fields.options import ReadOptions
+from burnfront.store import PathLike
+from burnfront.tables import numbers, read_table
+
+_FLUENT = {"cellnumber", "nodenumber", "x-coordinate"}
+
+
+def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
+    try:
+        frame = read_table(path, options.columns or None)
+    except InputError as error:
+        cause = str(error).removeprefix(f"{path}: ")
+        if cause.startswith("no header"):
+            cause = "no header row; name the columns with --columns, as in --columns x,T,Y_H2."
+        raise InputError(cause) from error
+    columns = {name: numbers(column) for name, column in frame.items() if _numeric(column)}
+    last = list(columns.values())[-1] if columns else np.zeros(1)
+    if np.isnan(last[-1]) and not np.isnan(last[:-1]).any():
+        raise InputError(f"its last row, {frame.index[-1]}, is incomplete; was it cut short?")
+    data = xr.Dataset({name: ("cell", values) for name, values in columns.items()})
+    return snapshots_of(data.assign_attrs(format="table"), options)
+
+
+def _numeric(column: pd.Series) -> bool:
+    """Mostly numbers, so that any text in it is a mistake."""
+    return bool(2 * pd.to_numeric(column, errors="coerce").count() > max(column.count(), 1))
+
+
+def snapshots_of(data: xr.Dataset, options: ReadOptions) -> list[xr.Dataset]:
+    """Add what the table's source implies, and split it where a column of times changes."""
+    if not data.sizes.get("cell"):
+        raise InputError("the table has no columns of numbers.")
+    names = [str(name) for name in data.data_vars]
+    if _FLUENT & {name.lower() for name in names}:
+        data = data.assign_attrs(format="Fluent table", unit_system="si", fractions="mass", gauge=1)
+    if options.coordinates:
+        data = data.assign(_coordinates(options.coordinates, data.sizes["cell"]))
+    if not (clock := named("time", names)):
+        return [data]
+    times = data[clock].compute().values
+    if not np.isfinite(times).all():
+        raise InputError(f"the column {clock!r} has an empty cell or a NaN.")
+    if (np.diff(times) < 0).any():
+        data = data.isel(cell=(order := times.argsort(kind="stable")))
+        times = times[order]
+    edges = [0, *(np.flatnonzero(np.diff(times)) + 1).tolist(), len(times)]
+    if 2 * (len(edges) - 1) > len(times):  # a reactor's history: its states are the cells
+        return [data.drop_vars(clock)]
+    return [
+        data.isel(cell=slice(start, stop)).assign({clock: times[start]})
+        for start, stop in pairwise(edges)
+    ]
+
+
+def _coordinates(path: PathLike, rows: int) -> dict[str, xr.Variable]:
+    layouts: list[Sequence[str] | None] = [None, AXES, AXES[:2], AXES[:1]]
+    for names in layouts:
+        with suppress(InputError):
+            frame = read_table(path, names)
+            break
+    else:
+        raise InputError(f"--coordinates {path} is not a table of x, y and z.")
+    if len(frame) != rows:
+        raise InputError(f"it has {rows:,} rows, but --coordinates {path} has {len(frame):,}.")
+    return {str(name): xr.Variable("cell", numbers(column)) for name, column in frame.items()}

@@ -1,0 +1,129 @@
+"""VTK files of every kind of mesh, through PyVista."""
+
+import hashlib
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xarray as xr
+from numpy.typing import NDArray
+
+from burnfront.errors import InputError
+from burnfront.fields.layout import AXES
+from burnfront.fields.options import ReadOptions
+from burnfront.runtime.extras import require
+
+_SIZES = {1: "Length", 2: "Area", 3: "Volume"}
+_one_at_a_time = threading.Lock()  # VTK reports errors through one window for the whole process
+
+
+def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
+    mesh, times = load(path)
+    on_cells = fields_are_on_cells(mesh)
+    fields: dict[str, Any] = {}
+    for name, array in (mesh.cell_data if on_cells else mesh.point_data).items():
+        values = np.asarray(array)
+        if values.dtype.kind in "fiu" and values.ndim == 1:
+            fields[name] = values
+        elif values.dtype.kind in "fiu":
+            fields |= {f"{name}:{part}": column for part, column in enumerate(values.T)}
+    counts, pyvista = counted(mesh), require("pyvista", extra="vtk")
+    if counts.all() and isinstance(mesh, pyvista.RectilinearGrid):
+        data = _on_grid(mesh, fields, on_cells)
+    else:
+        data = _on_mesh(mesh, fields, on_cells).isel(cell=counts)
+    geometry = b"".join(data[axis].values.tobytes() for axis in AXES)
+    attrs = {"format": "VTK", "mesh": hashlib.sha1(geometry).hexdigest()}
+    data = data.assign_attrs(attrs, piece_cells=len(counts))
+    return [data.assign_coords(time=times[0]) if times else data]
+
+
+@contextmanager
+def quietly() -> Iterator[Any]:
+    """Gather what VTK would print in the `events` of what this yields."""
+    pyvista = require("pyvista", extra="vtk")
+    with (
+        _one_at_a_time,
+        warnings.catch_warnings(action="ignore"),
+        pyvista.vtk_verbosity("off"),
+        pyvista.VtkErrorCatcher(send_to_logging=False) as log,
+    ):
+        yield log
+
+
+def load(path: Path) -> tuple[Any, list[float]]:
+    """The file as one mesh, without its boundary patches, and any time that it states."""
+    pyvista = require("pyvista", extra="vtk")
+    with quietly() as log:
+        try:
+            whole = pyvista.read(path)
+        except (OSError, ValueError, RuntimeError) as error:
+            raise InputError(f"not a readable VTK file ({error}).") from error
+    if log.events:
+        raise InputError(f"damaged, cut short or missing a piece ({log.events[0].alert[:160]}).")
+    several = isinstance(whole, pyvista.MultiBlock)
+    blocks = list(whole.recursive_iterator(skip_none=True)) if several else [whole]
+    if not (blocks := [block for block in blocks if block.n_points]):
+        raise InputError("it holds no cells.")
+    top = max(block.max_cell_dimensionality for block in blocks)
+    blocks = [block for block in blocks if block.max_cell_dimensionality == top]
+    mesh = blocks[0] if len(blocks) == 1 else pyvista.MultiBlock(blocks).combine()
+    stamps = {name.lower(): value for name, value in blocks[0].field_data.items()}
+    times = [float(stamps[name][0]) for name in ("timevalue", "time") if name in stamps]
+    if isinstance(mesh, pyvista.ImageData) and (mesh.direction_matrix == np.eye(3)).all():
+        mesh = mesh.cast_to_rectilinear_grid()
+    return mesh, times
+
+
+def fields_are_on_cells(mesh: Any) -> bool:
+    """Where a file has both, its points' values were interpolated from its cells'."""
+    on_cells, on_points = (
+        sum(array.dtype.kind == "f" for array in arrays.values())
+        for arrays in (mesh.cell_data, mesh.point_data)
+    )
+    return on_cells >= on_points
+
+
+def counted(mesh: Any) -> NDArray[np.bool_]:
+    """Which cells or points are neither ghosts of a neighbouring piece nor blanked out."""
+    on_cells = fields_are_on_cells(mesh)
+    arrays = mesh.cell_data if on_cells else mesh.point_data
+    counts = np.ones(mesh.n_cells if on_cells else mesh.n_points, bool)
+    return counts & (arrays.get("vtkGhostType", 0) == 0) & (arrays.get("vtkValidPointMask", 1) != 0)
+
+
+def _on_grid(mesh: Any, fields: dict[str, Any], on_cells: bool) -> xr.Dataset:
+    lines = {axis: np.asarray(getattr(mesh, axis), float) for axis in AXES[::-1]}
+    steps = [xr.Variable(axis, np.abs(np.diff(at))) for axis, at in lines.items() if len(at) > 1]
+    if on_cells:
+        lines = {axis: (at[1:] + at[:-1]) / 2 if len(at) > 1 else at for axis, at in lines.items()}
+    shape = [len(at) for at in lines.values()]
+    data = xr.Dataset(
+        {n: (list(lines), v.reshape(shape)) for n, v in fields.items() if n not in AXES}, lines
+    )
+    if on_cells and any(np.ptp(step.values) > 1e-4 * step.values.mean() for step in steps):
+        volume = xr.Variable((), 1.0)
+        for step in steps:
+            volume = volume * step
+        data["volume"] = xr.DataArray(volume).assign_attrs(dimensions=len(steps))
+    return data.squeeze()
+
+
+def _on_mesh(mesh: Any, fields: dict[str, Any], on_cells: bool) -> xr.Dataset:
+    places = np.asarray(mesh.cell_centers().points if on_cells else mesh.points)
+    fields = fields | dict(zip(AXES, places.T, strict=True))
+    data = xr.Dataset({name: ("cell", values) for name, values in fields.items()})
+    if dimensions := mesh.max_cell_dimensionality if mesh.n_cells else 0:
+        sizes = np.abs(np.asarray(mesh.compute_cell_sizes().cell_data[_SIZES[dimensions]]))
+        if not on_cells:  # each cell is shared among its corners
+            cells = mesh.cast_to_unstructured_grid()
+            corners = np.diff(cells.offset)
+            shares = np.repeat(sizes / np.maximum(corners, 1), corners)
+            sizes = np.bincount(cells.cell_connectivity, shares, mesh.n_points)
+        # Stray points and faces have no volume, and so next to no weight.
+        data["volume"] = "cell", np.maximum(sizes, 1e-12 * sizes.max()), {"dimensions": dimensions}
+    return data

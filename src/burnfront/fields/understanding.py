@@ -1,0 +1,194 @@
+"""Working out what a file's fields are, and their units, from names and a sample of cells.
+
+A reader may put what its format settles in the attributes `unit_system`, `fractions` (of fields
+named only by a species) and `gauge`.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+import xarray as xr
+
+from burnfront.errors import InputError, unknown
+from burnfront.fields import gas_law
+from burnfront.fields.chunks import glimpse
+from burnfront.fields.gas_law import Floats, Sample
+from burnfront.fields.layout import path_of, snapshot_count
+from burnfront.fields.names import (
+    ABSOLUTE_PRESSURES,
+    QUANTITIES,
+    STATE,
+    Found,
+    bare,
+    recognise,
+    split_name,
+    to_si,
+)
+from burnfront.fields.options import ReadOptions
+from burnfront.fields.species import Composition, find_composition, surely_species
+
+_COLDEST = 50.0
+"""[K] A temperature with no unit that falls below this may be in Celsius."""
+_THINNEST = 500.0
+"""[Pa] A pressure that is mostly below this is gauge, or in another unit."""
+
+
+@dataclass(frozen=True)
+class Understanding:
+    found: Mapping[str, Found]
+    """The file's field for each quantity, by our name."""
+    system: str
+    """Of the fields that declare no unit."""
+    datum: float
+    """[Pa] What the pressure is measured from, or the pressure itself if the file has none."""
+    composition: Composition
+    complete: bool
+    """Whether the species make up the whole mixture."""
+    notes: tuple[str, ...] = ()
+
+    def conversion(self, ours: str) -> tuple[float, float]:
+        """The factor and offset to SI."""
+        quantity, unit = QUANTITIES[ours], self.found[ours].unit
+        usual = quantity.cgs if self.system == "cgs" else 1.0
+        factor, offset = to_si(unit, quantity.unit) if unit else (usual, 0.0)
+        return factor, offset + (self.datum if ours == "p" else 0)
+
+
+def understand(raw: xr.Dataset, options: ReadOptions) -> Understanding:
+    """Settle names, units and the kind of fractions, or say which option would."""
+    found, composition = _by_names(raw, options)
+    fields = {ours: found[ours].name for ours in STATE if ours in found}
+    fields |= {f"Y_{species}": name for species, (name, _) in composition.fields.items()}
+    picked = xr.Dataset(
+        {ours: raw.variables[name] for ours, name in fields.items()}, attrs=raw.attrs
+    )
+    cells = glimpse(picked, list(fields), snapshot_count(picked) - 1)
+    fractions = _fractions(composition, cells)
+    composition = replace(
+        composition, fields={name: composition.fields[name] for name in fractions}
+    )
+    known = Understanding(
+        found, "si", _datum(raw, found, options), composition, gas_law.is_complete(fractions)
+    )
+    whole = fractions if known.complete else {}
+    system = options.unit_system or raw.attrs.get("unit_system")
+    if not system and "rho" in found and not found["rho"].unit:
+        both = (_sample(replace(known, system=one), cells, whole) for one in ("si", "cgs"))
+        system = gas_law.unit_system(*both)
+    known = replace(known, system=system or "si")
+    trusted = bool(options.units.keys() & {"p", "rho"}) or options.operating_pressure is not None
+    _check_sizes(known, cells, trusted)
+    basis, notes = composition.basis, []
+    if fractions and basis != "density":
+        basis = options.fractions or basis
+    if "rho" in found:
+        sample = _sample(known, cells, whole)
+        evident = sample.basis() if whole else ""
+        if evident and basis in ("mass", "mole") and not options.fractions:
+            _check_basis(sample, basis, evident)
+        basis = basis or evident
+        if sample.p is not None:
+            weighed = "mass" if basis == "density" else basis
+            notes.append(gas_law.check_pressure(sample, weighed, trusted, path_of(raw)))
+        elif evident and not composition.basis:
+            notes.append(f"The pressure is uniform only if these are {evident} fractions.")
+    if fractions and not basis:
+        raise InputError(
+            f"nothing tells whether {', '.join(list(fractions)[:3])} and the other species are "
+            "mass or mole fractions; say which with --fractions mass or mole."
+        )
+    if fractions and not known.complete:
+        total = np.sum(list(fractions.values()), axis=0)
+        notes.append(
+            f"The fractions sum to {total.min():.2f}–{total.max():.2f}: that does for regimes, "
+            "but chemistry needs every species."
+        )
+    return replace(known, composition=replace(composition, basis=basis), notes=tuple(notes))
+
+
+def _by_names(raw: xr.Dataset, options: ReadOptions) -> tuple[dict[str, Found], Composition]:
+    declared = {str(name): str(one.attrs.get("units", "")) for name, one in raw.variables.items()}
+    for name in options.units.keys() - declared.keys() - QUANTITIES.keys():
+        raise unknown("field in --unit", name, [*STATE, *declared])
+    given = dict(options.units)
+    if "x" in given:
+        given = dict.fromkeys(("y", "z", "dx", "dy", "dz"), given["x"]) | given
+    found = recognise(declared, given)
+    if "T" not in found:
+        listed = ", ".join(list(declared)[:12]) + (", …" if len(declared) > 12 else "")
+        raise InputError(
+            f"there is no temperature (T) among its fields ({listed}); if one of them is, name it "
+            "with --rename NAME=T."
+        )
+    others = [name for name in declared if name not in {one.name for one in found.values()}]
+    units = {name: unit for name, unit in declared.items() if unit in ("%", "ppm")} | given
+    composition = find_composition(others, units, raw.attrs.get("fractions", ""))
+    if composition.basis == "density" and "rho" not in found:
+        raise InputError("the species are partial densities, but there is no density (rho).")
+    return found, composition
+
+
+def _fractions(composition: Composition, cells: Mapping[str, Floats]) -> dict[str, Floats]:
+    """The sampled species. A field such as `H` that is no fraction is taken for something else."""
+    whole = np.maximum(cells["rho"], 1e-300) if composition.basis == "density" else 1.0
+    fractions = {}
+    for species, (name, factor) in composition.fields.items():
+        values = factor * cells[f"Y_{species}"] / whole
+        extreme = values[np.abs(values - 0.5).argmax()]
+        if -0.2 < extreme < 1.2:
+            fractions[species] = values
+        elif surely_species(species):
+            raise InputError(
+                f"{name} reaches {extreme:g}, which is no fraction; if it is in per cent or ppm, "
+                f"say so, as in --unit '{name}=%'."
+            )
+    return fractions
+
+
+def _datum(raw: xr.Dataset, found: Mapping[str, Found], options: ReadOptions) -> float:
+    name = found["p"].name if "p" in found else ""
+    if bare(split_name(name, "Pa")[0]) in [*ABSOLUTE_PRESSURES.split(), "rhort"]:
+        return 0.0
+    if name and raw.attrs.get("gauge") and options.operating_pressure is None:
+        raise InputError(
+            f"Fluent's {name!r} is gauge pressure; give --operating-pressure, such as 1atm, or "
+            "export absolute-pressure."
+        )
+    return options.operating_pressure or 0.0
+
+
+def _in_si(known: Understanding, cells: Mapping[str, Floats], ours: str) -> Floats:
+    factor, offset = known.conversion(ours)
+    return factor * cells[ours] + offset
+
+
+def _sample(
+    known: Understanding, cells: Mapping[str, Floats], whole: Mapping[str, Floats]
+) -> Sample:
+    T, rho = (_in_si(known, cells, ours) for ours in ("T", "rho"))
+    uniform = np.full_like(T, known.datum) if known.datum else None
+    return Sample(T, _in_si(known, cells, "p") if "p" in cells else uniform, rho, whole)
+
+
+def _check_sizes(known: Understanding, cells: Mapping[str, Floats], trusted: bool) -> None:
+    if not known.found["T"].unit and cells["T"].min() < _COLDEST:
+        raise InputError(
+            f"{known.found['T'].name} falls to {cells['T'].min():g}, and has no unit; give "
+            "--unit T=degC or --unit T=K."
+        )
+    if "p" in cells and not trusted:
+        p = _in_si(known, cells, "p")
+        if p.min() <= 0 or np.median(p) < _THINNEST:
+            raise InputError(
+                f"{known.found['p'].name} runs from {p.min():g} to {p.max():g} Pa; if that is "
+                "gauge pressure give --operating-pressure, or else its unit, as in --unit p=bar."
+            )
+
+
+def _check_basis(sample: Sample, named: str, evident: str) -> None:
+    if named != evident and sample.p is not None and sample.misfit(named) > 0.02:
+        raise InputError(
+            f"the species are named as {named} fractions, but p = ρRT/W holds only if they are "
+            f"{evident} fractions; say which with --fractions."
+        )

@@ -1,0 +1,59 @@
+"""Labels as netCDF, on the data's own dimensions."""
+
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import netCDF4
+import numpy as np
+import xarray as xr
+
+from burnfront.fields.chunks import chunk_at
+from burnfront.fields.layout import AXES
+from burnfront.fields.writers import Labelled
+from burnfront.fields.writers.safety import MARK
+from burnfront.store import atomic_path
+
+
+def targets(data: xr.Dataset, path: Path) -> list[Path]:
+    return [path]
+
+
+def write(data: xr.Dataset, path: Path, names: Sequence[str], chunks: Iterable[Labelled]) -> None:
+    dims = sorted(map(str, data["T"].dims), key=lambda dim: dim != "time")
+    placing = [name for name in ("time", "cells", *AXES, "volume") if name in data.variables]
+    small = [
+        name for name in placing if name in ("time", "cells") or data[name].dims in ((), (name,))
+    ]
+    streamed = [name for name in placing if name not in small]
+    with atomic_path(path) as partial, netCDF4.Dataset(partial, "w") as file:
+        file.setncattr(MARK, json.dumps(list(names)))
+        for dim in dims:
+            file.createDimension(dim, data.sizes[dim])
+        for name in placing:
+            own = [
+                dim
+                for dim in dims
+                if dim in data[name].dims or (name in streamed and dim != "time")
+            ]
+            variable = file.createVariable(name, data[name].dtype, own)
+            variable.setncatts({k: v for k, v in data[name].attrs.items() if k == "units"})
+            if name in small:
+                variable[...] = data[name].values
+        padded = "cells" in data.coords
+        regime = file.createVariable("regime", "i1", dims, fill_value=-1 if padded else False)
+        regime.flag_values = np.arange(len(names), dtype=np.int8)
+        regime.flag_meanings = " ".join("_".join(name.split()) for name in names)
+        distance = file.createVariable(
+            "distance", "f4", dims, fill_value=np.nan if padded else False
+        )
+        distance.long_name = "scaled distance from the regime's centroid"
+        if coordinates := [axis for axis in AXES if axis in streamed]:
+            regime.coordinates = distance.coordinates = " ".join(coordinates)
+        for chunk, fields in chunks:
+            due = [name for name in streamed if chunk.snapshot == 0 or "time" in data[name].dims]
+            places = chunk_at(data, due, chunk.snapshot, chunk.window)
+            where = {"time": chunk.snapshot, **chunk.window}
+            for name, values in {**fields, **{name: places.read(name) for name in due}}.items():
+                box = tuple(where[dim] for dim in file[name].dimensions)
+                file[name][box] = values.reshape(chunk.shape)

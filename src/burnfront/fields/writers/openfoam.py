@@ -1,0 +1,76 @@
+"""Labels as the OpenFOAM fields `regime` and `regimeDistance`, in the case or in a new folder."""
+
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import xarray as xr
+from numpy.typing import NDArray
+
+from burnfront.fields.layout import snapshot_count, snapshot_file
+from burnfront.fields.readers.foam_case import Rank
+from burnfront.fields.readers.foam_files import entries
+from burnfront.fields.writers import Labelled, whole_snapshots
+from burnfront.fields.writers.safety import MARK
+from burnfront.runtime.extras import require
+from burnfront.store import atomic_path
+
+_FILES = {"regime": "regime", "distance": "regimeDistance"}
+_CONSTRAINTS = ("empty", "wedge", "symmetry", "cyclic", "processor", "nonConformal")
+"""Patches whose kind the mesh dictates, by how their kinds begin."""
+
+
+def targets(data: xr.Dataset, path: Path) -> list[Path]:
+    times = [snapshot_file(data, snapshot).name for snapshot in range(snapshot_count(data))]
+    return [
+        copy.at(time) / name
+        for _, copy in _ranks(data, path)
+        for time in times
+        for name in _FILES.values()
+    ]
+
+
+def write(data: xr.Dataset, path: Path, names: Sequence[str], chunks: Iterable[Labelled]) -> None:
+    ranks = _ranks(data, path)
+    for snapshot, fields in whole_snapshots(chunks):
+        time, start = snapshot_file(data, snapshot).name, 0
+        for rank, copy in ranks:
+            cells = slice(start, start := start + rank.count(time))
+            patches = _patches(rank.at(time) / next(iter(rank.fields(time))))
+            for name, values in fields.items():
+                _write_field(copy.at(time) / _FILES[name], values[cells], patches, names)
+
+
+def _ranks(data: xr.Dataset, path: Path) -> list[tuple[Rank, Rank]]:
+    """Each rank of the case, and its place under `path`."""
+    case, region = snapshot_file(data, 0).parent, data.attrs["region"]
+    folders = [Path(folder) for folder in data.attrs["ranks"]]
+    return [(Rank(own, region), Rank(path / own.relative_to(case), region)) for own in folders]
+
+
+def _patches(field: Path) -> dict[str, dict[str, Any]]:
+    patches: dict[str, dict[str, Any]] = {}
+    for name, entry in entries(field).get("boundaryField", {}).items():
+        if isinstance(entry, dict):
+            kind = str(entry.get("patchType", entry.get("type")))
+            fixed = kind.startswith(_CONSTRAINTS)
+            patches[name] = {"type": kind, "value": 0.0} if fixed else {"type": "zeroGradient"}
+    return patches
+
+
+def _write_field(
+    path: Path, values: NDArray[Any], patches: dict[str, dict[str, Any]], names: Sequence[str]
+) -> None:
+    foamlib = require("foamlib", extra="openfoam")
+    header = {
+        "version": 2.0,
+        "format": "binary",
+        "class": "volScalarField",
+        "arch": '"LSB;label=32;scalar=64"',
+        "note": json.dumps(f"{MARK}: {', '.join(names)}".replace('"', "'").replace("\\", "/")),
+        "object": path.name,
+    }
+    field = {"dimensions": [0] * 7, "internalField": values.astype("<f8"), "boundaryField": patches}
+    with atomic_path(path) as partial:
+        partial.write_bytes(foamlib.FoamFile.dumps({"FoamFile": header, **field}))
