@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import typer
 
-from burnfront.cli import demo, design, detonation
+from burnfront.cli import demo, design, detonation, inspect, regimes
 from burnfront.cli.terminal import show_notice, show_task
 from burnfront.errors import BurnfrontError
 from burnfront.runtime.progress import showing_progress
@@ -18,6 +18,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(inspect.inspect)
+app.add_typer(regimes.app, name="regimes")
 app.add_typer(detonation.app, name="detonation")
 app.add_typer(design.app, name="design")
 app.command()(demo.demo)
