@@ -20,6 +20,7 @@ SAVED = {
     "units row": "time,force\ns,N\n0.5,1200.25\n1,-3\n",
     "comments": "# logged by a stand\n# time [s],force [N]\n0.5,1200.25\n# pause\n1,-3\n",
     "empty first column": ",Results,\n,time [s],force [N]\n,0.5,1200.25\n,1,-3\n",
+    "total": "time [s],force [N]\ns,N\n0.5,1200.25\n1,-3\nTotal,1197.25\n",
 }
 
 

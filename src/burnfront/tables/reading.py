@@ -1,0 +1,141 @@
+"""Reading a table from delimited text, a spreadsheet or Parquet."""
+
+import csv
+import json
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import pandas as pd
+import python_calamine
+
+from burnfront.errors import InputError, located
+from burnfront.store import PathLike
+from burnfront.tables.layout import decimal_sign, find_header, regularity, split_lines
+from burnfront.tables.writing import FORMULA
+
+MAX_TABLE_BYTES = 2**33
+MAX_SHEET_BYTES = 2**30
+"""The most that a spreadsheet may unpack to."""
+SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+
+_SAMPLE_ROWS = 400
+"""The layout is judged from this many rows."""
+_SEPARATORS = ("\t", ";", "|", ",", " ")
+_SUMMARY_ROW = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
+
+
+def read_table(path: PathLike, names: Sequence[str] | None = None) -> pd.DataFrame:
+    """The table in a file, indexed by the file's own row numbers; `names` replaces its header.
+
+    Title rows, blank rows, comments and totals are dropped. A row of units joins the header,
+    as `web [mm]`. A column that holds anything but numbers stays text; `numbers` says where.
+    """
+    file = Path(path)
+    with located(path):
+        if file.stat().st_size > MAX_TABLE_BYTES:
+            raise InputError(f"larger than {MAX_TABLE_BYTES >> 30} GiB, the limit.")
+        try:
+            if file.suffix.lower() == ".parquet":
+                frame = pd.read_parquet(file)
+                frame.index = pd.RangeIndex(1, len(frame) + 1)
+                header = [str(name) for name in frame.columns]
+            elif file.suffix.lower() in SPREADSHEETS:
+                frame, header = _read_sheet(file)
+            else:
+                frame, header = _read_text(file)
+        except InputError:
+            raise
+        except (ValueError, csv.Error, zipfile.BadZipFile, python_calamine.CalamineError) as error:
+            raise InputError(f"not a readable table ({str(error).strip()}).") from error
+        return _named(frame, header, names)
+
+
+def _read_text(file: Path) -> tuple[pd.DataFrame, list[str]]:
+    with file.open("rb") as raw:
+        encoding = json.detect_encoding(raw.read(4))  # UTF-8, or what a byte-order mark says
+    with file.open(encoding=encoding, errors="replace") as text:
+        lines = text.read(2**21).split("\n")[:_SAMPLE_ROWS]
+    if any("\0" in line for line in lines):
+        raise InputError("not text; a table is CSV, .xlsx, .ods or .parquet.")
+    splits = {separator: split_lines(lines, separator) for separator in _SEPARATORS}
+    separator = max(splits, key=lambda separator: regularity(splits[separator]))
+    header, skipped = find_header(splits[separator])
+    body = splits[separator][skipped:]
+    decimal = decimal_sign(body, separator)
+    frame = pd.read_csv(
+        file,
+        sep=r"\s+" if separator == " " else separator,
+        names=range(max(len(row) for row in [header, *body])),
+        skiprows=skipped,
+        skip_blank_lines=False,
+        skipinitialspace=True,
+        decimal=decimal,
+        encoding=encoding,
+        encoding_errors="replace",
+        low_memory=False,
+    )
+    return _tidy(frame, skipped, decimal), header
+
+
+def _read_sheet(file: Path) -> tuple[pd.DataFrame, list[str]]:
+    """The sheet that holds the most numbers."""
+    if file.suffix.lower() != ".xls":
+        with zipfile.ZipFile(file) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_SHEET_BYTES:
+                raise InputError(f"it unpacks to over {MAX_SHEET_BYTES >> 30} GiB, the limit.")
+    sheets = pd.read_excel(file, sheet_name=None, header=None, dtype=str, engine="calamine")
+    samples = {
+        name: cells.head(_SAMPLE_ROWS).fillna("").map(str.strip).to_numpy().tolist()
+        for name, cells in sheets.items()
+    }
+    chosen = max(samples, key=lambda name: regularity(samples[name]))
+    header, skipped = find_header(samples[chosen])
+    return _tidy(sheets[chosen].iloc[skipped:], skipped, "."), header
+
+
+def _tidy(frame: pd.DataFrame, skipped: int, decimal: str) -> pd.DataFrame:
+    """Number the rows, drop blank ones and comments, and make numbers of text that spells them."""
+    frame = frame.set_axis(pd.RangeIndex(skipped + 1, skipped + 1 + len(frame)))
+    texts = [place for place, column in frame.items() if column.dtype.kind == "O"]
+    for place in texts:
+        text = frame[place].astype(str).str.strip()
+        frame[place] = text.mask(text == "")
+    if 0 in texts:
+        lone = frame.iloc[:, 2:].select_dtypes("number").isna().all(axis=1)
+        frame = frame[~(frame[0].str.startswith(("#", "```")) & lone)]
+    frame = frame.dropna(how="all")
+    while len(frame) and _SUMMARY_ROW.fullmatch(str(frame.iloc[-1].dropna().iloc[0])):
+        frame = frame.iloc[:-1]
+    groups = r"^[-+]?\d{1,3}(?:[ '’" + "\xa0\u202f" + r"]\d{3})+(?:[.,]\d+)?$|"
+    groups += r"^[-+]?\d{1,3}(?:\.\d{3})+,\d+$" if decimal == "," else r"^[-+]?\d{1,3}(?:,\d{3})+"
+    for place in texts:
+        text = frame[place].str.replace(f"^'({FORMULA})", r"\1", regex=True)
+        text = text.str.replace("−", "-")
+        if (grouped := text.str.contains(groups)).any():
+            text = text.mask(grouped, text.str.replace(rf"[^-+\w{decimal}]", "", regex=True))
+        if decimal == ",":
+            text = text.str.replace(r"^([-+]?\d*),(\d)", r"\1.\2", regex=True)
+        frame[place] = text
+        with suppress(ValueError):
+            frame[place] = text.astype(float)
+    return frame
+
+
+def _named(frame: pd.DataFrame, header: list[str], names: Sequence[str] | None) -> pd.DataFrame:
+    if frame.empty:
+        raise InputError("the table has no rows of data.")
+    header = [" ".join(name.split()) for name in header] + [""] * (frame.shape[1] - len(header))
+    used = [i for i, name in enumerate(header) if name or frame.iloc[:, i].notna().any()]
+    if names is None:
+        if not any(header):
+            raise InputError("no header row; add one that names the columns.")
+        names = [header[i] or f"column {i + 1}" for i in used]
+    elif len(names) != len(used):
+        raise InputError(f"it has {len(used)} columns, but {len(names)} names are given.")
+    if twice := [name for name, count in Counter(names).items() if count > 1]:
+        raise InputError(f"two columns are named {twice[0]!r}; rename one.")
+    return frame.iloc[:, used].set_axis(list(names), axis=1)
