@@ -8,11 +8,11 @@ from burnfront.design.space import DesignSpace, to_columns
 from burnfront.errors import SolverError
 from burnfront.grain import Summary, summarize
 from burnfront.grain.arrays import Floats
-from burnfront.runtime.progress import Advance, task
+from burnfront.runtime.progress import task
 
 _LEAST_MARGIN = 0.02
 """A soft margin may give some neutral designs none at all; a search still asks for this much."""
-_SCREENED, _SWEPT = 2**12, 2**17
+_SCREENED, _SWEPT = 2**12, 2**14
 """Quasi-random designs put to the model and, as a last resort, to burn-back."""
 _RESTARTS = 8
 _CLOUD, _TIGHTENINGS = 128, 30
@@ -86,13 +86,12 @@ class Search:
         return None
 
     def sweep(self) -> Floats:
-        """Search by burn-back alone: a simplex from the nearest misses of ever finer samples."""
+        """Search by burn-back alone: a simplex from the nearest misses of a coarse, then a fine sample."""
         points = self.space.sobol(_SWEPT, self.seed)
         nearest, least = self.start, np.inf
         with task("Searching by burn-back", _SWEPT) as advance:
-            for sample in np.split(points, [_SWEPT >> 7, _SWEPT >> 3]):
-                blocks = np.array_split(sample, max(1, len(sample) // _SCREENED))
-                misses = np.concatenate([self.counted(block, advance) for block in blocks])
+            for sample in np.split(points, [_SWEPT // 16]):
+                misses = self.shortfall(self.at(sample))
                 for point in sample[np.argsort(misses)[:_RESTARTS]]:
                     end = simplex(lambda p: self.shortfall(self.at(p[None]))[0], point, enough=0)
                     design = self.at(end[None])
@@ -100,12 +99,8 @@ class Search:
                         return design[0]
                     if miss < least:
                         nearest, least = design[0], miss
+                advance(len(sample))
         raise SolverError(self.failure(nearest))
-
-    def counted(self, points: Floats, advance: Advance) -> Floats:
-        misses = self.shortfall(self.at(points))
-        advance(len(points))
-        return misses
 
     def tighten(self, best: Floats, ask_model: bool) -> Floats:
         """Walk a passing design toward the start, through clouds of nearer ones."""

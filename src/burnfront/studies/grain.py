@@ -25,7 +25,7 @@ from burnfront.studies.grain_searches import Comparison, compare, fresh_stars, p
 from burnfront.studies.grain_styblinski import Demonstration, demonstrate
 
 PUBLISHED = Requirement("published", limit=0.5)
-FRESH_STARS, ACTIVE_DESIGNS, STARTS = 5_000, 2_000, 200
+FRESH_STARS, ACTIVE_DESIGNS, STARTS = 5_000, 2_000, 30
 
 
 @dataclass(frozen=True)
