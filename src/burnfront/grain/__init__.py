@@ -4,14 +4,14 @@ A **section** (`Star`, `Finocyl`, `Custom`, …) is a 2-D shape. A **solid** (`C
 along the axis. `SHAPES` holds both kinds by name, and each describes its own `variables()`.
 A **`Grain`** is either kind with a length and inhibited ends; z runs from its forward end, aft.
 
-    section = Finocyl(outer_radius=0.04, core_radius=0.012, fins=6, fin_width=0.004, fin_length=0.01)
+    section = Moon(outer_radius=0.04, core_radius=0.012, offset=0.01)
     burn_back(section)             # BurnBack: depth, perimeter, port_area, face_area
 
     burn = burn_back(Grain(shape=section, length=0.3, inhibited="forward"))
     burn.depth, burn.area, burn.volume, burn.centre_of_mass      # GrainBurnBack
     burn.web, burn.burnout, burn.jumps, burn.sliver_fraction, burn.loading, burn.neutrality()
     burn.at(depths)                # other depths, without solving again; zero past burn-out
-    stations = burn.stations(32)   # (34, depths) tables: area, volume, port_area, perimeter, position
+    stations = burn.stations(32)   # (34, depths) tables: area, volume, port_area, …
     stations.at(depth_of_each)     # each station at its own depth, for erosive burning
 
 `burn_back(grain, ())` reads no depths, so it is the cheapest start for `at`. `summarize` ranks many
@@ -30,7 +30,7 @@ from burnfront.grain.files import (
 )
 from burnfront.grain.grain import ENDS, Grain
 from burnfront.grain.neutrality import MEASURES, Measure
-from burnfront.grain.shape import SHAPES, Section, Shape, Solid
+from burnfront.grain.shape import SHAPES, RoundSolid, Section, Shape, Solid
 from burnfront.grain.shapes.c_slot import CSlot
 from burnfront.grain.shapes.cone import Cone
 from burnfront.grain.shapes.custom import Custom
@@ -38,9 +38,12 @@ from burnfront.grain.shapes.d_slot import DSlot
 from burnfront.grain.shapes.dog_bone import DogBone
 from burnfront.grain.shapes.end_burner import EndBurner
 from burnfront.grain.shapes.finocyl import Finocyl
+from burnfront.grain.shapes.mesh import MeshPort
 from burnfront.grain.shapes.moon import Moon
 from burnfront.grain.shapes.multi_port import MultiPort
+from burnfront.grain.shapes.partial_finocyl import PartialFinocyl
 from burnfront.grain.shapes.pointed_star import PointedStar
+from burnfront.grain.shapes.revolved import Revolved
 from burnfront.grain.shapes.rod_and_tube import RodAndTube
 from burnfront.grain.shapes.slotted_tube import SlottedTube
 from burnfront.grain.shapes.star import Star
@@ -52,35 +55,8 @@ from burnfront.grain.summary import Summary, summarize
 from burnfront.grain.variables import Variable
 
 __all__ = [
-    "ENDS",
-    "MEASURES",
-    "SHAPES",
     "BurnBack",
-    "CSlot",
-    "Cone",
-    "Custom",
-    "DSlot",
-    "DogBone",
-    "EndBurner",
-    "Finocyl",
-    "Grain",
     "GrainBurnBack",
-    "Measure",
-    "Moon",
-    "MultiPort",
-    "PointedStar",
-    "RodAndTube",
-    "Section",
-    "Shape",
-    "SlottedTube",
-    "Solid",
-    "Star",
-    "Stations",
-    "Summary",
-    "Tube",
-    "Variable",
-    "WagonWheel",
-    "XCore",
     "burn_back",
     "fronts",
     "grain_from_table",
@@ -88,6 +64,37 @@ __all__ = [
     "read_grain",
     "read_toml",
     "shape_named",
-    "summarize",
     "write_grain",
+    "ENDS",
+    "Grain",
+    "MEASURES",
+    "Measure",
+    "SHAPES",
+    "RoundSolid",
+    "Section",
+    "Shape",
+    "Solid",
+    "CSlot",
+    "Cone",
+    "Custom",
+    "DSlot",
+    "DogBone",
+    "EndBurner",
+    "Finocyl",
+    "MeshPort",
+    "Moon",
+    "MultiPort",
+    "PartialFinocyl",
+    "PointedStar",
+    "Revolved",
+    "RodAndTube",
+    "SlottedTube",
+    "Star",
+    "Tube",
+    "WagonWheel",
+    "XCore",
+    "Stations",
+    "Summary",
+    "summarize",
+    "Variable",
 ]

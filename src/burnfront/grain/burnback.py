@@ -39,7 +39,7 @@ class _Figures:
 
     @property
     def jumps(self) -> Floats:
-        """Depths before burn-out at which the surface drops at once [m]; curves hold the value before."""
+        """Depths before burn-out just after which the surface drops at once [m]."""
         return self.sweep.jumps
 
     @property

@@ -21,12 +21,15 @@ def metres_in(unit: object) -> float:
 
 def rows(entry: Any, widths: Collection[int], form: str) -> Floats:
     """A list of short lists of numbers as one array, with zeros after the shorter ones."""
-    if not isinstance(entry, list) or not entry:
+    entry = entry.tolist() if isinstance(entry, np.ndarray) else entry
+    if not isinstance(entry, list | tuple) or not entry:
         raise InputError(f"must be a list of points, each {form}.")
     table = np.zeros((len(entry), max(widths)))
     for i, row in enumerate(entry):
-        fits = isinstance(row, list) and len(row) in widths
-        if not fits or not all(type(value) in (int, float) and abs(value) < 1e12 for value in row):
+        fits = isinstance(row, list | tuple) and len(row) in widths
+        if not fits or not all(
+            isinstance(value, int | float) and abs(value) < 1e12 for value in row
+        ):
             raise InputError(f"point {i + 1} ({row!r:.40}) must be {form}.")
         table[i, : len(row)] = row
     return table

@@ -10,7 +10,7 @@ from burnfront.grain.grain import Grain
 from burnfront.grain.lazy import lazy
 from burnfront.grain.shape import Section
 from burnfront.grain.star_sweep import section_sweep
-from burnfront.grain.stations import Stations
+from burnfront.grain.stations import Stations, station_positions
 from burnfront.grain.sweep import GrainSweep
 
 
@@ -64,12 +64,11 @@ class PrismSweep(GrainSweep):
         def table(end: Floats, port: Floats) -> Floats:
             return np.vstack([self._forward * end, *[port / count] * count, self._aft * end])
 
-        along = np.concatenate([[0], (np.arange(count) + 0.5) / count, [1]])[:, None]
         return Stations(
             depth,
             area=table(face, perimeter * length),
             volume=table(by_face, by_port),
             port_area=np.tile(np.maximum(self._plane.open_area - face, 0), (count + 2, 1)),
             perimeter=np.tile(perimeter, (count + 2, 1)),
-            position=front + along * length,
+            position=station_positions(count, front, length),
         )

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from burnfront.errors import InputError
-from burnfront.grain.plane.outline import Outline
+from burnfront.grain.plane.outline import Loop, Outline
 from burnfront.grain.variables import Variable, length
 
 if TYPE_CHECKING:
@@ -106,3 +106,12 @@ class Solid(Shape):
     def folds(self) -> int:
         """The port's symmetry, as in `Outline.folds`."""
         return 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class RoundSolid(Solid):
+    """A solid whose port is a body of revolution, and so needs only a profile."""
+
+    def profile(self, length: float) -> Loop:
+        """The port's half section, as a loop of z and radius [m]."""
+        raise NotImplementedError

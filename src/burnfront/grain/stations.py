@@ -10,6 +10,11 @@ from burnfront.grain.arrays import Floats
 DEFAULT_STATIONS = 32
 
 
+def station_positions(count: int, front: Floats, length: Floats) -> Floats:
+    """(count + 2, depths): the two faces, and between them equal shares of the length left."""
+    return front + np.concatenate([[0], (np.arange(count) + 0.5) / count, [1]])[:, None] * length
+
+
 @dataclass(frozen=True, eq=False)
 class Stations:
     """Tables of shape (stations, depths), forward station first.

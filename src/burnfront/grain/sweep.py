@@ -39,6 +39,11 @@ class Sweep(ABC):
     def jumps(self) -> Floats:
         """Depths before burn-out at which part of the surface vanishes at once [m]."""
 
+    @property
+    def jump_width(self) -> float:
+        """How far past its depth a jump is over [m]."""
+        return 1e-6 * self.burnout
+
     def curves(self, depth: Floats) -> tuple[Floats, ...]:
         """`ascending_curves` for depths in any order."""
         if not (depth[1:] < depth[:-1]).any():
@@ -50,7 +55,7 @@ class Sweep(ABC):
         """A user's depths, checked; by default even steps, the web and both sides of each jump."""
         if depth is None:
             step = self.burnout / (DEFAULT_DEPTHS - 1)
-            marks = np.concatenate([[self.web], self.jumps, self.jumps + 1e-5 * step])
+            marks = np.concatenate([[self.web], self.jumps, self.jumps + self.jump_width])
             every = np.sort(np.append(step * np.arange(DEFAULT_DEPTHS - 1), marks))
             every = np.append(every[every < self.burnout - 1e-6 * step], self.burnout)
             return every[np.append(True, every[1:] - every[:-1] > 1e-6 * step)]

@@ -44,7 +44,7 @@ class PlaneSweep(Sweep):
         boundary = boundary_of(self.outline, self.radius, self._folds)
         if not len(boundary.pieces):
             raise InputError(
-                f"no part of the port lies inside the case, whose radius is {self.radius * 1e3:g} mm."
+                f"the port lies outside the case, whose radius is {self.radius * 1e3:g} mm."
             )
         return boundary
 

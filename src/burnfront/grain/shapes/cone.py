@@ -2,18 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from burnfront.grain.shape import Rule, Solid
-from burnfront.grain.space.bodies import ROUND, revolved
+from burnfront.grain.plane.outline import Loop, polygon
+from burnfront.grain.shape import RoundSolid, Rule
 from burnfront.grain.variables import length
-
-if TYPE_CHECKING:
-    from manifold3d import Manifold
 
 
 @dataclass(frozen=True, kw_only=True)
-class Cone(Solid, name="cone"):
+class Cone(RoundSolid, name="cone"):
     """A round port whose radius changes evenly from end to end."""
 
     forward_radius: float = length("radius of the port at the forward end", low=0.0)
@@ -29,9 +25,5 @@ class Cone(Solid, name="cone"):
             "{forward_radius} and {aft_radius} leave no propellant inside {outer_radius}",
         )
 
-    @property
-    def folds(self) -> int:
-        return ROUND
-
-    def port(self, length: float) -> "Manifold":
-        return revolved([(0, 0), (0, self.forward_radius), (length, self.aft_radius), (length, 0)])
+    def profile(self, length: float) -> Loop:
+        return polygon([0, length, length + 1j * self.aft_radius, 1j * self.forward_radius])

@@ -23,11 +23,11 @@ class WagonWheel(Section, name="wagon_wheel"):
     def rules(self) -> Iterator[Rule]:
         yield (
             self.inner_radius + self.tip_length + self.web + self.fillet < self.outer_radius,
-            "{inner_radius} + {tip_length} + {web} + {fillet} leaves no spoke inside {outer_radius}",
+            "{inner_radius} + {tip_length} + {web} + {fillet} leaves no spoke in {outer_radius}",
         )
 
     def outline(self) -> Outline:
-        # Spokes are drawn fatter and the port smaller, so that growing by the fillet rounds the roots.
+        # Spokes are drawn fatter and the port smaller, so that the fillet rounds the roots.
         half, fillet = self.spoke_width / 2, self.fillet
         slope = math.atan2(half, self.tip_length)
         tip = self.inner_radius - fillet / math.sin(slope)

@@ -1,6 +1,6 @@
 """Burn-back in three dimensions, without a grid.
 
-`bodies` builds ports, and `surface` cuts one to its case and finds its faces, edges and vertices.
-`rays` spreads rays over them, `reach` finds how far each travels, and `tallies` sums the curves.
-Kernels work in units of the case's radius.
+`bodies` cuts the propellant out of its case as a mesh, and `surface` finds the faces, edges and
+vertices that burn. `rays` spreads rays over them, `reach` finds how far each travels, `tallies`
+sums the curves, and `sweep` drives them. All work in units of the case's radius.
 """

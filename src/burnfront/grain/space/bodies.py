@@ -1,20 +1,127 @@
-"""The bodies that solids build their ports from. The mesh library loads on first use."""
+"""A grain's propellant as a closed mesh, whole or in one half sector."""
 
-from typing import TYPE_CHECKING
+import math
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from manifold3d import CrossSection, Manifold
 
-if TYPE_CHECKING:
-    from manifold3d import Manifold
+from burnfront.errors import InputError
+from burnfront.grain.arrays import Floats, Ints
+from burnfront.grain.grain import Grain
+from burnfront.grain.plane.outline import circle, flatten
+from burnfront.grain.shape import RoundSolid, Section, Solid
+from burnfront.grain.variables import place
 
-ROUND = 180
-"""The facets of a full circle, and so the `folds` of a body of revolution."""
+FACETS = 180
+"""Of a full circle."""
+_ROUND_FOLDS = 1000
+"""A body of revolution is solved in a sector so thin that one facet is exact to 1e-5."""
+_PROFILE_STEP = math.radians(0.5)
 
 
-def revolved(profile: ArrayLike) -> "Manifold":
-    """The body that a closed profile of (z, radius) points [m] sweeps about the axis."""
-    from manifold3d import CrossSection, FillRule
+class Case(NamedTuple):
+    """The walls that stop a front, in units of the case's radius."""
 
-    points = np.asarray(profile, dtype=float)[:, ::-1].copy()
-    return CrossSection([points], FillRule.EvenOdd).revolve(2 * ROUND)
+    length: float
+    forward_dome: float
+    aft_dome: float
+    folds: int
+    """If not 0, the planes through the axis at angles 0 and π/folds are mirrors."""
+
+    @classmethod
+    def of(cls, grain: Grain, *, use_symmetry: bool) -> "Case":
+        shape, folds = grain.shape, 0
+        if isinstance(shape, Section):
+            folds = shape.outline().folds
+        elif isinstance(shape, Solid):
+            folds = _ROUND_FOLDS if isinstance(shape, RoundSolid) else shape.folds
+        sizes = (grain.length, grain.forward_dome, grain.aft_dome)
+        length, forward, aft = (size * (1 / grain.outer_radius) for size in sizes)
+        return cls(length, forward, aft, folds if use_symmetry else 0)
+
+    @property
+    def copies(self) -> int:
+        return max(2 * self.folds, 1)
+
+    def into_dome(self, z: Floats) -> tuple[Floats, Floats]:
+        """How far each `z` lies in a dome, from -1 (forward) to 1, and that over the dome's height."""
+        share, slope = np.zeros(z.shape), np.zeros(z.shape)
+        for height, beyond, sign in (
+            (self.forward_dome, self.forward_dome - z, -1),
+            (self.aft_dome, z - self.length + self.aft_dome, 1),
+        ):
+            if height:
+                part = sign * np.clip(beyond / height, 0, 1)
+                share, slope = share + part, slope + part / height
+        return share, slope
+
+    def profile(self) -> Floats:
+        """(points, 2) of radius and z, anticlockwise."""
+        angle = np.linspace(0, math.pi / 2, FACETS // 2 + 1)
+        ends = [
+            np.column_stack([np.sin(angle), height * (1 - np.cos(angle))])
+            if height
+            else np.array([[0.0, 0.0], [1.0, 0.0]])
+            for height in (self.forward_dome, self.aft_dome)
+        ]
+        return np.vstack([ends[0], ends[1][::-1] * (1, -1) + (0, self.length)])
+
+
+def propellant(grain: Grain, case: Case) -> Manifold:
+    """The propellant at ignition, in units of the case's radius."""
+    shape, scale, room = grain.shape, 1 / grain.outer_radius, CrossSection(case.profile())
+    if isinstance(shape, RoundSolid):
+        profile = flatten(shape.profile(grain.length), _PROFILE_STEP)[:, ::-1] * scale
+        bore = CrossSection.even_odd(profile)
+        if (bore ^ room).is_empty():
+            raise _outside(grain, _revolved(bore, 0))
+        body = _revolved(room - bore, case.folds)
+    else:
+        whole = _revolved(room, case.folds)
+        if isinstance(shape, Solid):
+            port = shape.port(grain.length).scale((scale,) * 3)
+        elif isinstance(shape, Section):
+            port = _extruded(shape, case.length, grain.taper)
+        body = whole - port
+        if not port.is_empty() and body.volume() > whole.volume() * (1 - 1e-12):
+            raise _outside(grain, port)
+    if body.volume() * case.copies < 1e-7 * case.length:
+        raise InputError("the port fills the case, and leaves no propellant.")
+    return body.remove_degenerates()
+
+
+def propellant_mesh(grain: Grain, cut_away: bool = False) -> tuple[Floats, Ints]:
+    """The whole grain at ignition, or its half with y > 0: vertices [m], and triangles."""
+    case = Case.of(grain, use_symmetry=False)
+    vertices, triangles = arrays_of(propellant(grain, case._replace(folds=int(cut_away))))
+    return vertices * grain.outer_radius, triangles
+
+
+def arrays_of(body: Manifold) -> tuple[Floats, Ints]:
+    """(vertices, 3), and (triangles, 3) that run anticlockwise seen from outside."""
+    mesh = body.to_mesh64()
+    return np.array(mesh.vert_properties[:, :3]), np.array(mesh.tri_verts, dtype=np.int64)
+
+
+def _revolved(profile: CrossSection, folds: int) -> Manifold:
+    return profile.revolve(FACETS, 180 / folds if folds else 360)
+
+
+def _extruded(section: Section, length: float, taper: float) -> Manifold:
+    outline, scale = section.outline(), 1 / section.outer_radius
+    port = CrossSection([flatten(loop) * scale for loop in outline.port])
+    port -= CrossSection([flatten(loop) * scale for loop in outline.solid])
+    if outline.fillet:
+        port = port.offset(outline.fillet * scale, quality=FACETS)
+    if outline.support_radius:
+        port += CrossSection(flatten(circle(outline.support_radius * scale)))
+    return port.extrude(length, scale_top=(taper, taper))
+
+
+def _outside(grain: Grain, port: Manifold) -> InputError:
+    low, high = np.reshape(port.bounding_box(), (2, 3)) * grain.outer_radius
+    return InputError(
+        f"the port, from {place(*low)} to {place(*high)}, lies outside the case, which has a radius "
+        f"of {grain.outer_radius * 1e3:g} mm about the z axis from 0 to {grain.length * 1e3:g} mm."
+    )
