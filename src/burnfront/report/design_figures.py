@@ -15,7 +15,7 @@ from burnfront.report.figures import COLOURS, plot
 
 NEUTRAL, OTHER = COLOURS[0], COLOURS[3]
 _MOST_DOTS = 20_000
-_CONTOUR_POINTS = 90
+_CONTOUR_POINTS = 91
 _MARGIN_LEVELS = np.linspace(-2, 2, 17)
 
 
@@ -84,12 +84,11 @@ def _telling_pairs(model: DesignModel) -> list[tuple[str, str]]:
 
 def _draw_slice(axes: Any, model: DesignModel, through: Floats, places: list[int]) -> Any:
     space = model.space
-    variables, lines = [space.shape.variables()[place] for place in places], []
-    for variable, place in zip(variables, places, strict=True):
-        line = np.linspace(space.low[place], space.high[place], _CONTOUR_POINTS)
-        lines.append(line.round() if variable.is_whole else line)
+    variables = [space.shape.variables()[place] for place in places]
+    lines = np.linspace(space.low[places], space.high[places], _CONTOUR_POINTS).T
     designs = np.tile(through, (_CONTOUR_POINTS**2, 1))
     designs[:, places] = np.stack(np.meshgrid(*lines), axis=-1).reshape(-1, 2)
+    designs[:, space.whole] = designs[:, space.whole].round()
     x, y = (line * _factor(variable) for line, variable in zip(lines, variables, strict=True))
     margin = model.margin_of(designs).reshape(len(y), len(x))
     shading = axes.contourf(x, y, margin, _MARGIN_LEVELS, cmap="RdBu", extend="both", alpha=0.75)
