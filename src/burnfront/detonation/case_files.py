@@ -15,17 +15,16 @@ BUILT_IN = {file.stem: file for file in sorted(Path(__file__).with_name("cases")
 MAX_CASE_BYTES = 2**20
 
 _ENDS = {"duration", "travel", "steps"}
-_BLEND = {"fuel", "oxidiser", "equivalence_ratio"}
 _REPLACES = {
     "mechanism": {"phase", "thermo"},
-    "mixture": _BLEND,
+    "mixture": {"fuel", "oxidiser", "equivalence_ratio"},
+    "fuel": {"mixture"},
     "resolution": {"cell_size"},
     "cell_size": {"resolution"},
     "columns": {"strata"},
     "strata": {"columns"},
     "start": {*GRID_AND_GAS, *_ENDS, "snapshots", "region"},
     **dict.fromkeys(_ENDS, _ENDS),
-    **dict.fromkeys(_BLEND, frozenset({"mixture"})),
 }
 """The keys of a base case that lapse when a key is given over it."""
 _TABLES: dict[Any, Any] = {"columns": Columns, "strata": Strata, "region": Region}

@@ -68,14 +68,18 @@ def chapman_jouguet(mixture: Mixture) -> ChapmanJouguet:
         least = minimize_scalar(speed_at, bounds=(1.01, 2.2), options={"xatol": 1e-5})
         speed = speed_at(least.x)
     burnt = _state_of(gas, fresh, speed)
-    wave = ChapmanJouguet(mixture, speed, burnt, post_shock(mixture, speed), gas.max_temp)
+    wave = ChapmanJouguet(mixture, speed, burnt, _shock(gas, fresh, speed), gas.max_temp)
     _warn_of_limits(wave)
     return wave
 
 
 def post_shock(mixture: Mixture, speed: float) -> GasState:
     """The gas behind a shock that moves at `speed` [m/s], with its composition frozen."""
-    gas, fresh = mixture.solution(), mixture.state
+    return _shock(mixture.solution(), mixture.state, speed)
+
+
+def _shock(gas: Any, fresh: GasState, speed: float) -> GasState:
+    gas.TPY = fresh.T, fresh.p, fresh.Y
     if not 1.001 * gas.sound_speed < speed < math.inf:
         raise InputError(
             f"a shock must outrun sound ({gas.sound_speed:.0f} m/s here); {speed:g} m/s does not."

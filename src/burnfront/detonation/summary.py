@@ -87,7 +87,7 @@ def run_rows(run: Run) -> Rows:
         ("Grid", f"{shape} cells of {grid.dx * 1e6:.4g} µm"),
         ("Steps", f"{run.steps:,}, to {run.time[-1] * 1e6:.4g} µs"),
         ("Snapshots", str(run.snapshots.sizes["time"])),
-        ("Front speed", "no shock of twice the pressure" if speed is None else f"{speed:.1f} m/s"),
+        ("Front speed", "no strong shock to follow" if speed is None else f"{speed:.1f} m/s"),
     ]
     if run.cj_speed:
         against = "" if speed is None else f"; the front's is {speed / run.cj_speed:.2%} of it"

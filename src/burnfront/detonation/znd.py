@@ -138,7 +138,8 @@ def znd_profile(mixture: Mixture, overdrive: float = 1.0) -> ZndProfile:
 
 def _follow_parcel(cj: ChapmanJouguet, speed: float) -> list[tuple[Any, ...]]:
     mixture = cj.mixture
-    shocked, parcel = post_shock(mixture, speed), _Parcel(mixture, speed)
+    shocked = cj.shocked if speed == cj.speed else post_shock(mixture, speed)
+    parcel = _Parcel(mixture, speed)
     start = np.array([0.0, shocked.rho, *shocked.Y])
     latest = _INDUCTION_TIMES * LONGEST_INDUCTION
     solver = LSODA(parcel.slope, 0.0, start, latest, first_step=1e-15, rtol=1e-8, atol=1e-16)
