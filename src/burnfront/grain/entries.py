@@ -10,11 +10,16 @@ from burnfront.errors import InputError, located
 from burnfront.grain.arrays import Floats
 from burnfront.units import conversion
 
+MAX_FILE_BYTES = 2**27
+"""Of a drawing or a mesh."""
+
 
 def metres_in(unit: object) -> float:
     """The length of a unit such as `"mm"` [m]."""
     if unit is None:
-        raise InputError('no unit is given for the coordinates; add one, like unit = "mm".')
+        raise InputError(
+            'no unit is given for the coordinates; add one, like unit = "mm" (--unit mm).'
+        )
     with located("unit"):
         return conversion(str(unit).strip().lower(), "m")[0]
 
@@ -40,3 +45,9 @@ def beside(folder: Path | None, name: object) -> Path:
     if folder is None:
         raise InputError(f"{name!r} cannot be opened: only a grain file may name another file.")
     return folder / str(name)
+
+
+def check_size(path: Path) -> None:
+    """Refuse a drawing or a mesh that is too large to read."""
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise InputError(f"larger than {MAX_FILE_BYTES >> 20} MiB, the limit.")

@@ -15,6 +15,8 @@ from burnfront.store import PathLike, write_text
 MAX_TOML_BYTES = 2**24
 VERSION = 1
 """Of the grain file's format. A file that names none has the first."""
+_DRAWN = {".dxf": ("custom", "drawing"), ".stl": ("mesh", "mesh")}
+"""The shape and the entry that a file of this kind stands for."""
 
 
 def read_toml(path: PathLike) -> dict[str, Any]:
@@ -89,8 +91,15 @@ def grain_to_table(grain: Shape | Grain, folder: Path | None = None) -> dict[str
     return table | shape.geometry_entries(folder)
 
 
-def read_grain(path: PathLike) -> Shape | Grain:
-    """The section or the grain in a grain file."""
+def read_grain(path: PathLike, changes: Mapping[str, Any] | None = None) -> Shape | Grain:
+    """The section or the grain in a grain file, a DXF drawing or an STL mesh.
+
+    `changes` are entries, as a grain file holds them, that add to or replace the file's.
+    """
+    file, changes = Path(path), dict(changes or {})
+    if entries := _DRAWN.get(file.suffix.lower()):
+        file.stat()
+        return grain_from_table({"shape": entries[0], entries[1]: file.name} | changes, file.parent)
     content = {key.lower(): entry for key, entry in read_toml(path).items()}
     table, version = content.pop("grain", None), content.pop("version", VERSION)
     with located(path):
@@ -102,7 +111,8 @@ def read_grain(path: PathLike) -> Shape | Grain:
             raise InputError("a grain file needs one [grain] table.")
         if stray := [key for key, entry in content.items() if not isinstance(entry, dict)]:
             raise InputError(f"{stray[0]} stands above [grain]; move it below.")
-        return grain_from_table(table, Path(path).parent)
+        kept = {key: entry for key, entry in table.items() if key.lower() not in changes}
+        return grain_from_table(kept | changes, file.parent)
 
 
 def write_grain(path: PathLike, grain: Shape | Grain) -> None:

@@ -73,6 +73,11 @@ class Shape(Dimensions):
             cls.name = name
             SHAPES[name] = cls
 
+    @property
+    def sources(self) -> tuple[Path, ...]:
+        """The drawings or meshes that the shape was read from."""
+        return ()
+
     @classmethod
     def read_geometry(
         cls, entries: dict[str, Any], values: dict[str, float], folder: Path | None

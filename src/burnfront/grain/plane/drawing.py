@@ -33,14 +33,14 @@ class Drawing:
         polygons = polygons[~shapely.is_empty(polygons)]
         points = [shapely.get_coordinates(ring)[:-1] for ring in shapely.get_rings(polygons)]
         loops = [np.column_stack([ring, np.zeros(len(ring))]) for ring in points]
-        _check_size(loops)
+        check_limits(loops)
         _check_valid(port)
         return cls(tuple(loops), polygons)
 
     @classmethod
     def from_loops(cls, loops: Sequence[Loop]) -> "Drawing":
         """Loops in any order and direction. One inside a port is an island, and so on inward."""
-        _check_size(loops)
+        check_limits(loops)
         rings = np.array([_enclosed(loop) for loop in loops], dtype=object)
         tree = shapely.STRtree(rings)
         outer, inner = tree.query(rings, "contains_properly")
@@ -67,7 +67,8 @@ class Drawing:
             )
 
 
-def _check_size(loops: Sequence[Loop]) -> None:
+def check_limits(loops: Sequence[Loop]) -> None:
+    """Refuse an outline that is empty, too large, or not made of numbers."""
     if not loops:
         raise InputError("the port is empty; it needs a closed outline.")
     if len(loops) > MAX_LOOPS or sum(map(len, loops)) > MAX_VERTICES:

@@ -5,10 +5,11 @@ import numpy as np
 from burnfront.grain.arrays import Floats, Records
 from burnfront.grain.plane.boundary import successors
 from burnfront.grain.plane.merge import SHORTEST
-from burnfront.grain.plane.outline import polygon
+from burnfront.grain.plane.outline import Loop, corners, polygon
 from burnfront.grain.plane.pieces import PIECE, lay, ray
 from burnfront.grain.plane.strips import SLACK
 from burnfront.grain.plane.sweep import PlaneSweep
+from burnfront.grain.shape import Section
 from burnfront.runtime.jit import kernel
 
 _GAP = 1e-3
@@ -50,6 +51,25 @@ def front_paths(sweep: PlaneSweep, depth: float) -> list[Floats]:
     """
     sources = np.concatenate([sweep.boundary.pieces, sweep.boundary.fans])
     pieces = _moved(sources, sweep.strips, (depth + sweep.outline.fillet) / sweep.radius)
+    return _chains(pieces, sweep.radius)
+
+
+def port_loops(section: Section) -> list[Loop]:
+    """The port at ignition, as far as it lies in the case: loops that never cross."""
+    sweep = PlaneSweep(section, use_symmetry=False)
+    if not sweep.outline.fillet:
+        return [path[:-1] for path in _chains(sweep.boundary.pieces, sweep.radius)]
+    paths = front_paths(sweep, 0.0)
+    loops = [path[:-1] for path in paths if (path[0, :2] == path[-1, :2]).all()]
+    # A fillet can carry the port through the case; its fronts are then joined along the wall.
+    cut = [path for path in paths if (path[0, :2] != path[-1, :2]).any()]
+    cut.sort(key=lambda path: np.angle(corners(path)[0]))
+    for path, following in zip(cut, cut[1:] + cut[:1], strict=True):
+        path[-1, 2] = np.tan(np.angle(corners(following)[0] / corners(path)[-1]) % (2 * np.pi) / 4)
+    return [*loops, np.concatenate(cut)] if cut else loops
+
+
+def _chains(pieces: Records, radius: float) -> list[Floats]:
     following = successors(pieces)
     gap = abs(pieces["start"][following] - pieces["end"])
     # Where several ends are near one start, it goes on from the nearest.
@@ -66,5 +86,5 @@ def front_paths(sweep: PlaneSweep, depth: float) -> list[Floats]:
         if chain:
             run = pieces[chain]
             points = np.append(run["start"], run["start"][0] if at == head else run["end"][-1])
-            paths.append(polygon(points * sweep.radius, np.append(np.tan(run["turn"] / 4), 0)))
+            paths.append(polygon(points * radius, np.append(np.tan(run["turn"] / 4), 0)))
     return paths

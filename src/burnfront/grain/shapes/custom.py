@@ -21,6 +21,8 @@ class Custom(Section, name="custom"):
 
     port: Any
     """A Shapely Polygon or MultiPolygon [m], or a `Drawing`, which can hold arcs."""
+    source: Path | None = field(default=None, compare=False)
+    """The file that the port was drawn in."""
     drawing: "Drawing" = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -30,6 +32,10 @@ class Custom(Section, name="custom"):
         drawing = self.port if isinstance(self.port, Drawing) else Drawing.from_shapely(self.port)
         drawing.check_inside(self.outer_radius)
         object.__setattr__(self, "drawing", drawing)
+
+    @property
+    def sources(self) -> tuple[Path, ...]:
+        return (self.source,) if self.source else ()
 
     def outline(self) -> Outline:
         return Outline(self.drawing.loops, nested=True)
@@ -49,7 +55,11 @@ class Custom(Section, name="custom"):
                 unit=entries.get("unit"),
                 outer_circle=entries.get("outer_circle"),
             )
-            return {"port": section.port, "outer_radius": section.outer_radius}
+            return {
+                "port": section.port,
+                "outer_radius": section.outer_radius,
+                "source": section.source,
+            }
         from burnfront.grain.plane.drawing import Drawing
 
         scale, given = metres_in(entries.get("unit")), entries["loops"]

@@ -31,6 +31,10 @@ class MeshPort(Solid, name="mesh"):
         if self.axis not in ("x", "y", "z"):
             raise InputError(f"axis ({self.axis!r:.40}) must be x, y or z.")
 
+    @property
+    def sources(self) -> tuple[Path, ...]:
+        return (Path(self.file),)
+
     def port(self, length: float) -> "Manifold":
         from burnfront.grain.formats.stl import read_stl
 

@@ -91,10 +91,9 @@ def propellant(grain: Grain, case: Case) -> Manifold:
     return body.remove_degenerates()
 
 
-def propellant_mesh(grain: Grain, cut_away: bool = False) -> tuple[Floats, Ints]:
-    """The whole grain at ignition, or its half with y > 0: vertices [m], and triangles."""
-    case = Case.of(grain, use_symmetry=False)
-    vertices, triangles = arrays_of(propellant(grain, case._replace(folds=int(cut_away))))
+def propellant_mesh(grain: Grain) -> tuple[Floats, Ints]:
+    """The whole grain at ignition: vertices [m], and triangles."""
+    vertices, triangles = arrays_of(propellant(grain, Case.of(grain, use_symmetry=False)))
     return vertices * grain.outer_radius, triangles
 
 

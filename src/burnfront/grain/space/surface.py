@@ -57,14 +57,11 @@ def burning_surface(
     """What burns of a closed mesh of propellant, which lies in `case`."""
     corners = vertices[triangles]
     sides = np.roll(corners, -1, axis=1) - corners
-    doubled = np.cross(sides[:, 1], sides[:, 0])
-    area, normal, centre = norms(doubled) / 2, units(doubled), corners.mean(axis=1)
-    forward = (centre[:, 2] < 1e-7) & (normal[:, 2] > 0.999)
-    aft = (centre[:, 2] > case.length - 1e-7) & (normal[:, 2] < -0.999)
-    inert = _on_wall(centre, normal, case)
-    inert |= (forward & (not burning_ends[0])) | (aft & (not burning_ends[1]))
-    faces = Faces(corners, normal, area, aft.astype(np.int64) - forward)
-    in_port = corners[~(inert | forward | aft)].reshape(-1, 3)
+    doubled = _doubled_areas(corners)
+    normal, (inert, end) = units(doubled), kinds_of_face(corners, case)
+    inert |= ((end < 0) & (not burning_ends[0])) | ((end > 0) & (not burning_ends[1]))
+    faces = Faces(corners, normal, norms(doubled) / 2, end)
+    in_port = corners[~inert & (end == 0)].reshape(-1, 3)
     z = in_port[_gap_to_case(in_port, case)[0] < _FACET_GAP, 2]
     domes = [z < case.forward_dome - 1e-9, z > case.length - case.aft_dome + 1e-9]
     return Surface(
@@ -83,15 +80,23 @@ def _gap_to_case(points: Floats, case: Case) -> tuple[Floats, Floats]:
     return (1 - x * x - y * y - share**2) / (2 * norms(gradient) + 1e-30), units(gradient)
 
 
-def _on_wall(centre: Floats, normal: Floats, case: Case) -> Flags:
-    """Whether faces lie on the case, to within its facets, or on a mirror."""
+def _doubled_areas(corners: Floats) -> Floats:
+    """As vectors into the propellant."""
+    return np.cross(corners[:, 2] - corners[:, 0], corners[:, 1] - corners[:, 0])
+
+
+def kinds_of_face(corners: Floats, case: Case) -> tuple[Flags, Ints]:
+    """Whether each face lies on the case or a mirror, and its end as in `Faces.end`."""
+    centre, normal = corners.mean(axis=1), units(_doubled_areas(corners))
+    forward = (centre[:, 2] < 1e-7) & (normal[:, 2] > 0.999)
+    aft = (centre[:, 2] > case.length - 1e-7) & (normal[:, 2] < -0.999)
     gap, outward = _gap_to_case(centre, case)
     on_wall = (gap < _FACET_GAP) & (dots(outward, normal) < -0.9)
     if case.folds:
         angle = math.pi / case.folds
         for inward in np.array([[0, 1, 0], [math.sin(angle), -math.cos(angle), 0]]):
             on_wall |= (abs(centre @ inward) < 1e-9) & (normal @ inward > 0.999)
-    return on_wall
+    return on_wall, aft.astype(np.int64) - forward
 
 
 def _edges(triangles: Ints, corners: Floats, sides: Floats, normal: Floats, inert: Flags) -> Edges:

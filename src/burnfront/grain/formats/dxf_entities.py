@@ -1,0 +1,98 @@
+"""A DXF drawing's curves, as open paths of x, y and bulge in the drawing's own units."""
+
+import math
+from collections.abc import Iterable, Iterator
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from burnfront.errors import InputError
+from burnfront.grain.arrays import Floats
+from burnfront.grain.plane.outline import polygon
+
+MAX_ENTITIES = 100_000
+MAX_NESTING = 16
+_SAG = 2e-6
+"""Ellipses and splines become chords that stray this share of their size at most."""
+
+
+def curves_of(document: Any) -> Iterator[Floats]:
+    """What is drawn in model space, but not notes, hatching, centre lines or hidden layers."""
+    for entity in _visible(document, document.modelspace(), 0, count()):
+        kind = entity.dxftype()
+        if kind == "LINE":
+            yield _chords([entity.dxf.start, entity.dxf.end])
+        elif kind in ("CIRCLE", "ARC"):
+            yield _seen_from_above(entity, _arc(entity))
+        elif kind in ("LWPOLYLINE", "POLYLINE") and len(entity):
+            yield _polyline(entity)
+        elif kind in ("ELLIPSE", "SPLINE"):
+            size = np.ptp(_chords(entity.flattening(math.inf, 8)), axis=0).max()
+            if size > 0:
+                yield _chords(entity.flattening(_SAG * size))
+
+
+def _visible(
+    document: Any, entities: Iterable[Any], depth: int, seen: Iterator[int]
+) -> Iterator[Any]:
+    if depth > MAX_NESTING:
+        raise InputError(f"blocks are nested over {MAX_NESTING} deep, the limit.")
+    for entity in entities:
+        if next(seen) > MAX_ENTITIES:
+            raise InputError(f"it holds over {MAX_ENTITIES:,} entities, the limit.")
+        if not _is_outline(document, entity):
+            continue
+        if entity.dxftype() != "INSERT":
+            yield entity
+        else:
+            parts = entity.multi_insert() if entity.mcount > 1 else entity.virtual_entities()
+            yield from _visible(document, parts, depth + 1, seen)
+
+
+def _is_outline(document: Any, entity: Any) -> bool:
+    if not entity.dxf.is_supported("layer") or entity.dxf.invisible:
+        return False
+    linetype = entity.dxf.linetype.upper()
+    if entity.dxf.layer in document.layers:
+        layer = document.layers.get(entity.dxf.layer)
+        if layer.is_off() or layer.is_frozen():
+            return False
+        linetype = layer.dxf.linetype.upper() if linetype == "BYLAYER" else linetype
+    return not linetype.startswith(("CENTER", "DASHDOT"))
+
+
+def _chords(points: Iterable[Any]) -> Floats:
+    return polygon([complex(point.x, point.y) for point in points])
+
+
+def _arc(entity: Any) -> Floats:
+    """Two halves, since one bulge cannot hold a full turn."""
+    start, span = 0.0, 360.0
+    if entity.dxftype() == "ARC":
+        start, stop = entity.dxf.start_angle, entity.dxf.end_angle
+        span = (stop - start) % 360 or 360.0 * (stop != start)
+    angles = np.radians(start + span * np.array([0, 0.5, 1]))
+    centre, bulge = complex(*entity.dxf.center.vec2), math.tan(math.radians(span) / 8)
+    return polygon(centre + abs(entity.dxf.radius) * np.exp(1j * angles), [bulge, bulge, 0])
+
+
+def _polyline(entity: Any) -> Floats:
+    if entity.dxftype() == "LWPOLYLINE":
+        rows = entity.get_points("xyb")
+    elif entity.is_2d_polyline or entity.is_3d_polyline:
+        drawn = (v.dxf for v in entity.vertices if not v.dxf.flags & v.SPLINE_FRAME_CONTROL_POINT)
+        rows = [(*vertex.location.vec2, vertex.bulge) for vertex in drawn]
+    else:
+        raise InputError("it holds a 3-D mesh; draw the port's outline in the x-y plane.")
+    path = np.array([*rows, *rows[: entity.is_closed]], dtype=float)
+    path[-1, 2] = 0
+    return _seen_from_above(entity, path)
+
+
+def _seen_from_above(entity: Any, path: Floats) -> Floats:
+    """A mirrored entity is stored in a plane whose normal points down."""
+    up = entity.dxf.extrusion.normalize().z
+    if abs(up) < 1 - 1e-9:
+        raise InputError(f"its {entity.dxftype()} is tilted; draw the port in the x-y plane.")
+    return path if up > 0 else path * (-1, 1, -1)

@@ -1,0 +1,51 @@
+"""The report of one burn-back."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from burnfront.grain import BurnBack, Grain, Section, Shape
+from burnfront.grain.digest import Burn, curve_table, figure_rows
+from burnfront.report import grain_figures
+from burnfront.report.grain_view import turnable_view
+from burnfront.report.page import Block, Heading, Picture, Table, Text
+
+
+def burnback_blocks(burn: Burn, measure: str = "relative") -> Iterator[Block]:
+    """Figures, fronts, curves and a 3-D view of a whole burn, whatever depths `burn` holds."""
+    burn = burn.at(None)
+    yield Table(("figure", "value"), figure_rows(burn, measure))
+    yield Heading("Fronts")
+    step = f"Fronts are {burn.burnout / grain_figures.FRONTS * 1e3:.3g} mm apart."
+    if isinstance(burn, BurnBack):
+        grain = Grain(shape=burn.section, length=3 * burn.section.outer_radius)
+        view = "A piece of grain with this section. "
+        yield Picture(grain_figures.section_fronts(burn.section, burn), step)
+    else:
+        grain, view = burn.grain, ""
+        if not grain.is_prism:
+            yield Picture(grain_figures.solid_fronts(burn), step)
+        elif isinstance(grain.shape, Section) and len(grain.shape.outline().port):
+            yield Picture(grain_figures.section_fronts(grain.shape, burn), step)
+        else:
+            yield Text("The front is flat, and moves along the axis.")
+    yield Heading("Curves")
+    yield Picture(grain_figures.burn_curves(burn), "The shaded depths lie past the web.")
+    yield Table(*curve_table(burn.at(np.linspace(0, burn.burnout, 11))))
+    yield Heading("In three dimensions")
+    yield Text(
+        view + "Drag it or use the arrow keys to turn it, + and − to zoom. The port is orange."
+    )
+    yield Text(turnable_view(grain))
+    yield Heading("Dimensions")
+    yield Table(("variable", "value"), _dimensions(grain.shape if view else grain))
+
+
+def _dimensions(subject: Shape | Grain) -> list[tuple[str, str]]:
+    values = subject.values()
+    rows = [
+        (v.name, v.show(values[v.name])) for v in subject.variables() if values[v.name] != v.default
+    ]
+    if isinstance(subject, Grain):
+        return [*_dimensions(subject.shape), *rows, ("inhibited", subject.inhibited)]
+    return rows
