@@ -41,6 +41,6 @@ def _text(summary: "Summary") -> str:
         f"{name:{width}}  {one.units:7}{one.min:13.7g}{one.mean:13.7g}{one.max:13.7g}  {one.origin}"
         for name, one in summary.fields.items()
     ]
-    if summary.other_fields:
-        lines += ["", f"Also: {', '.join(summary.other_fields)}"]
-    return "\n".join([*lines, *summary.notes])
+    others = {"Also in SI": summary.other_fields, "As in the file": summary.unconverted_fields}
+    lines += ["", *(f"{title}: {', '.join(names)}" for title, names in others.items() if names)]
+    return "\n".join([*lines, *summary.notes]).rstrip()

@@ -30,7 +30,8 @@ def convert(raw: xr.Dataset, known: Understanding) -> xr.Dataset:
         if name not in used:
             # Names that are ours must not pass for fields that were understood.
             taken = name in QUANTITIES or str(name).startswith("Y_")
-            fields[f"file's {name}" if taken else str(name)] = variable.to_base_variable()
+            kept = fields[f"file's {name}" if taken else str(name)] = variable.to_base_variable()
+            kept.attrs = {key: value for key, value in kept.attrs.items() if key != "origin"}
     data = xr.Dataset(_on_our_dimensions(fields), attrs=raw.attrs)
     data.attrs["notes"] = [*raw.attrs.get("notes", ()), *known.notes]
     return with_volumes(data.set_coords([name for name in (*AXES, "time") if name in data]))

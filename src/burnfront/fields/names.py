@@ -123,6 +123,12 @@ def recognise(declared: Mapping[str, str], given: Mapping[str, str]) -> dict[str
                     f"--rename '{best.name}={ours}'."
                 )
             found[ours] = best
+    # A lone Z is a mixture fraction, and a lone V or W is no velocity.
+    for first, *others in (AXES, "uvw"):
+        if first not in found or not found[first].name.startswith(first.upper()):
+            for ours in others:
+                if found.get(ours) == Found(ours.upper(), ""):
+                    del found[ours]
     for ours, one in misfits.items():
         if ours not in found and (ours in STATE or ours in given) and one not in found.values():
             target = QUANTITIES[ours].unit

@@ -20,6 +20,7 @@ _PREFIXES = {
 }
 _WEAK_PREFIXES = {"mass": r"(?i:y[_(]?)", "density": r"(?i:rho_)", "mole": r"(?i:x[_(]?)", "": ""}
 """These mark a species only before a chemical formula."""
+_COMMON = ("H2", "O2", "N2", "H2O", "OH", "HO2", "CO2", "CH4")
 _NO_SPECIES = re.compile(r"default|plus|vel.*|mom.*|coord.*|cent.*|min|max", re.IGNORECASE)
 _FRACTION_UNITS = {
     **dict.fromkeys(("", "-", "1", "kg/kg", "mol/mol", "g/cm3", "kg/m3"), 1.0),
@@ -72,7 +73,7 @@ def find_composition(
         families[""] = plain
     basis = max(families, key=lambda basis: len(families[basis]))
     fields = families[basis]
-    if not any(species.isupper() for species in fields if surely_species(species)):
+    if _careless_of_case(fields):
         fields = {name.upper() if molar_mass(name) else name: one for name, one in fields.items()}
     return Composition(basis, fields)
 
@@ -91,12 +92,16 @@ def _parse(name: str) -> tuple[str, str]:
     return "", ""
 
 
+def _careless_of_case(names: Iterable[str]) -> bool:
+    return any(name.upper() in _COMMON and not name.isupper() for name in names)
+
+
 def _in_one_case(plain: dict[str, tuple[str, float]]) -> dict[str, tuple[str, float]]:
     """Beside H2O, `C` is carbon while `c` and `Cs` are not; with no such species, none is."""
     sure = [species for species in plain if surely_species(species)]
     if not sure:
         return {}
-    if not any(map(str.isupper, sure)):
+    if _careless_of_case(plain):
         return plain
     return {
         species: field

@@ -43,13 +43,17 @@ class Summary:
     fields: Mapping[str, FieldSummary]
     """The state and the composition, over all snapshots."""
     other_fields: tuple[str, ...]
+    """Understood, and in SI."""
+    unconverted_fields: tuple[str, ...]
+    """Not understood, so left in the file's units."""
     notes: tuple[str, ...]
 
 
 def summarise(data: xr.Dataset) -> Summary:
     """Read, and so check, the state, the composition and the mesh of every snapshot."""
-    fractions = [str(name) for name in data.data_vars if data[name].attrs.get("units") == "1"]
-    names = [*(name for name in STATE if name in data), *(n for n in fractions if n[1] == "_")]
+    understood = [str(name) for name in data.data_vars if "origin" in data[name].attrs]
+    names = [name for name in STATE if name in data]
+    names += [name for name in understood if name.startswith(("Y_", "X_"))]
     axes, weights = axes_of(data), ["volume"] if "volume" in data else []
     pieces = chunks(data, [*names, *axes, *weights])
     parts = []
@@ -76,7 +80,8 @@ def summarise(data: xr.Dataset) -> Summary:
             name: FieldSummary(data[name].attrs["units"], data[name].attrs["origin"], *found[name])
             for name in names
         },
-        other_fields=tuple(str(name) for name in data.data_vars if name not in names),
+        other_fields=tuple(name for name in understood if name not in names),
+        unconverted_fields=tuple(str(name) for name in data.data_vars if name not in understood),
         notes=tuple(data.attrs["notes"]),
     )
 

@@ -18,8 +18,8 @@ _MARKERS = (
     *("NH2", "NH"),
 )
 _FUEL = re.compile(r"[YX]_(NH3|[A-Z]{0,3}C\d*H\d+.*)", re.IGNORECASE)
-_LEAST_SPREAD = 0.02
-"""A smaller range of T, p or density, relative to its largest value, is taken for noise."""
+_LEAST_SPREAD = 0.1
+"""A smaller range of T, p or density, relative to its largest value, tells no regimes apart."""
 _LEAST_FRACTION = 1e-10
 
 

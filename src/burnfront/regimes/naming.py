@@ -19,9 +19,11 @@ def name_regimes(means: Mapping[str, Floats], sizes: Floats) -> tuple[str, ...]:
     activity = _activity(progress, species)
     shocked = pressure > 2 * pressure[temperature.argmin()]
     behind = (sizes * shocked) @ pressure / ((sizes * shocked).sum() or 1)
+    # Above a plain front too, whose pressure is nearly twice that of the gas behind it.
+    overdriven = max(2 * behind, 1.25 * np.sort(pressure)[-2:][0])
     cold = temperature < min(1.5 * temperature.min(), 1000)
     rules = [
-        ("triple point", shocked & (pressure > 1.5 * behind)),
+        ("triple point", shocked & (progress >= 0.15) & (pressure > overdriven)),
         ("shocked unburnt", shocked & (progress < 0.15)),
         ("ambient", cold & (progress < 0.15)),
         ("preheated", progress < 0.15),

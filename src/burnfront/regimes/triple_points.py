@@ -59,7 +59,10 @@ def triple_points(data: xr.Dataset, plane: Plane | None = None) -> TriplePoints 
         raster = layout(snapshot)
         if len(raster.axes) != 2:
             return None
-        fronts.append(find_front(raster.read(data, ["p"], snapshot)["p"], *raster.axes.values()))
+        across, up = raster.axes.values()
+        if "offset" in data and data["offset"].dims == ("time",):  # the frame follows the front
+            across = across + data["offset"].values[snapshot]
+        fronts.append(find_front(raster.read(data, ["p"], snapshot)["p"], across, up))
     if not any(len(front.outline) for front in fronts):
         return None
     return TriplePoints(tuple(raster.axes), fronts, link(fronts))

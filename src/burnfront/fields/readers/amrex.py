@@ -87,11 +87,11 @@ def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
 
 
 def _index(path: Path) -> Any:
-    yt = require("yt", extra="amrex")
-    yt.set_log_level("critical")
+    require("yt", extra="amrex").set_log_level("critical")
+    frontend = require("yt.frontends.amrex.api", extra="amrex")
     try:
         with warnings.catch_warnings(action="ignore"):
-            plotfile = yt.frontends.amrex.BoxlibDataset(str(path.resolve()))
+            plotfile = frontend.BoxlibDataset(str(path.resolve()))
             plotfile.index  # noqa: B018  (built on first use)
     except OSError as error:
         raise InputError(f"this plotfile is incomplete ({error}).") from error

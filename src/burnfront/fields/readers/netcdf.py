@@ -40,10 +40,12 @@ def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
         return [data]
     if fields[group].size == 0:
         raise InputError("it holds no cells.")
+    dims = fields[group].dims
     if (phase := groups.get(f"{group}/phase")) is not None or "components" in data.attrs:
         data, format_name = with_species_names(data, phase, path.parent), "Cantera HDF"
+        dims = ("cell",)
     chunking = fields[group].encoding.get("preferred_chunks", {})
-    data, cells = _with_time(_by_species(data), fields[group].dims)
+    data, cells = _with_time(_by_species(data), dims)
     others = [
         name
         for name, variable in data.variables.items()

@@ -121,7 +121,7 @@ def _on_mesh(mesh: Any, fields: dict[str, Any], on_cells: bool) -> xr.Dataset:
         sizes = np.abs(np.asarray(mesh.compute_cell_sizes().cell_data[_SIZES[dimensions]]))
         if not on_cells:  # each cell is shared among its corners
             cells = mesh.cast_to_unstructured_grid()
-            corners = np.diff(cells.offset)
+            corners = np.diff(cells.cell_offsets)
             shares = np.repeat(sizes / np.maximum(corners, 1), corners)
             sizes = np.bincount(cells.cell_connectivity, shares, mesh.n_points)
         # Stray points and faces have no volume, and so next to no weight.
