@@ -1,8 +1,10 @@
 """Gaussian support vector machines: the classic one, and one that learns how near a miss is."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from burnfront.design.space import Mask
 from burnfront.grain.arrays import Floats
@@ -43,7 +45,8 @@ class Machine:
         def fill(start: int, stop: int) -> None:
             margin[start:stop] = _kernel(scaled[start:stop], right) @ self.coefficients
 
-        map_blocks(fill, len(points), max(8, _KERNEL_ENTRIES // len(self.vectors)))
+        with _linear_algebra().limit(limits=1):  # its threads would only compete with ours
+            map_blocks(fill, len(points), max(8, _KERNEL_ENTRIES // len(self.vectors)))
         return margin + self.bias
 
 
@@ -93,6 +96,11 @@ def fit_graded(points: Floats, ratio: Floats, settings: Settings, most_vectors: 
         moment += basis @ target[rows]
     solution = linalg.cho_solve(linalg.cho_factor(normal), moment)
     return Machine(settings, vectors, linalg.solve_triangular(lower.T, solution), bias)
+
+
+@cache
+def _linear_algebra() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
 
 
 def _right_factor(vectors: Floats) -> Floats:
