@@ -4,18 +4,22 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from burnfront.design import DesignModel, DesignTable, Training
 from burnfront.design.space import variable_names
-from burnfront.grain import Shape, Variable, burn_back, fronts
+from burnfront.grain import Shape, Variable, burn_back
 from burnfront.grain.arrays import Floats
 from burnfront.report.figures import COLOURS, plot
+from burnfront.report.grain_figures import draw_section
 
 NEUTRAL, OTHER = COLOURS[0], COLOURS[3]
 _MOST_DOTS = 20_000
 _CONTOUR_POINTS = 91
+_FRONTS = 9
 _MARGIN_LEVELS = np.linspace(-2, 2, 17)
 
 
@@ -124,18 +128,18 @@ def learning_curve(training: Training) -> Figure:
 
 def burning_grains(grains: Mapping[str, Shape], measure: str) -> Figure:
     """Each grain as it burns and, below it, its perimeter against depth."""
-    with plot(2, len(grains), height=5.4, squeeze=False, height_ratios=(3, 2)) as (figure, axes):
+    with plot(2, len(grains), height=4.8, squeeze=False, height_ratios=(3, 2)) as (figure, axes):
         for (title, grain), drawing, curve in zip(grains.items(), *axes, strict=True):
             burn = burn_back(grain)
-            for depth in np.linspace(0, burn.depth[-1], 14, endpoint=False):
-                for front in fronts(grain, depth):
-                    drawing.plot(*(1e3 * front.T), color=NEUTRAL, linewidth=0.8)
-            drawing.set(aspect="equal")
+            depths = np.linspace(0, burn.burnout, _FRONTS + 2)[1:-1]
+            colours = ScalarMappable(Normalize(0, 1e3 * burn.burnout), "viridis")
+            draw_section(drawing, burn.section, depths, colours)
+            drawing.set_axis_off()
             drawing.set_title(
-                f"{title}\nσ = {burn.neutrality(measure):.2f}, slivers {burn.sliver_fraction:.0%}"
+                f"{title}\nσ = {burn.neutrality(measure):.3f}, slivers {burn.sliver_fraction:.0%}"
             )
             curve.plot(1e3 * burn.depth, 1e3 * burn.perimeter)
-            curve.axvspan(1e3 * burn.web, 1e3 * burn.depth[-1], color="0.92", label="slivers")
+            curve.axvspan(1e3 * burn.web, 1e3 * burn.burnout, color="0.92", label="slivers")
             curve.set(xlabel="depth [mm]", ylim=(0, None))
         axes[1, 0].set_ylabel("perimeter [mm]")
         axes[1, 0].legend(loc="lower left")

@@ -171,7 +171,10 @@ def _redesign(study: Study) -> list[Block]:
             "can stall. “design redesign” then searches on and, to change the least, stops just "
             "under σ = 0.5.",
         ),
-        Picture(burning_grains(grains, PUBLISHED.measure), "The start, and the two redesigns."),
+        Picture(
+            burning_grains(grains, PUBLISHED.measure),
+            "The start, and the two redesigns. The paper's rounded e moves its σ a little.",
+        ),
         Table(
             ["search", "within the ranges and the sliver limit", "neutral, limits aside"],
             [[name, searches.solved[name], searches.neutral[name]] for name in METHODS],
