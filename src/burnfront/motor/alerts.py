@@ -1,0 +1,105 @@
+"""What deserves a second look in a firing, gathered so that the user sees it all at once."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from burnfront.grain.arrays import Flags
+from burnfront.motor.propellant import Propellant
+from burnfront.motor.quantities import shown
+
+if TYPE_CHECKING:
+    from burnfront.motor.firing import Firing
+
+_TEXTS = {
+    "never_chokes": (
+        "pressure",
+        "the nozzle never chokes: pressure peaks at {value}, so there is next to no thrust; "
+        "narrow the throat or add burning area",
+    ),
+    "pressure": ("pressure", "pressure peaks at {value}, over the limit of {limit}"),
+    "port_to_throat": (
+        "fraction",
+        "the port-to-throat ratio is {value}, under the limit of {limit}",
+    ),
+    "mass_flux": ("mass_flux", "mass flux in {where} peaks at {value}, over the limit of {limit}"),
+    "mach": ("fraction", "flow along the port reaches Mach {value}, over the limit of {limit}"),
+    "separation": (
+        "time",
+        "exit pressure is so low that flow may separate for {value}, over the limit of {limit}; "
+        "thrust is not corrected for it",
+    ),
+    "burn_law_range": (
+        "pressure",
+        "{where} burns at {value}, outside its burn laws, whose nearest limit is {limit}",
+    ),
+    "no_erosive_coefficient": (
+        "fraction",
+        "erosive_alpha is 0, so flow along the port lowers pressure but does not speed burning",
+    ),
+}
+_NEGLIGIBLE = 0.02
+"""A law's lower limit may be passed for this share of the mass: every tail-off does so."""
+
+
+@dataclass(frozen=True)
+class Alert:
+    code: str
+    """`never_chokes`, `pressure`, `port_to_throat`, `mass_flux`, `mach`, `separation`,
+    `burn_law_range` or `no_erosive_coefficient`."""
+    value: float = 0.0
+    """SI."""
+    limit: float = 0.0
+    where: str = ""
+
+    def message(self, system: str = "metric") -> str:
+        """One sentence, in metric or imperial units."""
+        kind, text = _TEXTS[self.code]
+        value, limit = (shown(number, kind, system) for number in (self.value, self.limit))
+        return text.format(value=value, limit=limit, where=self.where) + "."
+
+
+def gather_alerts(firing: "Firing") -> Iterator[Alert]:
+    motor, limits = firing.motor, firing.motor.limits
+    if not firing.choked.any():
+        yield Alert("never_chokes", firing.peak_pressure)
+    if firing.peak_pressure > limits.max_pressure:
+        yield Alert("pressure", firing.peak_pressure, limits.max_pressure)
+    if firing.port_to_throat < limits.min_port_to_throat:
+        yield Alert("port_to_throat", firing.port_to_throat, limits.min_port_to_throat)
+    if firing.peak_mass_flux > limits.max_mass_flux:
+        worst = f"grain {firing.grain_mass_flux.max(1).argmax() + 1}"
+        yield Alert("mass_flux", firing.peak_mass_flux, limits.max_mass_flux, worst)
+    if firing.peak_mach > limits.max_mach:
+        yield Alert("mach", firing.peak_mach, limits.max_mach)
+    low = firing.exit_pressure < limits.separation_ratio * motor.options.ambient_pressure
+    if (separated := low & firing.choked).any():
+        spent = float(np.trapezoid(separated * 1.0, np.minimum(firing.time, firing.burn_time)))
+        if spent > (allowed := limits.max_separated_share * firing.burn_time):
+            yield Alert("separation", spent, allowed)
+    propellants = motor.propellants
+    for propellant in dict.fromkeys(propellants):
+        made_of_it = np.array([each == propellant for each in propellants])
+        yield from _out_of_range(firing, propellant, made_of_it)
+    if motor.options.erosive and not any(each.erosive_alpha for each in propellants):
+        yield Alert("no_erosive_coefficient")
+
+
+def _out_of_range(firing: "Firing", propellant: Propellant, grains: Flags) -> Iterator[Alert]:
+    mass = firing.grain_mass[grains].sum(0)
+    burnt, pressure = mass[:-1] - mass[1:], firing.pressure[:-1]
+    pressure, burnt = pressure[burnt > 0], burnt[burnt > 0]
+    ends = [end for law in propellant.laws for end in (law.min_pressure, law.max_pressure)]
+    outside = np.searchsorted(ends, pressure) % 2 == 0
+    if not outside.any():
+        return
+    if pressure.max() > ends[-1]:
+        value = float(pressure.max())
+    elif burnt[outside].sum() > _NEGLIGIBLE * mass[0]:
+        value = float(np.sort(pressure[outside])[outside.sum() // 2])
+    else:
+        return
+    nearest = min(ends, key=lambda end: abs(end - value))
+    yield Alert("burn_law_range", value, nearest, propellant.name or "the propellant")

@@ -1,0 +1,105 @@
+"""The stack of grains as one row of stations, forward first."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from burnfront.errors import located
+from burnfront.grain import Grain, GrainBurnBack, burn_back
+from burnfront.grain.arrays import Floats, Ints
+from burnfront.runtime.jit import kernel
+
+DEPTH, AREA, VOLUME, PORT, PERIMETER = range(5)
+_STATIONS = 32
+"""Along a port that changes. A prism needs one, unless flow erodes it."""
+
+
+class Charge(NamedTuple):
+    """Equal grains share their rows of `table`."""
+
+    table: Floats
+    """(rows, 5): each station's `DEPTH`, `AREA`, … from ignition to burn-out, one after another."""
+    first: Ints
+    """Each station's first row."""
+    last: Ints
+    grain: Ints
+    """The grain that each station is part of."""
+    side: Ints
+    """−1 for a forward face, 0 for a part of the port, 1 for an aft face."""
+
+
+@dataclass(frozen=True, eq=False)
+class Solved:
+    """One grain's geometry."""
+
+    burn: GrainBurnBack
+    table: Floats
+    """(stations, depths, 5)."""
+
+
+@lru_cache(maxsize=32)
+def solved(grain: Grain, count: int) -> Solved:
+    """Kept, so that a change of nozzle or propellant costs no burn-back."""
+    burn = burn_back(grain)
+    stations = burn.stations(count)
+    table = np.empty((*stations.area.shape, 5))
+    columns = stations.depth, stations.area, stations.volume, stations.port_area, stations.perimeter
+    for place, column in enumerate(columns):
+        table[..., place] = column
+    return Solved(burn, table)
+
+
+def solve_grains(grains: Sequence[Grain], erosive: bool) -> list[Solved]:
+    """Each grain's geometry; equal grains get the same object."""
+    total, found = sum(grain.length for grain in grains), dict[Grain, Solved]()
+    for number, grain in enumerate(grains, 1):
+        if grain not in found:
+            along = max(round(2 * _STATIONS * grain.length / total), 4) if erosive else 1
+            with located(f"grain {number}"):
+                found[grain] = solved(grain, along if grain.is_prism else max(along, _STATIONS))
+    return [found[grain] for grain in grains]
+
+
+def charge_of(grains: Sequence[Solved]) -> Charge:
+    starts, rows = {}, 0
+    for each in dict.fromkeys(grains):
+        starts[each], rows = rows, rows + each.table.size // 5
+    stations = []
+    for number, each in enumerate(grains):
+        count, depths, _ = each.table.shape
+        for i in range(count):
+            first = starts[each] + i * depths
+            stations.append((first, first + depths - 1, number, (i == count - 1) - (i == 0)))
+    table = np.concatenate([each.table.reshape(-1, 5) for each in starts])
+    return Charge(table, *np.array(stations, dtype=np.int64).T.copy())
+
+
+@kernel(inline="always")
+def read_station(
+    table: Floats, first: int, last: int, row: int, depth: float
+) -> tuple[int, float, float, float, float]:
+    """A station at a depth: the row to search from next time, then `AREA` to `PERIMETER`."""
+    while row < last - 1 and table[row + 1, DEPTH] < depth:
+        row += 1
+    while row > first and table[row, DEPTH] > depth:
+        row -= 1
+    share = (depth - table[row, DEPTH]) / (table[row + 1, DEPTH] - table[row, DEPTH])
+    if share > 1:
+        return row, 0.0, 0.0, table[last, PORT], 0.0
+    rest = 1 - share
+    return (
+        row,
+        rest * table[row, AREA] + share * table[row + 1, AREA],
+        rest * table[row, VOLUME] + share * table[row + 1, VOLUME],
+        rest * table[row, PORT] + share * table[row + 1, PORT],
+        rest * table[row, PERIMETER] + share * table[row + 1, PERIMETER],
+    )
+
+
+@kernel(inline="always")
+def port_flux(flow: float, port: float, side: int) -> float:
+    """Mass flux at a station's aft end [kg/m²/s]. A face's own gas is not yet in its port."""
+    return flow / port if side == 0 and port > 1e-12 else 0.0

@@ -1,0 +1,90 @@
+"""From a motor to its firing."""
+
+import math
+from itertools import accumulate
+
+import numpy as np
+
+from burnfront.errors import InputError
+from burnfront.motor.ballistics.charge import PORT, Solved, solve_grains
+from burnfront.motor.ballistics.gas import LEAST_PRESSURE, Outlet, exhaust
+from burnfront.motor.ballistics.history import History
+from burnfront.motor.ballistics.laws import law_records
+from burnfront.motor.ballistics.marching import march
+from burnfront.motor.ballistics.steady import burn_steadily
+from burnfront.motor.firing import Firing
+from burnfront.motor.motor import Motor
+from burnfront.motor.propellant import MAX_PRESSURE
+
+
+def simulate(motor: Motor) -> Firing:
+    """Predict a firing. It is converged: there is no time step to choose."""
+    grains, outlet = solve_grains(motor.grains, motor.options.erosive), _outlet(motor)
+    history = _solve(motor, grains, outlet)
+    if not history.pressure.max() < MAX_PRESSURE:
+        raise InputError(
+            f"pressure runs away, past {MAX_PRESSURE / 1e9:g} GPa; check the units of "
+            "throat_diameter and of the burn law."
+        )
+    thrust, mass_flow, exit_pressure, choked = exhaust(outlet, history.states)
+    thrust[-1] = 0.0
+    throat = history.states[:, 1]
+    grain_mass = history.volume * [[propellant.density] for propellant in motor.propellants]
+    fronts = list(accumulate((grain.length for grain in motor.grains[:-1]), initial=0.0))
+    mass = grain_mass.sum(0)
+    moment = (grain_mass * (history.centre + np.array(fronts)[:, None])).sum(0)
+    # Once nothing is left, the centre stays where it last was.
+    held = np.minimum(np.arange(len(mass)), np.count_nonzero(mass > 1e-9 * mass[0]) - 1)
+    port = float(grains[-1].table[-1, 0, PORT])
+    return Firing(
+        motor=motor,
+        burns=tuple(each.burn for each in grains),
+        total_impulse=history.impulse,
+        port_to_throat=port / motor.nozzle.throat_area if port > 1e-12 else math.inf,
+        time=history.time,
+        pressure=history.pressure,
+        thrust=thrust,
+        kn=history.area / (math.pi / 4 * throat**2),
+        mass_flow=mass_flow,
+        mach=history.mach * choked,
+        mass=mass,
+        centre_of_mass=moment[held] / mass[held],
+        nozzle_pressure=history.states[:, 0],
+        exit_pressure=exit_pressure,
+        throat_diameter=throat,
+        choked=choked > 0,
+        grain_depth=history.depth,
+        grain_mass=grain_mass,
+        grain_mass_flux=history.mass_flux,
+    )
+
+
+def _solve(motor: Motor, grains: list[Solved], outlet: Outlet) -> History:
+    options, propellants = motor.options, motor.propellants
+    if not (options.transient or options.erosive) and propellants.count(propellants[0]) == len(
+        grains
+    ):
+        return burn_steadily(grains, law_records(propellants[0]), outlet)
+    room = 0.0
+    if options.transient:
+        cases = sum(float(each.burn.volume[0]) / each.burn.loading for each in grains)
+        # Even an end burner has the nozzle's entrance to fill.
+        room = cases + max(motor.hardware.free_volume, motor.nozzle.throat_diameter**3)
+    return march(grains, [law_records(each) for each in propellants], outlet, room, options.erosive)
+
+
+def _outlet(motor: Motor) -> Outlet:
+    nozzle, ambient = motor.nozzle, motor.options.ambient_pressure
+    steepest = max(law.exponent for each in motor.propellants for law in each.laws)
+    return Outlet(
+        throat=nozzle.throat_diameter,
+        exit=nozzle.exit_diameter,
+        throat_length=nozzle.throat_length,
+        efficiency=nozzle.efficiency * (1 + math.cos(nozzle.divergence_angle)) / 2,
+        discharge=nozzle.discharge_coefficient,
+        erosion=nozzle.erosion,
+        slag=nozzle.slag,
+        ambient=ambient,
+        back_pressure=max(ambient, LEAST_PRESSURE),
+        pressure_credit=nozzle.discharge_coefficient ** (1 / (1 - steepest)),
+    )

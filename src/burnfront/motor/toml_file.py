@@ -1,0 +1,155 @@
+"""Motor files in TOML, in which every quantity carries its unit."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from burnfront.errors import InputError, located, unknown
+from burnfront.grain import Grain, grain_from_table, grain_to_table
+from burnfront.motor.motor import MAX_GRAINS, Motor
+from burnfront.motor.nozzle import Nozzle
+from burnfront.motor.propellant import MAX_LAWS, BurnLaw, Propellant
+from burnfront.motor.quantities import Part
+from burnfront.motor.settings import Hardware, Limits, OpenMotorSettings, Options
+
+VERSION = 1
+"""Of the motor file's format. A file that names none has the first."""
+
+Table = Mapping[str, Any]
+AnyPart = TypeVar("AnyPart", bound=Part)
+_SETTINGS: dict[str, type[Part]] = {
+    "options": Options,
+    "limits": Limits,
+    "hardware": Hardware,
+    "openmotor": OpenMotorSettings,
+}
+_TEXTS: dict[type[Part], tuple[str, ...]] = {Propellant: ("name",), Hardware: ("maker", "delays")}
+
+
+def _entries(table: object) -> dict[str, Any]:
+    if not isinstance(table, Mapping):
+        raise InputError(f"must be a table of keys and values, not {table!r:.40}.")
+    entries = {str(key).lower(): entry for key, entry in table.items()}
+    if len(entries) < len(table):
+        raise InputError("a key is given twice, in different letter case.")
+    return entries
+
+
+def _listed(entry: object, most: int) -> list[Any]:
+    """`[[name]]` tables, or a lone `[name]`."""
+    tables = entry if isinstance(entry, list) else [entry]
+    if len(tables) > most:
+        raise InputError(f"{len(tables)} tables of one kind are more than {most}, the limit.")
+    return tables
+
+
+def _check_keys(entries: Table, known: Sequence[str]) -> None:
+    for key in entries:
+        if key not in known:
+            raise unknown("key", key, known)
+
+
+def _keys(kind: type[Part]) -> list[str]:
+    return [*_TEXTS.get(kind, ()), *(variable.name for variable in kind.variables())]
+
+
+def part_from_table(kind: type[AnyPart], table: object, **given: Any) -> AnyPart:
+    """The nozzle, burn law or group of settings that a table describes."""
+    entries = _entries(table)
+    _check_keys(entries, _keys(kind))
+    if missing := [v.name for v in kind.variables() if v.default is None and v.name not in entries]:
+        raise InputError(f"also needs {', '.join(missing)}.")
+    values = {v.name: v.parse(entries[v.name]) for v in kind.variables() if v.name in entries}
+    texts = {key: str(entries[key]) for key in _TEXTS.get(kind, ()) if key in entries}
+    return kind(**values, **texts, **given)
+
+
+def part_to_table(part: Part) -> dict[str, Any]:
+    """The entries of a part that differ from their defaults."""
+    kind, values = type(part), part.values()
+    texts = [key for key in _TEXTS.get(kind, ()) if getattr(part, key) != getattr(kind, key)]
+    changed = [v for v in part.variables() if values[v.name] != v.default]
+    return {key: getattr(part, key) for key in texts} | {
+        v.name: v.entry(values[v.name]) for v in changed
+    }
+
+
+def propellant_from_table(table: object) -> Propellant:
+    """A `[propellant]` table. A law's keys may stand in it, for its only law or for all."""
+    entries = _entries(table)
+    _check_keys(entries, [*_keys(Propellant), *_keys(BurnLaw), "law"])
+    shared = {key: entries.pop(key) for key in _keys(BurnLaw) if key in entries}
+    if "law" not in entries:
+        return part_from_table(Propellant, entries, laws=[part_from_table(BurnLaw, shared)])
+    laws = []
+    for number, law in enumerate(_listed(entries.pop("law"), MAX_LAWS), 1):
+        with located(f"law {number}"):
+            laws.append(part_from_table(BurnLaw, shared | _entries(law)))
+    return part_from_table(Propellant, entries, laws=laws)
+
+
+def propellant_to_table(propellant: Propellant) -> dict[str, Any]:
+    """The table that `propellant_from_table` reads back."""
+    laws = [part_to_table(law) for law in propellant.laws]
+    return part_to_table(propellant) | (laws[0] if len(laws) == 1 else {"law": laws})
+
+
+def _stack(table: object, folder: Path | None) -> list[tuple[Grain, Propellant | None]]:
+    """The grains that one `[[grain]]` table stands for."""
+    entries = _entries(table)
+    count, own = entries.pop("count", 1), entries.pop("propellant", None)
+    if type(count) is not int or not 1 <= count <= MAX_GRAINS:
+        raise InputError(f"count ({count!r:.40}) must be a whole number from 1 to {MAX_GRAINS}.")
+    grain = grain_from_table(entries, folder)
+    if not isinstance(grain, Grain):
+        raise InputError("also needs length.")
+    with located("propellant"):
+        return [(grain, None if own is None else propellant_from_table(own))] * count
+
+
+def motor_from_table(table: Table, folder: Path | None = None) -> Motor:
+    """The motor that a whole TOML document describes.
+
+    Drawings and meshes are sought from `folder`; without one its grains may name none.
+    """
+    entries = _entries(table)
+    version = entries.get("version", VERSION)
+    if type(version) is not int or version > VERSION:
+        raise InputError(
+            f"its format is {version!r:.40}, and this burnfront reads up to {VERSION}; upgrade it."
+        )
+    _check_keys(entries, ["version", "name", "grain", "propellant", "nozzle", *_SETTINGS])
+    for key, heading in (("grain", "[grain]"), ("propellant", "propellant"), ("nozzle", "nozzle")):
+        if key not in entries:
+            raise InputError(f"a motor file needs a [{heading}] table.")
+    stack, parts = [], dict[str, Any]()
+    for number, grain in enumerate(_listed(entries["grain"], MAX_GRAINS), 1):
+        with located(f"grain {number}"):
+            stack += _stack(grain, folder)
+    with located("propellant"):
+        parts["propellant"] = propellant_from_table(entries["propellant"])
+    for key, kind in {"nozzle": Nozzle, **_SETTINGS}.items():
+        with located(key):
+            parts[key] = part_from_table(kind, entries.get(key, {}))
+    return Motor(
+        name=str(entries.get("name", "")),
+        grains=[grain for grain, _ in stack],
+        own_propellants=[own for _, own in stack],
+        **parts,
+    )
+
+
+def motor_to_table(motor: Motor, folder: Path | None = None) -> dict[str, Any]:
+    """The document that describes a motor, for a file in `folder`. It has only JSON's types."""
+    grains = [grain_to_table(grain, folder) for grain in motor.grains]
+    for grain, own in zip(grains, motor.own_propellants, strict=False):
+        if own:
+            grain["propellant"] = propellant_to_table(own)
+    table = {
+        "version": VERSION,
+        "name": motor.name,
+        "propellant": propellant_to_table(motor.propellant),
+        "grain": grains,
+        **{key: part_to_table(getattr(motor, key)) for key in ("nozzle", *_SETTINGS)},
+    }
+    return {key: entry for key, entry in table.items() if entry}
