@@ -86,7 +86,7 @@ class Search:
         return None
 
     def sweep(self) -> Floats:
-        """Search by burn-back alone: a simplex from the nearest misses of a coarse, then a fine sample."""
+        """Search by burn-back alone: a simplex from the nearest misses of two samples."""
         points = self.space.sobol(_SWEPT, self.seed)
         nearest, least = self.start, np.inf
         with task("Searching by burn-back", _SWEPT) as advance:
