@@ -24,8 +24,9 @@ def in_si(row):
 @pytest.mark.parametrize(("row", "measures", "perimeters", "port"), TABLE)
 def test_the_papers_stars(row, measures, perimeters, port):
     star = Star(**in_si(row))
-    result = burn_back(star, star.web * np.array([0, 0.5]))
-    assert result.perimeter * 1e3 == pytest.approx(perimeters[:2], abs=6e-4)
+    result = burn_back(star, star.web * np.array([0, 0.5, 1.1]))
+    assert result.perimeter[:2] * 1e3 == pytest.approx(perimeters[:2], abs=6e-4)
+    assert result.perimeter[2] * 1e3 == pytest.approx(perimeters[2], abs=0.02)
     assert result.port_area[0] * 1e6 == pytest.approx(port, abs=0.1)  # one printed digit
     found = result.neutrality("published"), result.neutrality("relative")
     assert found == pytest.approx(measures, abs=6e-4)
@@ -51,9 +52,11 @@ def random_stars(size):
 def test_the_batch_equals_sampling_every_depth():
     designs = random_stars(300)
     summary = summarize(Star, designs)
-    for i in np.flatnonzero(summary.valid):
+    assert summary.valid.all()
+    for i in range(300):
         star = Star(**{name: column[i] for name, column in designs.items()})
-        depth = np.linspace(0, star.web, round(star.web / 1e-5) + 1)
+        web = burn_back(star, ()).web
+        depth = np.linspace(0, web, round(web / 1e-5) + 1)
         result = burn_back(star, depth)
         perimeter, left = result.perimeter, np.pi * star.outer_radius**2 - result.port_area
         assert summary.mean_perimeter[i] == pytest.approx(perimeter.mean(), rel=1e-10)

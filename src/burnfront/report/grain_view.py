@@ -14,7 +14,7 @@ _MOST_TRIANGLES = 40_000
 
 
 def view_mesh(grain: Grain, cut_away: bool) -> dict[str, str]:
-    """Base64 of `vertices` (float32, in a unit ball), `triangles` (uint32) and `in_port` (uint8)."""
+    """Base64 of `vertices` (float32, in a unit ball), `triangles` (uint32), `in_port` (uint8)."""
     case = Case.of(grain, use_symmetry=False)._replace(folds=int(cut_away))
     body, tolerance = propellant(grain, case), 1e-4
     while body.num_tri() > _MOST_TRIANGLES and tolerance < 0.1:

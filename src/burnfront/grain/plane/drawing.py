@@ -9,11 +9,13 @@ import numpy as np
 import shapely
 
 from burnfront.errors import InputError
-from burnfront.grain.plane.outline import Loop, flatten, reverse
+from burnfront.grain.plane.outline import Loop, corners, flatten, reverse
 from burnfront.grain.variables import MAX_LENGTH, place
 
 MAX_VERTICES = 200_000
 MAX_LOOPS = 2_000
+_SAME_POINT = 1e-9
+"""Drawings repeat points with rounding errors; this share of the perimeter is no step at all."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,8 @@ class Drawing:
         """The drawing of a Polygon or MultiPolygon [m]."""
         if not isinstance(port, shapely.Polygon | shapely.MultiPolygon):
             raise InputError(f"port must be a Polygon or MultiPolygon, not {type(port).__name__}.")
+        check_limits([shapely.get_coordinates(port)] * (not port.is_empty))
+        port = shapely.remove_repeated_points(port, _SAME_POINT * port.length)
         polygons = shapely.get_parts(shapely.orient_polygons(port))
         polygons = polygons[~shapely.is_empty(polygons)]
         points = [shapely.get_coordinates(ring)[:-1] for ring in shapely.get_rings(polygons)]
@@ -41,6 +45,7 @@ class Drawing:
     def from_loops(cls, loops: Sequence[Loop]) -> "Drawing":
         """Loops in any order and direction. One inside a port is an island, and so on inward."""
         check_limits(loops)
+        loops = [_without_repeats(loop) for loop in loops]
         rings = np.array([_enclosed(loop) for loop in loops], dtype=object)
         tree = shapely.STRtree(rings)
         outer, inner = tree.query(rings, "contains_properly")
@@ -79,6 +84,11 @@ def check_limits(loops: Sequence[Loop]) -> None:
         (abs(loop[:, :2]) <= MAX_LENGTH).all() and np.isfinite(loop).all() for loop in loops
     ):
         raise InputError(f"the outline's coordinates must be numbers within {MAX_LENGTH:g} m.")
+
+
+def _without_repeats(loop: Loop) -> Loop:
+    steps = abs(np.roll(corners(loop), -1) - corners(loop))
+    return loop[steps >= _SAME_POINT * steps.sum()]
 
 
 def _enclosed(loop: Loop) -> Any:

@@ -45,7 +45,7 @@ class Case(NamedTuple):
         return max(2 * self.folds, 1)
 
     def into_dome(self, z: Floats) -> tuple[Floats, Floats]:
-        """How far each `z` lies in a dome, from -1 (forward) to 1, and that over the dome's height."""
+        """How far each `z` lies in a dome, from -1 (forward) to 1; and that over its height."""
         share, slope = np.zeros(z.shape), np.zeros(z.shape)
         for height, beyond, sign in (
             (self.forward_dome, self.forward_dome - z, -1),
@@ -121,6 +121,6 @@ def _extruded(section: Section, length: float, taper: float) -> Manifold:
 def _outside(grain: Grain, port: Manifold) -> InputError:
     low, high = np.reshape(port.bounding_box(), (2, 3)) * grain.outer_radius
     return InputError(
-        f"the port, from {place(*low)} to {place(*high)}, lies outside the case, which has a radius "
-        f"of {grain.outer_radius * 1e3:g} mm about the z axis from 0 to {grain.length * 1e3:g} mm."
+        f"the port, from {place(*low)} to {place(*high)}, lies outside the case, of radius "
+        f"{grain.outer_radius * 1e3:g} mm about the z axis from 0 to {grain.length * 1e3:g} mm."
     )

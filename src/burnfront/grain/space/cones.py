@@ -1,4 +1,4 @@
-"""The directions in which a front spreads from a vertex: those that lead away from all its edges."""
+"""The directions in which a front spreads from a vertex: those away from all its edges."""
 
 import numpy as np
 

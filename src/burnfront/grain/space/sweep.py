@@ -19,6 +19,7 @@ from burnfront.grain.sweep import GrainSweep
 
 _JUMP_STEPS, _JUMP_SHARE = 4000, 0.01
 """A jump is a loss of this share of the peak area within one of this many steps."""
+_SAGITTA = 2e-4
 _SLABS, _SLICES = 48, 129
 
 
@@ -36,6 +37,10 @@ class SpaceSweep(GrainSweep):
             raise InputError("with no port and no open end, nothing can burn.")
         volume, self._touched = self._body.volume(), surface.touched
         rays = self._rays = cast(surface, self._case, volume)
+        # Facets spread a round front's last moment over their sagitta; gather it again.
+        rays.reach.clip(
+            max=rays.reach[rays.reach > rays.reach.max() - _SAGITTA].min(), out=rays.reach
+        )
         swept = float((rays.weight * rays.reach ** (rays.order + 1) / (rays.order + 1)).sum())
         if not abs(swept / volume - 1) < 0.01:
             raise SolverError(
@@ -52,9 +57,11 @@ class SpaceSweep(GrainSweep):
     def ascending_curves(self, depth: Floats) -> tuple[Floats, ...]:
         rays = self._rays
         area, volume, moment = (c[0] for c in self._tally(depth, np.zeros_like(rays.order), 1))
-        last = rays.reach.argmax()
-        centre = np.full(len(depth), rays.point[last, 2] + rays.reach[last] * rays.normal[last, 2])
-        np.divide(moment, volume, out=centre, where=volume > 1e-12 * self._volume_unit)
+        last = np.flatnonzero(rays.reach == rays.reach.max())
+        areas = rays.weight[last] * rays.reach[last] ** rays.order[last]
+        ends = rays.point[last, 2] + rays.reach[last] * rays.normal[last, 2]
+        centre = np.full(len(depth), np.average(ends, weights=areas))
+        np.divide(moment, volume, out=centre, where=volume > 1e-9 * self._volume_unit)
         return area, volume, centre * self._radius
 
     @lazy

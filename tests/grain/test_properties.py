@@ -1,0 +1,98 @@
+"""What must hold for any shape at all."""
+
+from math import pi
+
+import numpy as np
+import pytest
+import shapely
+from hypothesis import given
+from hypothesis import strategies as st
+from shapely import affinity
+
+from burnfront.errors import InputError
+from burnfront.grain import Custom, burn_back
+
+seeds = st.integers(0, 2**32 - 1)
+
+
+def random_port(seed):
+    """Jagged blobs and round holes, which merge, enclose islands and cut the unit case."""
+    rng = np.random.default_rng(seed)
+
+    def blob(size):
+        corners = rng.integers(4, 14)
+        angles = (np.arange(corners) + rng.uniform(0, 0.9, corners)) * 2 * pi / corners
+        points = rng.uniform(0.2, 1, corners) * size * np.exp(1j * angles)
+        return shapely.Polygon(np.c_[points.real, points.imag] + rng.uniform(-0.5, 0.5, 2))
+
+    port = shapely.union_all([blob(0.7) for _ in range(rng.integers(1, 5))])
+    hole = port.representative_point().buffer(rng.uniform(0.01, 0.08), quad_segs=5)
+    parts = shapely.get_parts(port - hole)
+    return shapely.MultiPolygon(
+        [part for part in parts if part.distance(shapely.Point(0, 0)) < 0.99]
+    )
+
+
+def integral(burn):
+    depth = np.union1d(np.linspace(0, burn.burnout, 20_001), burn.at(None).depth)
+    return np.trapezoid(burn.at(depth).perimeter, depth)
+
+
+@given(seeds)
+def test_the_perimeter_integrates_to_the_propellants_area(seed):
+    port = random_port(seed)
+    burn = burn_back(Custom(port=port, outer_radius=1.0))
+    area = (shapely.Point(0, 0).buffer(1, quad_segs=2048) - port).area
+    assert integral(burn) == pytest.approx(area, rel=5e-5)
+    assert burn.face_area[0] == pytest.approx(area, rel=1e-6)
+    assert burn.port_area[-1] == pytest.approx(pi)
+    assert (np.diff(burn.depth) > 0).all()
+    assert (np.diff(burn.port_area) > -1e-12).all()
+
+
+@given(seeds, st.floats(0, 360), st.booleans(), st.floats(0.003, 30))
+def test_rotating_mirroring_and_scaling_change_only_the_scale(seed, angle, mirrored, scale):
+    port = random_port(seed)
+    moved = affinity.rotate(port, angle, (0, 0))
+    moved = affinity.scale(moved, -scale if mirrored else scale, scale, origin=(0, 0))
+    burn = burn_back(Custom(port=port, outer_radius=1.0))
+    other = burn_back(Custom(port=moved, outer_radius=scale), burn.depth * scale)
+    peak = burn.perimeter.max()
+    np.testing.assert_allclose(other.perimeter / scale, burn.perimeter, atol=1e-4 * peak)
+    np.testing.assert_allclose(other.port_area / scale**2, burn.port_area, atol=1e-4)
+    assert (other.web / scale, other.burnout / scale) == pytest.approx(
+        (burn.web, burn.burnout), abs=1e-5
+    )
+
+
+def test_random_dimensions_burn_whole_or_are_refused(section):
+    """Whole millimetres make tangents, shared edges and corners on the case common."""
+    rng, burnt = np.random.default_rng(0), 0
+    choices = {
+        "length": np.arange(-4, 41, 2) * 1e-3,
+        "count": np.arange(1, 9),
+        "switch": [0, 1],
+        "fraction": [0.25, 0.5, 1],
+    }
+    for _ in range(150):
+        values = {v.name: rng.choice(choices[v.kind]) for v in section.variables()}
+        try:
+            burn = burn_back(type(section)(**values | {"outer_radius": 0.04}))
+        except InputError:
+            continue
+        burnt += 1
+        assert integral(burn) == pytest.approx(burn.face_area[0], rel=2e-4), values
+    assert burnt
+
+
+@pytest.mark.parametrize("vertices", [7, 200, 5000])
+def test_a_polygon_of_many_corners_is_exact(vertices):
+    ring = np.exp(2j * pi * np.arange(vertices) / vertices)
+    ring = np.c_[ring.real, ring.imag]
+    port = shapely.Polygon(0.5 * ring, [0.3 * ring])
+    burn = burn_back(Custom(port=port, outer_radius=1.0), np.linspace(0, 0.49, 50))
+    sides, apothem = 2 * vertices * np.sin(pi / vertices), 0.3 * np.cos(pi / vertices)
+    island = 0.3 * sides * np.maximum(1 - burn.depth / apothem, 0)
+    np.testing.assert_allclose(
+        burn.perimeter, 0.5 * sides + 2 * pi * burn.depth + island, rtol=5e-5
+    )
