@@ -10,7 +10,7 @@ from burnfront.cli.options import AsJson, Seed
 from burnfront.cli.terminal import show_result
 from burnfront.errors import InputError, unknown
 
-STUDIES = ("regimes", "grain")
+STUDIES = ("grain", "regimes")
 """Each has a module `burnfront.studies.<name>_demo`, whose `demo(folder, seed)` writes its files
 there and returns its main figures and a few lines about them."""
 

@@ -18,7 +18,7 @@ from burnfront.errors import InputError
 from burnfront.store import MAX_MODEL_BYTES
 
 _SNAPSHOTS = 12
-_LAST_FRONT = 0.96
+_LAST_FRONT = 0.93
 """A run with no other end lasts until a CJ wave would have crossed this share of the grid."""
 
 
