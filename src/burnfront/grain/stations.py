@@ -32,9 +32,9 @@ class Stations:
     volume: Floats
     """Propellant that the station has yet to burn [m³]."""
     port_area: Floats
-    """Open cross-section, through which the gas of this and all earlier stations flows [m²]."""
+    """Open cross-section, through which earlier stations' gas flows [m²]; 0 where none is open."""
     perimeter: Floats
-    """Burning perimeter of that cross-section [m]."""
+    """Burning perimeter of that cross-section [m]; for a solid, area over the station's length."""
     position: Floats
     """Distance from the grain's forward end at ignition [m]."""
 

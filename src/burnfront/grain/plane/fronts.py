@@ -64,7 +64,12 @@ def port_loops(section: Section) -> list[Loop]:
     paths = front_paths(sweep, 0.0)
     loops = [path[:-1] for path in paths if (path[0, :2] == path[-1, :2]).all()]
     # A fillet can carry the port through the case; its fronts are then joined along the wall.
-    cut = [path for path in paths if (path[0, :2] != path[-1, :2]).any()]
+    near_wall = sweep.radius * (1 - _GAP)
+    cut = [
+        path
+        for path in paths
+        if (path[0] != path[-1])[:2].any() and abs(corners(path)[0]) > near_wall
+    ]
     cut.sort(key=lambda path: np.angle(corners(path)[0]))
     for path, following in zip(cut, cut[1:] + cut[:1], strict=True):
         path[-1, 2] = np.tan(np.angle(corners(following)[0] / corners(path)[-1]) % (2 * np.pi) / 4)

@@ -80,8 +80,11 @@ def _to_piece(piece: Piece, point: complex, normal: complex) -> float:
     point += _LIFT * normal
     height, gradient = level(piece, point)
     closing = 1 - dot(gradient, normal)
-    if 0 < height < FAR * closing and faces(piece, point + height / closing * normal, 0.0):
-        return height / closing
+    # In a sharp corner the lift carries the point just across its neighbour.
+    if closing > 0 and -2 * _LIFT < height < FAR * closing:
+        radius = max(height, 0.0) / closing
+        if faces(piece, point + radius * normal, 0.0):
+            return radius
     radius = FAR
     for end in (piece.start, piece.end):
         square, ahead = dot(end - point, end - point), 2 * dot(end - point, normal)

@@ -103,7 +103,9 @@ class SpaceSweep(GrainSweep):
     def _port_area(self, depth: Floats, z: Floats, front: Floats, back: Floats) -> Floats:
         """At (stations, depths) of `z`: the port at ignition, and what has burnt thereabouts."""
         case, slab = self._case, self._grain.length / _SLABS
-        cuts = np.linspace(1e-6, 1 - 1e-6, _SLICES) * case.length
+        # Where the port runs through a dome, the propellant stops short of the dome's tip.
+        low, high = self._body.bounding_box()[2::3]
+        cuts = low + np.linspace(1e-6, 1 - 1e-6, _SLICES) * (high - low)
         solid = np.array([self._body.slice(cut).area() for cut in cuts]) * self._area_unit
         room = math.pi * self._radius**2 * (1 - case.into_dome(cuts)[0] ** 2)
         burnt = burnt_in_slabs(self._rays, depth / self._radius, case.length, _SLABS)

@@ -1,0 +1,93 @@
+"""Burn-back against Shapely's buffer, openMotor's pixels and Machwave's voxels.
+
+openMotor is timed from a checkout: `--peer openmotor=PATH`.
+"""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import shapely
+from shapely import affinity
+
+from benchmarks.harness import Row, Settings, best_time
+from burnfront.grain import Custom, Finocyl, Grain, PartialFinocyl, burn_back
+
+CASE, CORE, FINS, WIDTH, REACH, LENGTH = 0.043, 0.0123, 6, 0.0056, 0.0126, 0.3
+DIMENSIONS = {
+    "outer_radius": CASE,
+    "core_radius": CORE,
+    "fins": FINS,
+    "fin_width": WIDTH,
+    "fin_length": REACH,
+}
+DEPTHS = np.linspace(0, 0.0224, 100)
+SEGMENTS = 64
+RECORDED_OPENMOTOR = 0.4
+
+
+def _finocyl_polygon() -> shapely.Polygon:
+    fin = shapely.box(0, -WIDTH / 2, CORE + REACH, WIDTH / 2)
+    fins = [affinity.rotate(fin, 360 * i / FINS, (0, 0)) for i in range(FINS)]
+    return shapely.union_all([shapely.Point(0, 0).buffer(CORE, quad_segs=SEGMENTS), *fins])
+
+
+def _shapely(port: shapely.Polygon, case: shapely.Polygon) -> object:
+    """One merged outline, buffered in one vectorised call, and cut only once it meets the case."""
+    grown = shapely.buffer(port, DEPTHS, quad_segs=SEGMENTS)
+    fronts, late = shapely.boundary(grown), ~shapely.contains_properly(case, grown)
+    fronts[late] = shapely.intersection(fronts[late], case)
+    grown[late] = shapely.intersection(grown[late], case)
+    return shapely.length(fronts), shapely.area(grown)
+
+
+def _openmotor(checkout: Path) -> float:
+    sys.path.insert(0, str(checkout))
+    from motorlib.grains import Finocyl as Theirs
+
+    def burn() -> object:
+        grain = Theirs()
+        sizes = {"diameter": 2 * CASE, "coreDiameter": 2 * CORE, "length": LENGTH}
+        grain.setProperties(sizes | {"numFins": FINS, "finWidth": WIDTH, "finLength": REACH})
+        grain.simulationSetup(SimpleNamespace(getProperty=lambda name: 750))  # its default mapDim
+        return [(grain.getCorePerimeter(depth), grain.getFaceArea(depth)) for depth in DEPTHS]
+
+    return best_time(burn, 2)
+
+
+def _machwave() -> object:
+    from machwave.models.grain.geometries import FinocylGrainSegment
+
+    grain = FinocylGrainSegment(LENGTH, 2 * CASE, 2 * CORE, FINS, REACH, WIDTH, 0.4 * LENGTH)
+    return [(grain.get_burn_area(depth), grain.get_volume(depth)) for depth in DEPTHS]
+
+
+def _wavy(vertices: int) -> float:
+    angle = np.linspace(0, 2 * np.pi, vertices, endpoint=False)
+    radius = CASE * (0.45 + 0.12 * np.cos(5 * angle) + 0.04 * np.sin(8 * angle))
+    port = shapely.Polygon(np.column_stack([radius * np.cos(angle), radius * np.sin(angle)]))
+    return best_time(lambda: burn_back(Custom(port=port, outer_radius=CASE), DEPTHS), 10)
+
+
+def run(settings: Settings) -> Iterator[Row]:
+    ours = best_time(lambda: burn_back(Finocyl(**DIMENSIONS), DEPTHS), 200)
+    port, case = _finocyl_polygon(), shapely.Point(0, 0).buffer(CASE, quad_segs=SEGMENTS)
+    shapely.prepare(case)
+    buffered, job = best_time(lambda: _shapely(port, case)), "Six-fin finocyl, 100 depths"
+    yield Row(job, ours, "Shapely", buffered, 50)
+    checkout = settings.peers.get("openmotor")
+    pixels = _openmotor(checkout) if checkout else RECORDED_OPENMOTOR
+    yield Row(job, ours, "openMotor", pixels, 200, recorded=not checkout)
+    drawn = best_time(lambda: burn_back(Custom(port=port, outer_radius=CASE), DEPTHS), 20)
+    yield Row("The same as a polygon, with no symmetry", drawn, "Shapely", buffered)
+    yield Row("Outline of 5,000 vertices", _wavy(5000), "50 × ours on 200", 50 * _wavy(200), 1)
+
+    def solid() -> object:
+        shape = PartialFinocyl(**DIMENSIONS, fin_fraction=0.4)
+        return burn_back(Grain(shape=shape, length=LENGTH), DEPTHS)
+
+    yield Row(
+        "Finocyl with partial fins, 3-D", best_time(solid), "Machwave", best_time(_machwave, 1), 10
+    )
