@@ -24,7 +24,7 @@ from burnfront.surrogate.scope import Scope
 from burnfront.surrogate.states import split
 
 _LABEL_RTOL = 1e-4
-_NEAREST = 1e-4
+_NEAREST = 1e-3
 """Closer to equilibrium than this gate, the exact change is mostly rounding."""
 
 
@@ -80,4 +80,4 @@ class Labeller:
         if job.target == "rates":
             return self.gas.production_rates(T, rho, Y) / weights / rho[:, None] ** 2
         _, ended = self.gas.advance(T, rho, Y, dt, job.hold, _LABEL_RTOL, TRACE / 1000)
-        return step_changes(Y / weights, ended / weights, dt / job.steps[1])
+        return step_changes(Y / weights, ended / weights) * (job.steps[1] / dt[:, None])

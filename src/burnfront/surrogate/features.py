@@ -8,13 +8,13 @@ from burnfront.chemistry import thermo
 from burnfront.chemistry.cell import Cell
 from burnfront.chemistry.codegen.expressions import (
     Real,
+    absolute,
     dot,
     exp,
     log,
     maximum,
     minimum,
     sqrt,
-    total,
 )
 from burnfront.chemistry.conservation import element_shares, elements_in
 from burnfront.chemistry.kinetics import Kinetics, potentials
@@ -22,8 +22,8 @@ from burnfront.surrogate.scope import Scope
 
 TRACE = 1e-12
 """Amounts [kmol/kg] count by their logarithm above this, and linearly below."""
-_NEAR = 0.3
-"""Within this distance of equilibrium, outputs shrink in proportion to the distance."""
+_LINEAR, _FAR = 0.01, 0.5
+"""Distances from equilibrium, in the amounts' fourth roots: a relative one, and an absolute."""
 
 
 @dataclass(frozen=True)
@@ -60,11 +60,10 @@ def describe(kinetics: Kinetics, scope: Scope, cell: Cell, dt: Real) -> Features
     weighted = [every[k] * (standard[k] + log_rho + logs[k]) for k in scope.known]
     fitted = element_shares(species, weights, elements_in(species, weighted))
     implied = {
-        k: exp(minimum(mu - standard[k] - log_rho, 0.0))
-        for k, mu in zip(scope.known, fitted, strict=True)
+        k: _fourth_root(exp(minimum(potential - standard[k] - log_rho, 0.0)) + TRACE)
+        for k, potential in zip(scope.known, fitted, strict=True)
     }
-    offsets = [_fourth_root(implied[k] + TRACE) - roots[k] for k in scope.changing]
-    gate, bearing = _nearness(offsets)
+    gate, bearing = _nearness(*([own[k] for k in scope.changing] for own in (roots, implied)))
 
     elements = [_fourth_root(x + TRACE) for x in elements_in(kinetics.species, every)]
     others = [*(logs[k] / 10 for k in scope.changing), *bearing]
@@ -74,10 +73,16 @@ def describe(kinetics: Kinetics, scope: Scope, cell: Cell, dt: Real) -> Features
     return Features([1000 / cell.T, log_rho, *elements, *roots.values()], others, gate)
 
 
-def _nearness(offsets: Sequence[Real]) -> tuple[Real, list[Real]]:
-    """The gate, and the distance and direction to equilibrium, which fade out far from it."""
-    distance = sqrt(total([dot(offsets, offsets), 1e-60]))
-    slack = 1 - minimum(distance / _NEAR, 1.0)
-    fading = slack * slack
-    scale = fading / distance
-    return 1 - fading, [fading * log(distance + 1e-4) / 10, *(x * scale for x in offsets)]
+def _nearness(roots: Sequence[Real], implied: Sequence[Real]) -> tuple[Real, list[Real]]:
+    """The gate, and how each species stands to equilibrium, which says nothing far from it.
+
+    Close to equilibrium the change is linear in the offsets. There the network is shown them
+    enlarged, and the gate shrinks its answer back: it has no small numbers to learn.
+    """
+    gaps = [goal - root for root, goal in zip(roots, implied, strict=True)]
+    offsets = [gap / (root + goal) for gap, root, goal in zip(gaps, roots, implied, strict=True)]
+    gate = minimum(sqrt(dot(offsets, offsets) / len(offsets) + 1e-60) / _LINEAR, 1.0)
+    slack = 1 - minimum(sqrt(dot(gaps, gaps)) / _FAR, 1.0)
+    enlarged = [offset * (1 / gate) for offset in offsets]
+    shown = [slack * x / sqrt(absolute(x) + _LINEAR / 4) for x in enlarged]
+    return gate, [gate, *shown]

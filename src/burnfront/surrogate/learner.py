@@ -16,7 +16,7 @@ from burnfront.surrogate.soap import Soap
 BATCH = 512
 STRIDE = 50
 """Steps that one compiled call takes, on the same bases of the optimiser."""
-_PEAK_RATE = 3e-3
+_PEAK_RATE = 6e-3
 _SMOOTHING = 0.01
 """The loss is quadratic in errors below this, and absolute above."""
 

@@ -40,6 +40,8 @@ DT, REGIME, TRUSTED, GATE, NETWORK = range(5)
 _NONE = 1e-14
 """A mass fraction that counts as absent."""
 _LARGEST_OUTPUT = 20.0
+_MOST_DEFECT = 0.04
+"""A network that is this far from conserving atoms by itself is not trusted."""
 
 
 @dataclass(frozen=True)
@@ -108,11 +110,16 @@ def conclude(
         rates = _rates(kinetics, cell, changes)
         return slots.workspace, Routine((slots.cell.Y, rates), ([slots.trusted], [1.0]))
     share = slots.dt / scope.job.steps[1]
-    ended, sound = _stepped(kinetics, scope, cell, {k: x * share for k, x in changes.items()})
+    before = thermo.amounts_of(kinetics.species, cell.Y)
+    amounts = [_moved(x, changes[k] * share) if k in changes else x for k, x in enumerate(before)]
+    ended, sound = _conserving(kinetics, scope, cell, amounts)
     pairs = zip(ended.values(), cell.values(), strict=True)
     return slots.workspace, Routine(
         (slots.cell.values(), [where_less(0.0, sound, *pair) for pair in pairs]),
-        ([slots.trusted], [sound]),
+        (
+            [slots.trusted],
+            [where_less(_defect(kinetics, before, amounts), _MOST_DEFECT, sound, 0.0)],
+        ),
     )
 
 
@@ -126,16 +133,29 @@ def _rates(kinetics: Kinetics, cell: Cell, changes: dict[int, Real]) -> list[Rea
     return thermo.fractions_of(species, balanced)
 
 
-def _stepped(
-    kinetics: Kinetics, scope: Scope, cell: Cell, changes: dict[int, Real]
+def _moved(amount: Real, change: Real) -> Real:
+    """`change` is relative, in the amount's fourth root."""
+    ratio = maximum(1 + change, 0.0)
+    return amount + (amount + TRACE) * ((ratio * ratio) * (ratio * ratio) - 1)
+
+
+def step_changes(before: Floats, after: Floats) -> Floats:
+    """The inverse of `_moved`."""
+    return np.expm1(np.log1p((after - before) / (before + TRACE)) / 4)
+
+
+def _defect(kinetics: Kinetics, before: Sequence[Real], after: Sequence[Real]) -> Real:
+    """The share of the atoms that a step has made or lost."""
+    old, new = (elements_in(kinetics.species, amounts) for amounts in (before, after))
+    return total(absolute(a - b) for a, b in zip(old, new, strict=True)) / total(old)
+
+
+def _conserving(
+    kinetics: Kinetics, scope: Scope, cell: Cell, amounts: Sequence[Real]
 ) -> tuple[Cell, Real]:
     """The cell after its step, and whether it came out with its elements and a temperature."""
     species = kinetics.species
     before = thermo.amounts_of(species, cell.Y)
-    amounts = list(before)
-    for k, change in changes.items():
-        ratio = maximum(1 + change, 0.0)
-        amounts[k] = before[k] + (before[k] + TRACE) * ((ratio * ratio) * (ratio * ratio) - 1)
     # A correction that empties a species leaves a remainder, which `conserving` removes.
     amounts = with_elements_of(species, amounts, before)
     ended = conserving(species, cell, amounts, cell.T, scope.job.hold, iterations=4)
@@ -146,11 +166,6 @@ def _stepped(
     for old, new in zip(elements_in(species, before), after, strict=True):
         sound = where_less(absolute(new - old), 1e-13 * old + 1e-300, sound, 0.0)
     return ended, sound
-
-
-def step_changes(before: Floats, after: Floats, share: Floats) -> Floats:
-    """What `_stepped` needs to turn these amounts into those, per `share` of the longest step."""
-    return np.expm1(np.log1p((after - before) / (before + TRACE)) / 4) / share[:, None]
 
 
 def prepare_program(kinetics: Kinetics, scope: Scope, routing: Routing) -> Program:

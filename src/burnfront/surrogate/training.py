@@ -113,6 +113,8 @@ def _balanced(
 
 
 def _scales(examples: Examples, job: Job) -> tuple[float, ...]:
-    typical = np.median(np.abs(examples.changes[:: 1 + len(examples.changes) // 100_000]), axis=0)
-    least = 3e-3 if job.target == "step" else 1e-12 * typical.max() + 1e-30
+    """Rates are judged by their largest errors; a step's small changes add up to an ignition."""
+    sizes = np.abs(examples.changes[:: 1 + len(examples.changes) // 100_000])
+    typical = np.quantile(sizes, 0.8 if job.target == "rates" else 0.5, axis=0)
+    least = 1e-12 * typical.max() + 1e-30 if job.target == "rates" else 3e-3
     return tuple(float(f"{max(size, least):.2g}") for size in typical)
