@@ -5,7 +5,8 @@ from pytest import approx
 from burnfront.fields import open_fields
 from burnfront.studies import regimes, regimes_demo
 from burnfront.surrogate import Surrogate
-from burnfront.surrogate.training import Effort
+from burnfront.surrogate.scope import Job
+from burnfront.surrogate.training import Effort, train
 
 pytestmark = pytest.mark.filterwarnings("ignore:.* cells to the induction length")
 
@@ -43,3 +44,13 @@ def test_the_solver_refuses_a_model_of_rates(study, burnfront, tmp_path):
     options = ("--chemistry", tmp_path / "rates.model", "-o", tmp_path / "run.nc")
     assert "only rates" in burnfront("detonation", "run", "planar", *options).error
     assert not (tmp_path / "run.nc").exists()
+
+
+def test_a_step_model_drives_the_solver_with_its_own_mechanism(study, burnfront, tmp_path):
+    effort = Effort(steps=200, examples=20_000, width=24)
+    gas, model = study.surrogate.mechanism, tmp_path / "step.model"
+    train([study.training.snapshots], gas, None, Job("step"), effort).save(model)
+    run = ("detonation", "run", "planar", "--chemistry", model, "-o", tmp_path / "run.nc")
+    found = burnfront(*run, "--mechanism", "h2o2.yaml", "--steps", 30, "--json").json
+    assert found["steps"] == 30 and 0 < found["network_heat_share"] <= 1
+    assert "trained for h2o2.yaml" in burnfront(*run, "--mechanism", "gri30.yaml").error

@@ -175,7 +175,8 @@ def _surrogate(path: Path, case: "Case") -> "tuple[Mechanism, Chemistry, str]":
         )
     if "mechanism" in case.model_fields_set:
         named = Mechanism.load(case.mechanism, case.phase, case.thermo)
-        if named.kinetics != model.mechanism.kinetics:
+        # A model keeps its mechanism as text, which rounds the last digits.
+        if Mechanism.from_text(named.name, named.text).kinetics != model.mechanism.kinetics:
             raise InputError(
                 f"{path} was trained for {model.mechanism.name}, which differs from "
                 f"{case.mechanism}; leave the mechanism out, since a model brings its own."
