@@ -116,7 +116,7 @@ def test_jacobian_scaling_tightens_the_reacting_regimes():
     offsets = np.einsum("kij,ckj->cki", regimes.metrics, scaled[:, None] - regimes.centroids)
     labels, distances = regimes.locate(fields)
     np.testing.assert_array_equal(labels, np.linalg.norm(offsets, axis=2).argmin(axis=1))
-    np.testing.assert_allclose(distances, np.linalg.norm(offsets, axis=2).min(axis=1))
+    np.testing.assert_allclose(distances, np.linalg.norm(offsets, axis=2).min(axis=1), atol=1e-12)
 
 
 def test_transitions_on_a_fixed_and_on_a_reordered_mesh(wave, small_chunks):

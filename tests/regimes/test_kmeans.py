@@ -74,11 +74,18 @@ def test_passes_the_estimator_checks_that_scikit_learns_own_passes():
     assert failures(KMeans(n_init=2)) <= failures(sklearn.cluster.KMeans(6, n_init=2))
 
 
-@given(st.integers(0, 999), st.integers(1, 5), st.booleans(), st.booleans())
-def test_importance_equals_scipys_pairs(seed, clusters, weighted, ties):
+@given(
+    st.integers(0, 999),
+    st.integers(1, 5),
+    st.sampled_from([9, 80, 6000]),
+    st.booleans(),
+    st.booleans(),
+)
+def test_importance_equals_scipys_pairs(seed, clusters, cells, weighted, ties):
     random = np.random.default_rng(seed)
-    X, labels = cloud(seed, 80, 2).round(0 if ties else 12), np.arange(80) % clusters
-    weights = random.uniform(0.1, 3, 80) if weighted else np.ones(80)
+    X, labels = cloud(seed, cells, 2).round(0 if ties else 12), np.arange(cells) % clusters
+    X[:, 0] += 3 * labels  # apart in one feature, and crossing again and again in the other
+    weights = random.uniform(0.1, 3, cells) if weighted else np.ones(cells)
     expected = np.zeros((2, clusters))
     for feature, one, other in product(range(2), range(clusters), range(clusters)):
         u, v = labels == one, labels == other

@@ -124,7 +124,7 @@ def recognise(declared: Mapping[str, str], given: Mapping[str, str]) -> dict[str
                 )
             found[ours] = best
     # A lone Z is a mixture fraction, and a lone V or W is no velocity.
-    for first, *others in (AXES, "uvw"):
+    for first, *others in (AXES, ("u", "v", "w")):
         if first not in found or not found[first].name.startswith(first.upper()):
             for ours in others:
                 if found.get(ours) == Found(ours.upper(), ""):

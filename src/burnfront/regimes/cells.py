@@ -2,21 +2,25 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
+from operator import add
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from burnfront.errors import InputError
 from burnfront.regimes.kernels import nearest
-from burnfront.regimes.scaling import Floats, Scaling
+from burnfront.regimes.scaling import Floats, Moments, Scaling
 from burnfront.runtime.cluster import map_tasks
 from burnfront.runtime.threads import map_blocks
 
 Result = TypeVar("Result")
 Labels = NDArray[np.int32]
 
-_CELLS_PER_CALL = 2**16
+_CELLS_PER_CALL = 2**17
+_CELLS_PER_COPY = 2**14
+"""Few enough that rows being turned into columns stay in the cache."""
 
 
 @dataclass(frozen=True)
@@ -28,19 +32,25 @@ class Block:
     weights: NDArray[Any]
     """`(cells,)`, of the same type."""
 
+    def __post_init__(self) -> None:
+        # The kernels index these by address.
+        assert self.values.flags.c_contiguous and self.weights.flags.c_contiguous
+        assert self.weights.shape == self.values.shape[1:]
+
     @classmethod
     def of(cls, columns: Sequence[NDArray[Any]], weights: NDArray[Any] | float = 1.0) -> "Block":
         """Copy one array per feature into a block; it is float32 only if they all are."""
         single = all(column.dtype == np.float32 for column in columns)
         values = np.empty((len(columns), len(columns[0])), np.float32 if single else np.float64)
         spread = np.empty(values.shape[1], values.dtype)
+        given = np.broadcast_to(weights, spread.shape)
 
         def copy(start: int, stop: int) -> None:
             for row, column in zip(values, columns, strict=True):
                 row[start:stop] = column[start:stop]
+            spread[start:stop] = given[start:stop]
 
-        map_blocks(copy, len(spread), _CELLS_PER_CALL)
-        spread[:] = weights
+        map_blocks(copy, len(spread), _CELLS_PER_COPY)
         return cls(values, spread)
 
     @classmethod
@@ -62,27 +72,36 @@ class Block:
 
     def nearest(self, scaling: Scaling, centroids: Floats) -> tuple[Labels, NDArray[Any]]:
         """Each cell's nearest centroid, and the squared distance to it in scaled units."""
-        assign = self._assigner(scaling, centroids)
-        labels, squares = np.empty(len(self.weights), np.int32), np.empty_like(self.weights)
-        no_sums = np.empty((0, 0))
-        map_blocks(
-            lambda start, stop: assign(start, labels[start:stop], squares[start:stop], no_sums),
-            len(labels),
-            _CELLS_PER_CALL,
-        )
-        return labels, squares
+        visit, size = self._visitor(scaling, centroids), len(self.weights)
+        out, no_sums = (np.empty(size, np.int32), np.empty_like(self.weights)), np.empty(0)
+        map_blocks(lambda *cells: visit(cells, out, no_sums), size, _CELLS_PER_CALL)
+        return out
 
     def sums(self, scaling: Scaling, centroids: Floats) -> Floats:
         """Of the cells nearest each centroid: weighted sums of the scaled features, then weight."""
-        assign = self._assigner(scaling, centroids)
+        visit = self._visitor(scaling, centroids)
+        no_labels = np.empty(0, np.int32), np.empty(0, self.values.dtype)
 
-        def part(start: int, stop: int) -> Floats:
+        def part(*cells: int) -> Floats:
             sums = np.zeros((len(centroids), len(self.values) + 1))
-            count = stop - start
-            assign(start, np.empty(count, np.int32), np.empty(count, self.values.dtype), sums)
+            visit(cells, no_labels, sums.ravel())
             return sums
 
-        return np.sum(map_blocks(part, len(self.weights), _CELLS_PER_CALL), axis=0)
+        return reduce(add, map_blocks(part, len(self.weights), _CELLS_PER_CALL))
+
+    def weighted_sum(self, values: NDArray[Any]) -> float:
+        """Of one value for each cell."""
+
+        def part(start: int, stop: int) -> float:
+            return float((self.weights[start:stop] * values[start:stop]).sum())
+
+        return sum(map_blocks(part, len(self.weights), _CELLS_PER_CALL))
+
+    def moments(self) -> Moments:
+        def part(start: int, stop: int) -> Moments:
+            return Moments.of(self.values[:, start:stop], self.weights[start:stop])
+
+        return reduce(add, map_blocks(part, len(self.weights), _CELLS_PER_CALL))
 
     def map(self, work: Callable[["Block"], Result]) -> Iterator[Result]:
         """As `Cells.map`, so that one block can stand wherever many can."""
@@ -91,12 +110,13 @@ class Block:
     def _typed(self, *arrays: Floats) -> list[NDArray[Any]]:
         return [np.array(array, self.values.dtype, order="C") for array in arrays]
 
-    def _assigner(self, scaling: Scaling, centroids: Floats) -> Callable[..., None]:
-        offset, gain, centres = self._typed(scaling.offset, 1 / scaling.scale, centroids)
+    def _visitor(self, scaling: Scaling, centroids: Floats) -> Callable[..., None]:
+        space = tuple(self._typed(scaling.offset, 1 / scaling.scale, centroids))
         metrics = None if scaling.metrics is None else self._typed(scaling.metrics)[0]
-        space = (offset, gain, centres, metrics)
-        return lambda start, labels, squares, sums: nearest(
-            self.values, start, *space, labels, squares, self.weights[start:], sums
+        if {len(space[0]), len(space[1]), centroids.shape[1]} != {len(self.values)}:
+            raise InputError(f"the centroids do not have the cells' {len(self.values)} features.")
+        return lambda cells, out, sums: nearest(
+            self.values, self.weights, cells, space, metrics, out, sums
         )
 
 

@@ -14,14 +14,14 @@ from sklearn.base import (
     TransformerMixin,
 )
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import Tags, check_array, check_random_state
+from sklearn.utils import Tags, assert_all_finite, check_array, check_random_state
 from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
 from burnfront.errors import InputError
 from burnfront.regimes.cells import Block, Labels
 from burnfront.regimes.kmeans import inertia, lloyd, plus_plus
-from burnfront.regimes.scaling import Floats, Moments, Scaling
+from burnfront.regimes.scaling import Floats, Scaling
 
 
 class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):
@@ -66,7 +66,9 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
             raise InputError(
                 f"n_samples={len(block.weights)} should be >= n_clusters={self.n_clusters}."
             )
-        moments = Moments.of(block.values, block.weights)
+        with np.errstate(invalid="ignore"):
+            moments = block.moments()
+        assert_all_finite([moments.least, moments.most], input_name="X")
         # Centred, so that float32 keeps its digits far from the origin.
         scaling = Scaling(moments.mean, np.ones_like(moments.mean))
         tolerance = self.tol * moments.variance.mean()
@@ -80,7 +82,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         self.n_iter_ = ends[0].iterations
         self._n_features_out = self.n_clusters
         self.labels_, self.inertia_ = self._assign(block)
-        if (found := np.count_nonzero(np.bincount(self.labels_))) < self.n_clusters:
+        if (found := ends[0].occupied) < self.n_clusters:
             message = f"X holds {found} distinct clusters, not n_clusters={self.n_clusters}."
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return self
@@ -110,12 +112,14 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
 
     def _assign(self, block: Block) -> tuple[Labels, float]:
         labels, squares = block.nearest(self._unscaled, self.cluster_centers_)
-        return labels, float(np.sum(block.weights * squares, dtype=float))
+        return labels, block.weighted_sum(squares)
 
     def _block(self, X: ArrayLike, weights: ArrayLike | None = None, reset: bool = False) -> Block:
         if not reset:
             check_is_fitted(self)
-        rows = validate_data(self, X, dtype=[np.float64, np.float32], reset=reset)
+        # A fit finds NaN in its moments, which saves a pass that has only one thread.
+        kinds = [np.float64, np.float32]
+        rows = validate_data(self, X, dtype=kinds, reset=reset, ensure_all_finite=not reset)
         if weights is None:
             return Block.of(rows.T)
         return Block.of(rows.T, _check_sample_weight(weights, rows, ensure_non_negative=True))

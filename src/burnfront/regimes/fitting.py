@@ -128,7 +128,7 @@ def cluster(
         warnings.warn(message, BurnfrontWarning, stacklevel=2)
     labels, squares = own.sample.nearest(scaling, end.centroids)
     weights = own.sample.weights.astype(float)
-    sizes = np.bincount(labels, weights, len(end.centroids))
+    sizes = np.bincount(labels, weights, len(end.centroids)).astype(float)
     means = {
         name: np.bincount(labels, weights * values, len(sizes)) / np.maximum(sizes, 1e-300)
         for name, values in zip(seen.names, seen.sample.values, strict=True)

@@ -14,22 +14,56 @@ from burnfront.runtime.threads import map_threads
 Distribution = tuple[Floats, Floats]
 """Values in ascending order, and the share of the weight before each, with 1 at the end."""
 
+_STRIDE = 512
+
+
+@kernel(fastmath={"reassoc", "contract"})
+def _area_under(values: Floats, below: Floats, start: float, end: float) -> float:
+    """Under a cumulative distribution from `start` to `end`, given its steps between them."""
+    area = below[len(values)] * (end - start)
+    for index in range(len(values)):
+        area -= (below[index + 1] - below[index]) * (values[index] - start)
+    return area
+
+
+@kernel
+def _area_by_steps(u: Floats, below_u: Floats, v: Floats, below_v: Floats, start: float) -> float:
+    i = j = 0
+    area, position = 0.0, start
+    while i < len(u) or j < len(v):
+        from_u = j == len(v) or (i < len(u) and u[i] <= v[j])
+        step = u[i] if from_u else v[j]
+        area += abs(below_u[i] - below_v[j]) * (step - position)
+        position, i, j = step, i + from_u, j + 1 - from_u
+    return area
+
 
 @kernel
 def _area_between(u: Floats, below_u: Floats, v: Floats, below_v: Floats) -> float:
-    """The area between two cumulative distributions, which is their earth mover's distance."""
-    i = j = 0
-    area, position = 0.0, min(u[0], v[0])
-    while i < len(u) and j < len(v):
-        step = min(u[i], v[j])
-        area += abs(below_u[i] - below_v[j]) * (step - position)
-        position, from_u = step, u[i] <= v[j]
-        i, j = i + from_u, j + 1 - from_u
-    rest, below, first = (u, below_u, i) if i < len(u) else (v, below_v, j)
-    for index in range(first, len(rest)):
-        area += (1 - below[index]) * (rest[index] - position)
-        position = rest[index]
+    """The area between two cumulative distributions, which is their earth mover's distance.
+
+    Along a stretch where they cannot cross, it is the difference of two sums that vectorise.
+    """
+    area, start = 0.0, min(u[0], v[0])
+    while len(u) or len(v):
+        own, other = u[:_STRIDE], v[:_STRIDE]
+        end = min(own[-1] if len(own) else np.inf, other[-1] if len(other) else np.inf)
+        i, j = _count_up_to(own, end), _count_up_to(other, end)
+        if below_u[0] >= below_v[j] or below_v[0] >= below_u[i]:
+            under_u = _area_under(u[:i], below_u, start, end)
+            area += abs(under_u - _area_under(v[:j], below_v, start, end))
+        else:
+            area += _area_by_steps(u[:i], below_u, v[:j], below_v, start)
+        u, below_u, v, below_v, start = u[i:], below_u[i:], v[j:], below_v[j:], end
     return area
+
+
+@kernel
+def _count_up_to(values: Floats, limit: float) -> int:
+    count = 0
+    for index in range(len(values)):
+        count += values[index] <= limit
+    return count
 
 
 def cumulative(weights: Floats) -> Floats:
@@ -63,7 +97,7 @@ def feature_importance(
     present = np.flatnonzero(np.bincount(labels, weights)).tolist()
     members = {cluster: np.flatnonzero(labels == cluster) for cluster in present}
     even = weights.min() == weights.max()
-    ranks = {cluster: cumulative(weights[cells]) for cluster, cells in members.items() if even}
+    ranks = {own: np.linspace(0, 1, len(cells) + 1) for own, cells in members.items() if even}
 
     def distribution(column: NDArray[Any], cluster: int) -> Distribution:
         own = column[members[cluster]]

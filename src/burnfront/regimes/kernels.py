@@ -1,8 +1,7 @@
-"""The compiled loops of k-means.
+"""The compiled loops of k-means and its statistics. Values are `(features, cells)`.
 
-Values are `(features, cells)`. A tile of cells is scaled into a buffer that stays in the first
-cache level, where every loop runs along the cells and so vectorises. Tiles are summed in the
-values' own precision, and their sums in float64.
+Cells go through a few dozen at a time, and are read from memory once. They are summed in their own
+precision for a few thousand cells, and those sums in float64.
 """
 
 from typing import Any
@@ -10,126 +9,154 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from burnfront.regimes.lanes import (
+    FOLDS,
+    add_folded,
+    aligned_zeros,
+    any_lane,
+    lane_count,
+    load,
+    prefetch,
+    spread,
+    store,
+    where,
+)
 from burnfront.runtime.jit import kernel
 
 Array = NDArray[Any]
+Space = tuple[Array, Array, Array]
+"""Each feature's offset and gain, and the scaled centroids."""
 
-_TILE = 512
-_FAST = {"reassoc", "contract", "nsz"}
-
-
-@kernel
-def _scale(values: Array, start: int, count: int, offset: Array, gain: Array, tile: Array) -> None:
-    for feature in range(len(offset)):
-        source, target = values[feature, start : start + count], tile[feature]
-        shift, factor = offset[feature], gain[feature]
-        for cell in range(count):
-            target[cell] = (source[cell] - shift) * factor
+_SUMMED_CELLS = 4096
 
 
-@kernel(fastmath=_FAST)
-def _keep_nearer(label: np.int32, squares: Array, labels: Array, least: Array) -> None:
-    """Give `label` to the cells that are nearer to it than to any lower label."""
-    for cell in range(len(labels)):
-        square, best, current = squares[cell], least[cell], labels[cell]
-        nearer = (label == 0) | (square < best)
-        labels[cell] = label if nearer else current
-        least[cell] = square if nearer else best
+@kernel(inline="always")
+def _square(tile: Array, centroids: Array, cluster: int, zero: Any) -> Any:
+    square = zero
+    for feature in range(centroids.shape[1]):
+        step = load(tile, feature * lane_count(tile)) - spread(centroids[cluster, feature])
+        square = square + step * step
+    return square
 
 
-@kernel(fastmath=_FAST)
-def _assign(tile: Array, centroids: Array, labels: Array, least: Array, squares: Array) -> None:
-    """Fill `labels` and `least`, the squared distances; a tie goes to the lower label."""
-    count, features = len(labels), centroids.shape[1]
-    for cluster in range(len(centroids)):
-        centroid = centroids[cluster]
-        for cell in range(count):
-            squares[cell] = 0
-        # Three features at a time, since storing the running sum costs more than the arithmetic.
-        for first in range(0, features - 2, 3):
-            u, v, w = tile[first], tile[first + 1], tile[first + 2]
-            a, b, c = centroid[first], centroid[first + 1], centroid[first + 2]
-            for cell in range(count):
-                du, dv, dw = u[cell] - a, v[cell] - b, w[cell] - c
-                squares[cell] += du * du + dv * dv + dw * dw
-        for feature in range(features - features % 3, features):
-            u, a = tile[feature], centroid[feature]
-            for cell in range(count):
-                squares[cell] += (u[cell] - a) * (u[cell] - a)
-        _keep_nearer(np.int32(cluster), squares, labels, least)
+@kernel(inline="always")
+def _square_by_metric(
+    tile: Array, centroids: Array, metrics: Array, cluster: int, zero: Any
+) -> Any:
+    square = zero
+    for row in range(centroids.shape[1]):
+        part = zero
+        for feature in range(centroids.shape[1]):
+            step = load(tile, feature * lane_count(tile)) - spread(centroids[cluster, feature])
+            part = part + step * spread(metrics[cluster, row, feature])
+        square = square + part * part
+    return square
 
 
-@kernel(fastmath=_FAST)
-def _assign_by_metrics(
-    tile: Array, centroids: Array, metrics: Array, labels: Array, least: Array, squares: Array
+@kernel(_nrt=False)  # counting references to the arrays would cost more than the arithmetic
+def _visit(
+    values: Array,
+    weights: Array,
+    cells: tuple[int, int],
+    space: Space,
+    metrics: Array | None,
+    out: tuple[Array, Array],
+    buffers: tuple[Array, Array],
 ) -> None:
-    """As `_assign`, with each cluster's distance vectors multiplied by its matrix."""
-    count, component = len(labels), np.empty_like(squares)
-    for cluster in range(len(centroids)):
-        squares[:] = 0
-        for row in metrics[cluster]:
-            component[:] = 0
-            for feature in range(len(row)):
-                u, a, factor = tile[feature], centroids[cluster, feature], row[feature]
-                if factor != 0:
-                    for cell in range(count):
-                        component[cell] += factor * (u[cell] - a)
-            for cell in range(count):
-                squares[cell] += component[cell] * component[cell]
-        _keep_nearer(np.int32(cluster), squares, labels, least)
+    """A whole number of runs of cells. Empty arrays in `out`, or no running sums, are skipped."""
+    (offset, gain, centroids), (labels, squares), (tile, running) = space, out, buffers
+    (clusters, features), number = centroids.shape, values.dtype.type
+    zero, lanes = spread(number(0)), lane_count(values)
+    folded = lanes // FOLDS
+    for cell in range(cells[0], cells[1], lanes):
+        for feature in range(features):
+            prefetch(values, feature * values.shape[1] + cell)
+            own = load(values, feature * values.shape[1] + cell)
+            store(tile, feature * lanes, (own - spread(offset[feature])) * spread(gain[feature]))
+        label, least = zero, zero
+        for cluster in range(clusters):
+            if metrics is None:
+                square = _square(tile, centroids, cluster, zero)
+            else:
+                square = _square_by_metric(tile, centroids, metrics, cluster, zero)
+            least = least if cluster else square
+            nearer = square < least  # a tie goes to the lower label
+            label, least = (
+                where(nearer, spread(number(cluster)), label),
+                where(nearer, square, least),
+            )
+        if len(labels):
+            store(labels, cell, label)
+            store(squares, cell, least)
+        for cluster in range(clusters if len(running) else 0):
+            members = label == spread(number(cluster))
+            if any_lane(members):
+                share, first = where(members, load(weights, cell), zero), cluster * (features + 1)
+                for feature in range(features):
+                    add_folded(
+                        running, (first + feature) * folded, share * load(tile, feature * lanes)
+                    )
+                add_folded(running, (first + features) * folded, share)
 
 
-@kernel(fastmath=_FAST)
-def _accumulate(tile: Array, weights: Array, labels: Array, masked: Array, sums: Array) -> None:
-    """Add each cluster's weighted features and, in the last column, its weight, to `sums`."""
-    count, zero = len(labels), tile.dtype.type(0)
-    for cluster in range(len(sums)):
-        label, weight = np.int32(cluster), zero
-        for cell in range(count):
-            own = weights[cell]
-            masked[cell] = own if labels[cell] == label else zero
-            weight += masked[cell]
-        if weight == 0:
-            continue
-        sums[cluster, -1] += weight
-        for feature in range(len(tile)):
-            row, total = tile[feature], zero
-            for cell in range(count):
-                total += masked[cell] * row[cell]
-            sums[cluster, feature] += total
+@kernel(fastmath={"reassoc"})
+def _flush(running: Array, sums: Array) -> None:
+    folded = lane_count(running) // FOLDS
+    for place in range(len(sums)):
+        total = 0.0
+        for lane in range(folded):
+            total += running[place * folded + lane]
+        sums[place] += total
+    for place in range(len(running)):
+        running[place] = 0
 
 
 @kernel
 def nearest(
     values: Array,
-    first: int,
-    offset: Array,
-    gain: Array,
-    centroids: Array,
-    metrics: Array | None,
-    labels: Array,
-    squares: Array,
     weights: Array,
+    cells: tuple[int, int],
+    space: Space,
+    metrics: Array | None,
+    out: tuple[Array, Array],
     sums: Array,
 ) -> None:
-    """Label the cells from `first` on, as many as `labels` holds, with their squared distances.
+    """Find the nearest centroid of the cells from `cells[0]` up to `cells[1]`.
 
-    Unless `sums`, `(clusters, features + 1)`, is empty, add those cells to it by their `weights`.
+    Unless they are empty, `out` gets each cell's label and squared distance at the cell's index,
+    and `sums`, a flat `(clusters, features + 1)`, gains the weighted features and the weights.
     """
-    tile = np.empty((len(offset), _TILE), values.dtype)
-    scratch = np.empty(_TILE, values.dtype)
-    for start in range(0, len(labels), _TILE):
-        stop = min(start + _TILE, len(labels))
-        _scale(values, first + start, stop - start, offset, gain, tile)
-        own, least = labels[start:stop], squares[start:stop]
-        if metrics is None:
-            _assign(tile, centroids, own, least, scratch)
-        else:
-            _assign_by_metrics(tile, centroids, metrics, own, least, scratch)
-        _accumulate(tile, weights[start:stop], own, scratch, sums)
+    features, lanes, (start, stop) = len(values), lane_count(values), cells
+    buffers = (
+        aligned_zeros(features * lanes, values),
+        aligned_zeros(len(sums) * lanes // FOLDS, values),
+    )
+    whole = stop - (stop - start) % lanes
+    for first in range(start, whole, _SUMMED_CELLS):
+        _visit(
+            values,
+            weights,
+            (first, min(first + _SUMMED_CELLS, whole)),
+            space,
+            metrics,
+            out,
+            buffers,
+        )
+        _flush(buffers[1], sums)
+    # The last few cells are padded with ones that weigh nothing.
+    rest, light = np.zeros((features, lanes), values.dtype), np.zeros(lanes, values.dtype)
+    for lane in range(lanes if whole < stop else 0):
+        light[lane] = weights[whole + lane] if whole + lane < stop else 0
+        for feature in range(features):
+            rest[feature, lane] = values[feature, min(whole + lane, stop - 1)]
+    ends = np.empty(lanes, np.int32), np.empty(lanes, values.dtype)
+    _visit(rest, light, (0, stop - whole), space, metrics, ends, buffers)
+    _flush(buffers[1], sums)
+    for cell in range(whole, stop if len(out[0]) else whole):
+        out[0][cell], out[1][cell] = ends[0][cell - whole], ends[1][cell - whole]
 
 
-@kernel(fastmath=_FAST)
+@kernel(fastmath={"reassoc", "contract", "nsz"})
 def weighted_powers(row: Array, weights: Array) -> tuple[float, float]:
     """The weighted sums of the values and of their squares, measured from the first value."""
     origin, first, second = np.float64(row[0]), 0.0, 0.0

@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from burnfront.errors import InputError
 from burnfront.regimes.cells import Block, Cells
 from burnfront.regimes.scaling import Floats, Scaling
 
@@ -17,6 +18,8 @@ class Clustering:
     """Scaled, `(clusters, features)`."""
     iterations: int
     converged: bool
+    occupied: int
+    """How many of the clusters held any weight in the last iteration."""
 
 
 def plus_plus(block: Block, scaling: Scaling, clusters: int, random: np.random.Generator) -> Floats:
@@ -61,14 +64,14 @@ def lloyd(
         weights = sums[:, -1:]
         moved = np.divide(sums[:, :-1], weights, out=centroids.copy(), where=weights > 0)
         shift, centroids = np.sum((moved - centroids) ** 2), moved
-        if shift <= tolerance:
-            return Clustering(centroids, iteration, converged=True)
-    return Clustering(centroids, max_iterations, converged=False)
+        if shift <= tolerance or iteration == max_iterations:
+            return Clustering(centroids, iteration, shift <= tolerance, np.count_nonzero(weights))
+    raise InputError("k-means needs at least one iteration.")
 
 
 def inertia(block: Block, scaling: Scaling, centroids: Floats) -> float:
     """The weighted sum of squared distances to the nearest centroid."""
-    return float(np.sum(block.weights * block.nearest(scaling, centroids)[1], dtype=float))
+    return block.weighted_sum(block.nearest(scaling, centroids)[1])
 
 
 def completed(cells: Cells, scaling: Scaling, centroids: Floats, clusters: int) -> Floats:

@@ -48,7 +48,7 @@ def label_runs(
 def _label(regimes: RegimeMap, piece: Piece) -> tuple[Mapping[str, NDArray[Any]], Floats]:
     block = piece.read(regimes.features)
     labels, distances = regimes.assign(block)
-    fields = {
+    fields: dict[str, NDArray[Any]] = {
         "regime": labels.astype(np.int8),
         "distance": distances.astype(np.float32, copy=False),
     }

@@ -43,7 +43,7 @@ def _progress(temperature: Floats, species: Mapping[str, Floats]) -> Floats:
     """From 0 (unburnt) to 1: by the products or, with no composition, by temperature."""
     if not species:
         return (temperature - temperature.min()) / max(np.ptp(temperature), 500)
-    products = sum((species.get(name, 0) for name in _PRODUCTS), np.zeros_like(temperature))
+    products = np.sum([species.get(name, 0 * temperature) for name in _PRODUCTS], axis=0)
     return products / max(products.max(), 0.02)
 
 

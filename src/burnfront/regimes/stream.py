@@ -102,7 +102,7 @@ def survey(runs: Sequence[xr.Dataset], names: Sequence[str], memory: float = KEP
 
 
 def _survey_block(block: Block, share: float) -> tuple[Moments, Block]:
-    moments, size = Moments.of(block.values, block.weights), len(block.weights)
+    moments, size = block.moments(), len(block.weights)
     if share >= 1:
         return moments, block
     # Seeded by content, so that snapshots of one grid are sampled in different places.

@@ -118,7 +118,7 @@ def box_of(dictionary: Path, count: int) -> dict[str, Floats]:
     ):
         return {}
     steps, indices = np.diag(edges) / shape, np.unravel_index(np.arange(count), shape, order="F")
-    fields = {}
+    fields: dict[str, Floats] = {}
     for axis, start, step, index in zip("xyz", vertices[0], steps, indices, strict=True):
         fields |= {
             axis: start + (index + 0.5) * step,

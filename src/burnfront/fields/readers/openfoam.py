@@ -59,7 +59,7 @@ def _snapshot(ranks: list[Rank], time: str, listed: dict[str, str]) -> xr.Datase
     def over_ranks(name: str, component: int | None = None) -> xr.Variable:
         return in_pieces(sizes, lambda rank: _values(folders[rank] / name, sizes[rank], component))
 
-    fields = {}
+    fields: dict[str, xr.Variable] = {}
     for name, kind in listed.items():
         if kind == "Vector":
             fields |= {f"{name}:{part}": over_ranks(name, part) for part in range(3)}

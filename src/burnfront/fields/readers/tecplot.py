@@ -153,6 +153,6 @@ def _cells(zone: _Zone) -> xr.Dataset:
     sizes = zone.shrink * spanned(edges)
     if not zone.centred:
         shares = np.repeat(sizes / zone.corners.shape[1], zone.corners.shape[1])
-        sizes = np.bincount(zone.corners.ravel(), shares, data.sizes["cell"])
+        sizes = np.bincount(zone.corners.ravel(), shares, data.sizes["cell"]).astype(float)
     floor = 1e-12 * sizes.max()
     return data.assign(volume=("cell", np.maximum(sizes, floor), {"dimensions": dimensions}))
