@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import typer
 
-from burnfront.cli import demo, design, detonation, grain, inspect, regimes
+from burnfront.cli import demo, design, detonation, grain, inspect, motor, regimes
 from burnfront.cli.terminal import show_notice, show_task
 from burnfront.errors import BurnfrontError
 from burnfront.runtime.progress import showing_progress
@@ -22,6 +22,7 @@ app.command()(inspect.inspect)
 app.add_typer(regimes.app, name="regimes")
 app.add_typer(detonation.app, name="detonation")
 app.add_typer(grain.app, name="grain")
+app.add_typer(motor.app, name="motor")
 app.add_typer(design.app, name="design")
 app.command()(demo.demo)
 

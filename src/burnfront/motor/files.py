@@ -37,7 +37,7 @@ def read_motor(path: PathLike) -> Motor:
 def write_motor(path: PathLike, motor: Motor) -> None:
     """Write a TOML or openMotor file atomically."""
     if _is_ric(path):
-        from burnfront.motor.ric import ric_text
+        from burnfront.motor.ric_writing import ric_text
 
         with located(path):
             text = ric_text(motor)

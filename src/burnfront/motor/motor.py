@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from burnfront.errors import InputError
 from burnfront.grain import EndBurner, Grain
@@ -62,6 +63,11 @@ class Motor:
     def length(self) -> float:
         """The hardware's, or else the stack's [m]."""
         return self.hardware.length or sum(grain.length for grain in self.grains)
+
+    @property
+    def sources(self) -> list[Path]:
+        """The drawings and meshes that its grains were read from."""
+        return [file for grain in self.grains for file in grain.shape.sources]
 
     def with_propellants(self, change: Callable[[Propellant], Propellant]) -> "Motor":
         """The same motor with `change` made to each of its propellants."""

@@ -1,23 +1,22 @@
-"""openMotor's `.ric` files, from version 0.1."""
+"""Reading openMotor's `.ric` files, from version 0.1."""
 
 import math
-import warnings
 from collections.abc import Mapping
 from typing import Any
 
-from burnfront.errors import BurnfrontWarning, InputError, located
+from burnfront.errors import InputError, located
 from burnfront.motor import ric_yaml
 from burnfront.motor.motor import MAX_GRAINS, Motor
 from burnfront.motor.nozzle import Nozzle
 from burnfront.motor.propellant import MAX_LAWS, BurnLaw, Propellant
 from burnfront.motor.quantities import Part
-from burnfront.motor.ric_grains import grain_from_ric, grain_to_ric, number, word
-from burnfront.motor.settings import Hardware, Limits, OpenMotorSettings, Options
+from burnfront.motor.ric_grains import grain_from_ric, number, word
+from burnfront.motor.settings import Limits, OpenMotorSettings, Options
 from burnfront.store import PathLike
 
-_MOTOR_FILE, _WRITTEN_VERSION, _NEWEST_VERSION = 3, (0, 6, 1), (0, 7)
+MOTOR_FILE, _NEWEST_VERSION = 3, (0, 7)
 _REFERENCE_PRESSURE = 1e6
-_KEYS: dict[type[Part], dict[str, str]] = {
+KEYS: dict[type[Part], dict[str, str]] = {
     Nozzle: {
         "throat": "throat_diameter",
         "exit": "exit_diameter",
@@ -52,7 +51,7 @@ _KEYS: dict[type[Part], dict[str, str]] = {
         "burnoutThrustThres": "thrust_threshold",
     },
 }
-_TO_SI = {"divAngle": math.pi / 180, "convAngle": math.pi / 180, "m": 1e-3}
+TO_SI = {"divAngle": math.pi / 180, "convAngle": math.pi / 180, "m": 1e-3}
 
 
 def _block(entry: object, name: str) -> Any:
@@ -70,18 +69,13 @@ def _blocks(entry: object, name: str, most: int) -> list[Any]:
 def _values(kind: type[Part], block: Mapping[str, Any]) -> dict[str, Any]:
     """The SI values that a block gives, each checked under openMotor's name for it."""
     variables, values = {variable.name: variable for variable in kind.variables()}, {}
-    for key, name in _KEYS[kind].items():
+    for key, name in KEYS[kind].items():
         if key in block or variables[name].default is None:
-            values[name] = number(block, key) * _TO_SI.get(key, 1)
+            values[name] = number(block, key) * TO_SI.get(key, 1)
             if not variables[name].allows(values[name]):
                 with located(key):
                     variables[name].checked(values[name])
     return values
-
-
-def _entries(part: Part) -> dict[str, Any]:
-    entries = {key: getattr(part, name) for key, name in _KEYS[type(part)].items()}
-    return entries | {key: round(entries[key] / _TO_SI[key], 12) for key in _TO_SI.keys() & entries}
 
 
 def _propellant(block: Mapping[str, Any]) -> Propellant:
@@ -96,11 +90,11 @@ def _propellant(block: Mapping[str, Any]) -> Propellant:
 
 
 def _version(document: Mapping[str, Any]) -> tuple[float, ...]:
-    if document.get("type", _MOTOR_FILE) not in (_MOTOR_FILE, [_MOTOR_FILE]):
+    if document.get("type", MOTOR_FILE) not in (MOTOR_FILE, [MOTOR_FILE]):
         raise InputError(
             "its type is not a motor's; it may be a propellant library or preferences."
         )
-    version = document.get("version", list(_WRITTEN_VERSION))
+    version = document.get("version", list(_NEWEST_VERSION))
     if not isinstance(version, list) or not all(isinstance(part, int | float) for part in version):
         raise InputError("version must be a list of numbers, like [0, 6, 1].")
     if tuple(version[:2]) > _NEWEST_VERSION:
@@ -142,37 +136,3 @@ def read_ric(path: PathLike) -> Motor:
             limits=Limits(**limits),
             openmotor=OpenMotorSettings(**settings),
         )
-
-
-def ric_text(motor: Motor) -> str:
-    """A file that openMotor 0.6.1 opens. What would change its results is refused or noted."""
-    propellant = motor.propellants[0]
-    if len(set(motor.propellants)) > 1:
-        raise InputError("openMotor has one propellant for all grains; save the motor as .toml.")
-    grains = []
-    for place, grain in enumerate(motor.grains, 1):
-        with located(f"grain {place}"):
-            grains.append(grain_to_ric(grain))
-    extras = {
-        "chamber filling": motor.options.transient,
-        "erosive burning": motor.options.erosive or propellant.erosive_alpha,
-        "the discharge coefficient": motor.nozzle.discharge_coefficient != 1,
-        "the hardware": motor.hardware != Hardware(),
-    }
-    if lost := [name for name, is_used in extras.items() if is_used]:
-        notice = f"a .ric file has no place for {', '.join(lost)}; a .toml file keeps everything."
-        warnings.warn(notice, BurnfrontWarning, stacklevel=2)
-    # c* goes as the root of temperature, so this carries the efficiency exactly.
-    cooling = propellant.combustion_efficiency**2
-    tabs = [
-        _entries(law) | {"a": law.coefficient, "t": law.temperature * cooling}
-        for law in propellant.laws
-    ]
-    data = {
-        "grains": grains,
-        "nozzle": _entries(motor.nozzle),
-        "propellant": {"name": propellant.name, "density": propellant.density, "tabs": tabs},
-        "config": _entries(motor.options) | _entries(motor.limits) | _entries(motor.openmotor),
-    }
-    kind = ric_yaml.FileType([_MOTOR_FILE])
-    return ric_yaml.dump({"data": data, "type": kind, "version": _WRITTEN_VERSION})

@@ -15,6 +15,8 @@ from burnfront.runtime.jit import kernel
 DEPTH, AREA, VOLUME, PORT, PERIMETER = range(5)
 _STATIONS = 32
 """Along a port that changes. A prism needs one, unless flow erodes it."""
+_MISS, _MOST_ROUGH = 2e-7, 24
+_CUTS = np.array([1 / 64, 1 / 16, 1 / 6, 1 / 3, 1 / 2, 2 / 3, 5 / 6])
 
 
 class Charge(NamedTuple):
@@ -40,11 +42,26 @@ class Solved:
     """(stations, depths, 5)."""
 
 
+def _refined(burn: GrainBurnBack) -> GrainBurnBack:
+    """More depths where a straight line misses the area: at corners, and just after the web."""
+    depth, area, volume = burn.depth, burn.area, burn.volume
+    step = depth[1:] - depth[:-1]
+    miss = abs(step * (area[1:] + area[:-1]) / 2 + volume[1:] - volume[:-1])
+    rough = np.flatnonzero((miss > _MISS * volume[0]) & (step > 1e-5 * burn.burnout))
+    if not len(rough):
+        return burn
+    rough = rough[np.argsort(-miss[rough])[:_MOST_ROUGH], None]
+    return burn.at(np.sort(np.append(depth, depth[rough] + step[rough] * _CUTS)))
+
+
 @lru_cache(maxsize=32)
-def solved(grain: Grain, count: int) -> Solved:
-    """Kept, so that a change of nozzle or propellant costs no burn-back."""
-    burn = burn_back(grain)
-    stations = burn.stations(count)
+def solved(grain: Grain, count: int, edited: tuple[int, ...]) -> Solved:
+    """Kept, so that a change of nozzle or propellant costs no burn-back.
+
+    `edited` holds the times of the grain's own files, so that an edit to one is seen.
+    """
+    burn = _refined(burn_back(grain))
+    stations = burn.sweep.stations(count, burn.depth)
     table = np.empty((*stations.area.shape, 5))
     columns = stations.depth, stations.area, stations.volume, stations.port_area, stations.perimeter
     for place, column in enumerate(columns):
@@ -58,8 +75,10 @@ def solve_grains(grains: Sequence[Grain], erosive: bool) -> list[Solved]:
     for number, grain in enumerate(grains, 1):
         if grain not in found:
             along = max(round(2 * _STATIONS * grain.length / total), 4) if erosive else 1
+            count = along if grain.is_prism else max(along, _STATIONS)
+            edited = tuple(file.stat().st_mtime_ns for file in grain.shape.sources)
             with located(f"grain {number}"):
-                found[grain] = solved(grain, along if grain.is_prism else max(along, _STATIONS))
+                found[grain] = solved(grain, count, edited)
     return [found[grain] for grain in grains]
 
 

@@ -132,7 +132,7 @@ def _depths(burns: Sequence[GrainBurnBack]) -> Floats:
         return np.append(burns[0].depth, burns[0].burnout * _JUST_AFTER)
     parts, done = [], -1.0
     for burn in sorted(burns, key=lambda burn: burn.burnout):
-        after_jumps = burn.depth[burn.depth.searchsorted(burn.jumps, "right")]
+        after_jumps = burn.jumps + burn.sweep.jump_width
         ends = [burn.web, burn.burnout, burn.burnout * _JUST_AFTER]
         parts += [burn.depth[burn.depth > done], burn.jumps, after_jumps, np.array(ends)]
         done = burn.burnout
