@@ -1,5 +1,6 @@
 """Cells as rows of T [K], density [kg/m³] and mass fractions, taken from users' data."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -11,7 +12,8 @@ from burnfront.chemistry import Mechanism, Step
 from burnfront.chemistry.drivers import Cells, Floats
 from burnfront.errors import InputError, located
 from burnfront.fields import chunks, species_of
-from burnfront.fields.layout import cell_counts, path_of
+from burnfront.fields.chunks import glimpse
+from burnfront.fields.layout import cell_counts, path_of, snapshot_count
 from burnfront.runtime.progress import track
 from burnfront.surrogate.scope import COLD
 
@@ -58,6 +60,12 @@ def as_states(
     np.maximum(Y, 0, out=Y)
     Y /= Y.sum(axis=1, keepdims=True)
     return states
+
+
+def digest_of(data: xr.Dataset) -> str:
+    """Tells a run from others, whatever its file is called."""
+    (last,) = glimpse(data, ["T"], snapshot_count(data) - 1).values()
+    return hashlib.sha256(last.astype(np.float32).tobytes()).hexdigest()[:16]
 
 
 def read_states(runs: Sequence[xr.Dataset], gas: Mechanism, seed: int = 0) -> Floats:

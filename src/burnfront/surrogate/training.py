@@ -1,8 +1,7 @@
 """From snapshots to a surrogate: widen the data, label it exactly, and fit each regime."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +19,7 @@ from burnfront.surrogate.model import Surrogate
 from burnfront.surrogate.routing import Routing
 from burnfront.surrogate.school import School
 from burnfront.surrogate.scope import Job
-from burnfront.surrogate.states import read_states
+from burnfront.surrogate.states import digest_of, read_states
 from burnfront.surrogate.survey import fresh_gas, scope_of
 from burnfront.surrogate.widening import Widening
 
@@ -31,9 +30,9 @@ _ROLL_OUTS = (0.25, 0.5, 0.75)
 
 @dataclass(frozen=True)
 class Effort:
-    """How much training to do. What is left open follows from the size of the mechanism."""
+    """How much training to do. What is left open gets a default that suits the mechanism."""
 
-    steps: int = 20_000
+    steps: int | None = None
     """Of the optimiser, for each regime. The global network gets their sum."""
     examples: int | None = None
     width: int | None = None
@@ -66,6 +65,7 @@ def train(
     scope = scope_of(gas, job, states, fresh)
     labeller = Labeller(gas, scope, Routing.of(regimes, gas.species))
     is_small = len(scope.changing) <= 16
+    steps = effort.steps or 20_000
     count = effort.examples or (2_000_000 if is_small else 600_000)
     widths = [effort.width or (64 if is_small else 96)] * 3 + [len(scope.changing)]
     widening = Widening(gas, job, _balanced(states, labeller, count // 2, random), fresh, random)
@@ -82,11 +82,12 @@ def train(
         examples += labelled(widening.around(widening.hot))
     scales = _scales(examples, job)
     maps = [regimes, None] if regimes and effort.baseline else [regimes]
-    school = School.start(examples, scope, scales, maps, widths, effort.steps, random)
+    school = School.start(examples, scope, scales, maps, widths, steps, random)
     origin = {
         "data": [Path(path_of(data)).name for data in runs],
+        "digests": list(map(digest_of, runs)),
         "cells": len(states),
-        "steps": effort.steps,
+        "steps": steps,
         "seed": effort.seed,
     }
     with threadpool_limits(1), task("Training", 1) as advance:
