@@ -6,7 +6,17 @@ from collections.abc import Sequence
 
 import typer
 
-from burnfront.cli import demo, design, detonation, grain, inspect, motor, regimes
+from burnfront.cli import (
+    chemistry,
+    demo,
+    design,
+    detonation,
+    grain,
+    inspect,
+    motor,
+    regimes,
+    surrogate,
+)
 from burnfront.cli.terminal import show_notice, show_task
 from burnfront.errors import BurnfrontError
 from burnfront.runtime.progress import showing_progress
@@ -20,6 +30,8 @@ app = typer.Typer(
 )
 app.command()(inspect.inspect)
 app.add_typer(regimes.app, name="regimes")
+app.add_typer(surrogate.app, name="surrogate")
+app.add_typer(chemistry.app, name="chemistry")
 app.add_typer(detonation.app, name="detonation")
 app.add_typer(grain.app, name="grain")
 app.add_typer(motor.app, name="motor")
