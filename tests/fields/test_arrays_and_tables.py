@@ -126,6 +126,14 @@ def test_table_cut_within_a_row(burnfront, tmp_path, table):
     assert "cut short" in burnfront("inspect", tmp_path / "cells.csv").error
 
 
+def test_units_in_cells_and_gaps_in_a_table(burnfront, tmp_path, table, same_states):
+    table.assign(p=[f"{p / 1e5} bar" for p in table["p"]], run="a").to_csv(tmp_path / "a.csv")
+    same_states(open_fields(tmp_path / "a.csv"))
+    table.loc[3, "Y_OH"] = np.nan
+    table.to_csv(tmp_path / "b.csv", index=False)
+    assert "'Y_OH', row 5" in burnfront("inspect", tmp_path / "b.csv").error
+
+
 def test_parquet_in_row_groups_with_a_column_of_times(tmp_path, table, same_states):
     pd.concat([table.assign(time=t) for t in (0.5, 1.5)]).to_parquet(
         tmp_path / "cells.parquet", row_group_size=25, index=False

@@ -71,7 +71,8 @@ def _listed(data: xr.Dataset, axes: Sequence[xr.Variable]) -> xr.Dataset:
     if count > _MOST_LISTED or any(axis.dims != ("cell",) for axis in axes):
         return _noted(data)
     lines = [(axis, line) for axis in axes if len(line := np.unique(axis.compute().values)) > 1]
-    if math.prod(len(line) for _, line in lines) != count:
+    finite = all(np.isfinite(line).all() for _, line in lines)
+    if not finite or math.prod(len(line) for _, line in lines) != count:
         return _noted(data)
     if all(_even(line) for _, line in lines):
         return data.assign_attrs(cell_size=math.prod(widths(line).mean() for _, line in lines))

@@ -58,7 +58,7 @@ def find_composition(
         match = re.fullmatch(r"(.*?)(?:\s*\[(.*)\]|\s+\((.*)\))?", name.strip(), re.DOTALL)
         assert match
         unit = (units.get(name) or match[2] or match[3] or "").strip().lower()
-        basis, species = _parse(match[1])
+        basis, species = parse_species(match[1])
         if species and unit in _FRACTION_UNITS:
             if species in families[basis]:
                 raise InputError(
@@ -78,7 +78,8 @@ def find_composition(
     return Composition(basis, fields)
 
 
-def _parse(name: str) -> tuple[str, str]:
+def parse_species(name: str) -> tuple[str, str]:
+    """The basis and the species that a field's name gives; either may be empty."""
     if match := re.fullmatch(r"(.+?)[ ._](mass|mol)(?:e|ar)?[ _]fraction", name, re.IGNORECASE):
         return ("mass" if match[2].lower() == "mass" else "mole"), match[1]
     for prefixes in (_PREFIXES, _WEAK_PREFIXES):

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -11,8 +13,9 @@ import xarray as xr
 
 from burnfront.errors import InputError
 from burnfront.fields.layout import AXES
-from burnfront.fields.names import named
+from burnfront.fields.names import QUANTITIES, STATE, named, split_name
 from burnfront.fields.options import ReadOptions
+from burnfront.fields.species import parse_species, surely_species
 from burnfront.store import PathLike
 from burnfront.tables import numbers, read_table
 
@@ -27,17 +30,33 @@ def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
         if cause.startswith("no header"):
             cause = "no header row; name the columns with --columns, as in --columns x,T,Y_H2."
         raise InputError(cause) from error
-    columns = {name: numbers(column) for name, column in frame.items() if _numeric(column)}
-    last = list(columns.values())[-1] if columns else np.zeros(1)
-    if np.isnan(last[-1]) and not np.isnan(last[:-1]).any():
+    gaps = frame.iloc[:, -1].isna().to_numpy()
+    if gaps[-1] and not gaps[:-1].any():
         raise InputError(f"its last row, {frame.index[-1]}, is incomplete; was it cut short?")
-    data = xr.Dataset({name: ("cell", values) for name, values in columns.items()})
+    frame = frame.dropna(axis=1, how="all").rename(columns=partial(normalize, "NFKC"))
+    data = xr.Dataset(dict(filter(None, (_field(column) for _, column in frame.items()))))
     return snapshots_of(data.assign_attrs(format="table"), options)
 
 
-def _numeric(column: pd.Series) -> bool:
-    """Mostly numbers, so that any text in it is a mistake."""
-    return bool(2 * pd.to_numeric(column, errors="coerce").count() > max(column.count(), 1))
+def _field(column: pd.Series) -> tuple[str, xr.Variable] | None:
+    """A column by name, unless it is text that nothing needs."""
+    name = str(column.name)
+    quantity = next((ours for ours in (*STATE, *AXES, "volume") if named(ours, [name])), None)
+    needed = quantity or surely_species(parse_species(split_name(name, "")[0])[1])
+    if 2 * pd.to_numeric(column, errors="coerce").count() > column.count():
+        values = numbers(column)
+    elif quantity:  # each cell carries its unit
+        unit = QUANTITIES[quantity].unit
+        stem, stated = split_name(name, unit)
+        name, values = f"{stem} [{unit}]", numbers(column, unit, stated)
+    elif needed:
+        values = numbers(column)
+    else:
+        return None
+    if needed and not np.isfinite(values).all():
+        row = column.index[np.isfinite(values).argmin()]
+        raise InputError(f"column {column.name!r}, row {row}: empty, NaN or infinite; fill it in.")
+    return name, xr.Variable("cell", values)
 
 
 def snapshots_of(data: xr.Dataset, options: ReadOptions) -> list[xr.Dataset]:
