@@ -12,7 +12,15 @@ import trimesh
 
 from burnfront.errors import InputError
 from burnfront.grain import (
-    Custom, Grain, MeshPort, Revolved, Tube, burn_back, grain_from_table, read_grain, write_grain,
+    Custom,
+    Grain,
+    MeshPort,
+    Revolved,
+    Tube,
+    burn_back,
+    grain_from_table,
+    read_grain,
+    write_grain,
 )  # fmt: skip
 from burnfront.grain.formats import export
 from burnfront.grain.formats.dxf import read_dxf
@@ -128,8 +136,27 @@ def test_units_come_from_the_drawing_or_the_user(drawn, tmp_path):
     assert at_ignition(read_dxf(inches, R))[1] == pytest.approx(25.4 * pi)
     bare = tmp_path / "bare.dxf"
     bare.write_text(
-        "\n".join("0 SECTION 2 ENTITIES 0 CIRCLE 10 0 20 0 40 5 0 ENDSEC 0 EOF".split())
-    )  # noqa: SIM905
+        "\n".join(
+            [
+                "0",
+                "SECTION",
+                "2",
+                "ENTITIES",
+                "0",
+                "CIRCLE",
+                "10",
+                "0",
+                "20",
+                "0",
+                "40",
+                "5",
+                "0",
+                "ENDSEC",
+                "0",
+                "EOF",
+            ]
+        )
+    )
     for path in (bare, drawn(lambda space: space.add_circle((0, 0), 5), 0)):
         with pytest.raises(InputError, match=r"\.dxf: the drawing states no units"):
             read_dxf(path, R)

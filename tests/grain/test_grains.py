@@ -8,7 +8,14 @@ import pytest
 
 from burnfront.errors import InputError
 from burnfront.grain import (
-    Cone, EndBurner, Grain, PartialFinocyl, Revolved, Tube, burn_back, summarize,
+    Cone,
+    EndBurner,
+    Grain,
+    PartialFinocyl,
+    Revolved,
+    Tube,
+    burn_back,
+    summarize,
 )  # fmt: skip
 from burnfront.grain.space.sweep import SpaceSweep
 from burnfront.runtime.threads import use_threads
@@ -179,3 +186,9 @@ def test_many_solids_are_summarised_at_once():
 def test_an_impossible_grain_is_refused(shape, more, message):
     with pytest.raises(InputError, match=message):
         burn_back(Grain(shape=shape, length=L, **more))
+
+
+def test_a_port_through_a_dome_stays_open_at_its_end():
+    burn = burn_back(Grain(shape=TUBE, length=L, aft_dome=0.03))
+    assert burn.stations().port_area[-1, [0, -1]] == pytest.approx(pi * 0.01**2, rel=1e-2)
+    assert burn.web == pytest.approx(0.03, rel=1e-3)

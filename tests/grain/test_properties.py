@@ -96,3 +96,22 @@ def test_a_polygon_of_many_corners_is_exact(vertices):
     np.testing.assert_allclose(
         burn.perimeter, 0.5 * sides + 2 * pi * burn.depth + island, rtol=5e-5
     )
+
+
+@pytest.mark.parametrize("seed", [6, 347, 419, 431])
+def test_extra_vertices_along_the_edges_change_nothing(seed):
+    port = random_port(seed)
+    burn = burn_back(Custom(port=port, outer_radius=1.0), np.linspace(0, 1, 3000))
+    other = burn_back(Custom(port=port.segmentize(0.013), outer_radius=1.0), burn.depth)
+    np.testing.assert_allclose(other.perimeter, burn.perimeter, atol=1e-4 * burn.perimeter.max())
+
+
+def test_a_drawings_symmetry_is_used_only_if_it_is_exact():
+    def folds(port):
+        return Custom(port=port, outer_radius=1.0).outline().folds
+
+    cross = shapely.box(-0.5, -0.1, 0.5, 0.1) | shapely.box(-0.1, -0.5, 0.1, 0.5)
+    assert folds(cross) == 4
+    assert folds(affinity.scale(cross, 1, 1 + 1e-7)) == 2
+    assert folds(cross - shapely.box(0.3, -0.01, 0.31, 0.01)) == 1
+    assert folds(affinity.translate(cross, 0, 1e-7)) == 0

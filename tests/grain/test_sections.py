@@ -127,6 +127,15 @@ def test_inverted_fins_and_spokes_stand_in_the_port(sections):
     assert burn_back(sections["wagon_wheel"]).web == pytest.approx(0.006)
 
 
+def test_the_pointed_stars_arcs_follow_its_curved_flanks(sections):
+    angle = np.arange(6000) * 2 * pi / 6000
+    aside = abs((angle + pi / 6) % (pi / 3) - pi / 6)
+    points = 0.006 / (np.sin(aside) + 0.006 / 0.025) * np.exp(1j * angle)
+    drawn = Custom(port=shapely.Polygon(np.c_[points.real, points.imag]), outer_radius=R)
+    burn = burn_back(sections["pointed_star"])
+    assert_close(burn.perimeter, burn_back(drawn, burn.depth).perimeter)
+
+
 def test_the_stars_closed_form_and_the_engine_agree():
     rng = np.random.default_rng(1)
     for inner, web, fillet, share in rng.uniform(

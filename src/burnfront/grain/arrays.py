@@ -1,5 +1,7 @@
 """Names for the arrays that geometry passes around."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,3 +11,6 @@ Flags = NDArray[np.bool_]
 Points = NDArray[np.complex128]
 """Points of the plane, as x + iy."""
 Records = NDArray[np.void]
+
+as_variable: Any = np.int64
+"""For a whole number passed between kernels: Numba would compile once more for a literal."""

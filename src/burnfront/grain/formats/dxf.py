@@ -7,6 +7,7 @@ from typing import Any
 import ezdxf
 import numpy as np
 from ezdxf import units
+from ezdxf.enums import InsertUnits
 
 from burnfront.errors import InputError, located, unknown
 from burnfront.grain.entries import check_size, metres_in
@@ -70,8 +71,8 @@ def _scale(document: Any, path: Path) -> float:
     # For a file without a header, ezdxf makes one up that says metres.
     code = document.header.get("$INSUNITS", 0) if b"$INSUNITS" in path.read_bytes() else 0
     try:
-        return 1 / units.conversion_factor(units.M, code)
-    except (TypeError, ValueError, IndexError) as error:
+        return 1 / units.conversion_factor(InsertUnits.Meters, InsertUnits(code))
+    except (TypeError, ValueError) as error:
         raise InputError(
             "the drawing states no units ($INSUNITS); set them in the drawing, or give "
             'unit = "mm" (--unit mm) or whichever they are.'

@@ -55,7 +55,8 @@ def successors(pieces: Records) -> Ints:
 @cache
 def _case(folds: int, support_radius: float) -> tuple[Loop, Records]:
     """The case, or its first half sector. No front crosses a mirror line, so each is a wall."""
-    loop, walls = circle(1.0), [(1, 1, 1.0)]
+    loop = circle(1.0)
+    walls: list[tuple[complex, complex, float]] = [(1, 1, 1.0)]
     if folds:
         edge = np.exp(1j * math.pi / folds)
         loop = polygon([0, 1, edge], [0, math.tan(math.pi / folds / 4), 0])

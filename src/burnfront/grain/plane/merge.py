@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from burnfront.grain.arrays import Floats, Ints, Records
+from burnfront.grain.arrays import Floats, Ints, Records, as_variable
 from burnfront.grain.plane.pieces import PIECE, Piece, cross, dot, faces, grown, lay, level, ray
 from burnfront.runtime.jit import kernel
 
@@ -135,7 +135,7 @@ def merge(vertices: Floats, loop_ends: Ints, part_of_loop: Ints, ports: int) -> 
     for part in range(len(first_piece) - 1):
         first, last = first_piece[part], first_piece[part + 1]
         for i in range(first, last):
-            piece, cuts[1], found = pieces[i], 1.0, np.int64(2)
+            piece, cuts[1], found = pieces[i], 1.0, as_variable(2)
             for j in range(len(pieces) - (last - first)):
                 other = pieces[j if j < first else j + last - first]
                 found = _note_meetings(piece, other, cuts, found)

@@ -9,7 +9,8 @@ from burnfront.grain.arrays import Floats, Records
 from burnfront.grain.lazy import lazy
 from burnfront.grain.plane.boundary import Boundary, boundary_of
 from burnfront.grain.plane.outline import Outline
-from burnfront.grain.plane.strips import SLACK, curves, trace
+from burnfront.grain.plane.strips import SLACK, curves
+from burnfront.grain.plane.tracing import trace
 from burnfront.grain.shape import Section
 from burnfront.grain.sweep import Sweep
 

@@ -25,6 +25,11 @@ class WagonWheel(Section, name="wagon_wheel"):
             self.inner_radius + self.tip_length + self.web + self.fillet < self.outer_radius,
             "{inner_radius} + {tip_length} + {web} + {fillet} leaves no spoke in {outer_radius}",
         )
+        half = self.spoke_width / 2
+        yield (
+            self.fillet * (half**2 + self.tip_length**2) ** 0.5 <= self.inner_radius * half,
+            "{fillet} is too large for the port to stay open between tips at {inner_radius}",
+        )
 
     def outline(self) -> Outline:
         # Spokes are drawn fatter and the port smaller, so that the fillet rounds the roots.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from burnfront.grain.arrays import Floats, Ints
+from burnfront.grain.arrays import Floats, Ints, as_variable
 from burnfront.grain.space.vectors import Vector, inner, moved, outer, row
 from burnfront.runtime.jit import kernel
 
@@ -43,7 +43,7 @@ def spherical_triangles(limits: Floats, first_limit: Ints, inward: Floats) -> tu
         first, last = first_limit[vertex], first_limit[vertex + 1]
         polygon, spare = np.empty((last - first + 3, 3)), np.empty((last - first + 3, 3))
         for octant in range(8 if last > first else 0):
-            size = np.int64(3)
+            size = as_variable(3)
             for corner in range(3):
                 for axis in range(3):
                     polygon[corner, axis] = (corner == axis) * (1.0 - 2 * (octant >> axis & 1))
@@ -51,7 +51,7 @@ def spherical_triangles(limits: Floats, first_limit: Ints, inward: Floats) -> tu
                 size = _clip(polygon, size, row(limits, i), spare)
                 polygon, spare = spare, polygon
             for i in range(1, size - 1):
-                a, b, c = row(polygon, np.int64(0)), row(polygon, i), row(polygon, i + 1)
+                a, b, c = row(polygon, as_variable(0)), row(polygon, i), row(polygon, i + 1)
                 middle = moved(moved(a, 1.0, b), 1.0, c)
                 if abs(inner(a, outer(b, c))) > 1e-10 and inner(middle, row(inward, vertex)) > 0:
                     for corner, direction in enumerate((a, b, c)):

@@ -20,7 +20,7 @@ from burnfront.runtime.threads import map_blocks
 
 _RAYS_PER_ROOT = 5000
 """Each feature miscounts by about one ray, so the rays needed go as the root of their number."""
-_FEWEST, _MOST = 20_000, 1_500_000
+_FEWEST, _MOST = 20_000, 1_000_000
 _BLOCK, _BATCH = 4096, 65_536
 _GOLDEN = (math.sqrt(5) - 1) / 2
 

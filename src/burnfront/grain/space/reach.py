@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from burnfront.grain.arrays import Floats, Ints
+from burnfront.grain.arrays import Floats, Ints, as_variable
 from burnfront.grain.space.bodies import Case
 from burnfront.grain.space.vectors import Vector, inner, moved, outer, row
 from burnfront.runtime.jit import kernel
@@ -130,7 +130,7 @@ def find_reaches(
     zones: Ints,
 ) -> None:
     """Fill in each ray's reach and zone. `table` has four rows a face: its corners and normal."""
-    angle, stop = math.pi / max(case.folds, 1), np.int64(0)
+    angle, stop = math.pi / max(case.folds, 1), as_variable(0)
     mirror = (math.sin(angle), -math.cos(angle), 0.0)
     for i in range(len(points)):
         normal = row(normals, i)

@@ -65,7 +65,7 @@ def burning_surface(
     z = in_port[_gap_to_case(in_port, case)[0] < _FACET_GAP, 2]
     domes = [z < case.forward_dome - 1e-9, z > case.length - case.aft_dome + 1e-9]
     return Surface(
-        Faces(*(column[~inert] for column in faces)),
+        Faces._make(column[~inert] for column in faces),
         _edges(triangles, corners, sides, normal, inert),
         _tips(vertices, triangles, units(sides), normal, inert),
         set(np.select(domes, [FORWARD_DOME, AFT_DOME], SIDE).tolist()),
@@ -112,7 +112,7 @@ def _edges(triangles: Ints, corners: Floats, sides: Floats, normal: Floats, iner
     # Beside a wall, the fan ends along the wall: a quarter turn past the wall's inward normal.
     turn += math.pi / 2 * inert[other]
     edges = Edges(corners.reshape(-1, 3)[once], along, normal[own], onward, turn)
-    return Edges(*(column[turn > 1e-9] for column in edges))
+    return Edges._make(column[turn > 1e-9] for column in edges)
 
 
 def _tips(vertices: Floats, triangles: Ints, sides: Floats, normal: Floats, inert: Flags) -> Tips:

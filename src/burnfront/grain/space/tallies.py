@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from burnfront.grain.arrays import Floats, Ints
+from burnfront.grain.arrays import Floats, Ints, as_variable
 from burnfront.grain.plane.strips import count_up_to
 from burnfront.grain.space.rays import Rays
 from burnfront.runtime.jit import kernel
@@ -66,7 +66,7 @@ def _add_crossings(
     for i in range(len(reach)):
         slab, power = min(max(int(place[i]), 0), len(sums) - 1), order[i] + 1
         rate, step = weight[i] / power, 1 if drift[i] > 0 else -1
-        entered, since = 0.0, np.int64(0)
+        entered, since = 0.0, as_variable(0)
         while entered < reach[i]:
             left = reach[i]
             if drift[i] and 0 <= slab + step < len(sums):
