@@ -1,6 +1,6 @@
 """Cells to cluster, in blocks that may be in memory, on disk or on a cluster's workers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
 from operator import add
@@ -23,6 +23,11 @@ _CELLS_PER_COPY = 2**14
 """Few enough that rows being turned into columns stay in the cache."""
 
 
+def precision(kinds: Iterable[np.dtype[Any]]) -> np.dtype[Any]:
+    """A block is float32 only if all its features are."""
+    return np.dtype(np.float32 if all(kind == np.float32 for kind in kinds) else np.float64)
+
+
 @dataclass(frozen=True)
 class Block:
     """Cells in memory."""
@@ -39,9 +44,9 @@ class Block:
 
     @classmethod
     def of(cls, columns: Sequence[NDArray[Any]], weights: NDArray[Any] | float = 1.0) -> "Block":
-        """Copy one array per feature into a block; it is float32 only if they all are."""
-        single = all(column.dtype == np.float32 for column in columns)
-        values = np.empty((len(columns), len(columns[0])), np.float32 if single else np.float64)
+        """Copy one array per feature into a block."""
+        kind = precision(column.dtype for column in columns)
+        values = np.empty((len(columns), len(columns[0])), kind)
         spread = np.empty(values.shape[1], values.dtype)
         given = np.broadcast_to(weights, spread.shape)
 

@@ -10,7 +10,7 @@ import xarray as xr
 
 from burnfront.fields import Chunk, chunks
 from burnfront.fields.layout import axes_of, cell_counts, cell_size
-from burnfront.regimes.cells import Block, Cells
+from burnfront.regimes.cells import Block, Cells, precision
 from burnfront.regimes.scaling import Moments
 from burnfront.runtime.cluster import keep_tasks
 from burnfront.runtime.progress import task
@@ -30,8 +30,14 @@ class Piece:
     """What a cell weighs, per unit of its volume if it has one."""
 
     def read(self, names: Sequence[str]) -> Block:
-        volume = self.chunk.read("volume") if "volume" in self.chunk.variables else 1.0
-        return Block.of([self.chunk.read(name) for name in names], self.weight * volume)
+        """A field at a time, so that each reuses the memory of the last."""
+        fields = self.chunk.variables
+        kind = precision(fields[name].dtype for name in names)
+        values = np.empty((len(names), self.chunk.size), kind)
+        for row, name in zip(values, names, strict=True):
+            row[:] = self.chunk.read(name)
+        volume = self.chunk.read("volume") if "volume" in fields else 1.0
+        return Block(values, np.full(self.chunk.size, self.weight * volume, kind))
 
 
 def pieces_of(runs: Sequence[xr.Dataset], names: Sequence[str]) -> list[Piece]:
@@ -88,7 +94,7 @@ def survey(runs: Sequence[xr.Dataset], names: Sequence[str], memory: float = KEP
     """Read the named fields once. They stay in memory if they fit in `memory` [bytes]."""
     pieces = pieces_of(runs, names)
     count = sum(piece.chunk.size for piece in pieces)
-    width = max(data[name].dtype.itemsize for data in runs for name in names)
+    width = precision(data[name].dtype for data in runs for name in names).itemsize
     kept = count * (len(names) + 1) * width <= memory
     readers = [partial(piece.read, names) for piece in pieces]
     cells = Cells(keep_tasks(call, readers) if kept else readers)
