@@ -10,7 +10,7 @@ import pytest
 import shapely
 import trimesh
 
-from burnfront.errors import InputError
+from burnfront.errors import BurnfrontWarning, InputError
 from burnfront.grain import (
     Custom,
     Grain,
@@ -270,6 +270,12 @@ def test_a_faulty_mesh_says_what_and_where(meshed, tmp_path):
     (tmp_path / "port.stl").write_text("not a mesh")
     with pytest.raises(InputError, match="not an STL mesh"):
         burn_back(grain)
+
+
+def test_a_mesh_of_the_propellant_gets_a_notice(meshed):
+    tube = trimesh.creation.annulus(10, 40, 100).apply_translation((0, 0, 50))
+    with pytest.warns(BurnfrontWarning, match="it is read as the port"):
+        meshed(tube).shape.port(0.1)
 
 
 def test_the_sample_grain_file():

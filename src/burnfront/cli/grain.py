@@ -1,5 +1,6 @@
 """`burnfront grain`: how a section or a whole grain burns."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -7,7 +8,7 @@ import typer
 
 from burnfront.cli.options import AsJson, ReportFile, check_outputs, quantity
 from burnfront.cli.terminal import show_result
-from burnfront.errors import InputError, located
+from burnfront.errors import InputError, located, unknown
 
 app = typer.Typer(help="Burn back a grain of any shape.", no_args_is_help=True)
 
@@ -44,11 +45,13 @@ def burnback(
     check_outputs([*(export or ()), report], [file, *getattr(subject, "shape", subject).sources])
     for path in shapes:
         with located(path):
+            if path.suffix.lower() not in formats.EXPORTS:
+                raise unknown("format", path.suffix, (".csv", *formats.EXPORTS))
             formats.check_export(path, subject)
     depths = [quantity("--depth", text, "m") for text in depth] if depth else None
     if depths and min(depths) < 0:
         raise InputError("--depth: a depth cannot be below zero.")
-    with located(file):
+    with nullcontext() if file.suffix.lower() == ".stl" else located(file):  # a mesh names itself
         burn = burn_back(subject, depths)
     result = figures(burn, metric) | curves(burn)
     for path in export or ():

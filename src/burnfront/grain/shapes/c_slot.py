@@ -10,7 +10,7 @@ from burnfront.grain.variables import MAX_LENGTH, length
 
 @dataclass(frozen=True, kw_only=True)
 class CSlot(Section, name="c"):
-    """One slot, from `slot_offset` on the x axis out through the case."""
+    """One slot, from a point of the x axis out through the case."""
 
     slot_width: float = length("full width of the slot")
     slot_offset: float = length(

@@ -1,11 +1,13 @@
 """A port from a closed mesh."""
 
+import math
 import os
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from burnfront.errors import InputError, located
+from burnfront.errors import BurnfrontWarning, InputError, located
 from burnfront.grain.entries import beside, metres_in
 from burnfront.grain.shape import Solid
 
@@ -39,7 +41,15 @@ class MeshPort(Solid, name="mesh"):
         from burnfront.grain.formats.stl import read_stl
 
         with located(self.file):
-            return read_stl(self.file, metres_in(self.unit), self.axis, length)
+            body = read_stl(self.file, metres_in(self.unit), self.axis, length)
+        if abs(body.project().hull().area() / (math.pi * self.outer_radius**2) - 1) < 0.02:
+            warnings.warn(
+                f"{self.file} is as wide as the case, as the propellant would be; "
+                "it is read as the port.",
+                BurnfrontWarning,
+                stacklevel=2,
+            )
+        return body
 
     @classmethod
     def read_geometry(
