@@ -26,7 +26,7 @@ def element_shares(
             for other, other_atoms in enumerate(by_element)
         }
         # The matrix is singular for pure water, and for an element that is absent.
-        row[element] = row[element] * (1 + 1e-14) + 1e-200
+        row[element] = maximum(1e-200, row[element] + row[element] * 1e-14)
         matrix.append(row)
     multipliers = factorise(matrix).solve(wanted)
     return [dot(one.atoms, multipliers) for one in species]

@@ -28,7 +28,7 @@ def check_blocks(check: Check) -> list[Block]:
         _error_table(check),
         Picture(
             parity_plots(check),
-            "The networks' answers against the exact ones, for a sample of cells from every regime.",
+            "The networks' answers against the exact ones, for cells from every regime.",
         ),
     ]
     if max(cell_counts(check.runs[0])) <= _MOST_CELLS_DRAWN:

@@ -100,7 +100,7 @@ def measure_accuracy(model: Surrogate, hot: Floats, dt: float) -> Accuracy:
 
 
 def _across_borders(labeller: Labeller, pairs: Floats) -> Floats:
-    """Of pairs of states (2, pairs, …), those in two regimes, brought to either side of a border."""
+    """Those pairs of states (2, pairs, …) that span two regimes, closed in on the border."""
     near, far = pairs[:, labeller.regimes_of(pairs[0]) != labeller.regimes_of(pairs[1])]
     home = labeller.regimes_of(near)
     for _ in range(30):

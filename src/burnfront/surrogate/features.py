@@ -81,7 +81,7 @@ def _nearness(roots: Sequence[Real], implied: Sequence[Real]) -> tuple[Real, lis
     """
     gaps = [goal - root for root, goal in zip(roots, implied, strict=True)]
     offsets = [gap / (root + goal) for gap, root, goal in zip(gaps, roots, implied, strict=True)]
-    gate = minimum(sqrt(dot(offsets, offsets) / len(offsets) + 1e-60) / _LINEAR, 1.0)
+    gate = minimum(sqrt(dot(offsets, offsets) / len(offsets) + 1e-32) / _LINEAR, 1.0)
     slack = 1 - minimum(sqrt(dot(gaps, gaps)) / _FAR, 1.0)
     enlarged = [offset * (1 / gate) for offset in offsets]
     shown = [slack * x / sqrt(absolute(x) + _LINEAR / 4) for x in enlarged]

@@ -40,6 +40,8 @@ DT, REGIME, TRUSTED, GATE, NETWORK = range(5)
 _NONE = 1e-14
 """A mass fraction that counts as absent."""
 _LARGEST_OUTPUT = 20.0
+_MOST_GAIN = 1.0
+"""[J/kg]: under a millikelvin, which allows for the seams in species' polynomials."""
 _MOST_DEFECT = 0.04
 """A network that is this far from conserving atoms by itself is not trusted."""
 
@@ -153,18 +155,19 @@ def _defect(kinetics: Kinetics, before: Sequence[Real], after: Sequence[Real]) -
 def _conserving(
     kinetics: Kinetics, scope: Scope, cell: Cell, amounts: Sequence[Real]
 ) -> tuple[Cell, Real]:
-    """The cell after its step, and whether it came out with its elements and a temperature."""
-    species = kinetics.species
+    """The cell after its step, and whether it came out with its elements and energy."""
+    species, hold = kinetics.species, scope.job.hold
     before = thermo.amounts_of(species, cell.Y)
     # A correction that empties a species leaves a remainder, which `conserving` removes.
     amounts = with_elements_of(species, amounts, before)
-    ended = conserving(species, cell, amounts, cell.T, scope.job.hold, iterations=4)
-    sound = where_less(
-        absolute(ended.T - cell.T), 2 * cell.T, where_less(0.0, ended.T, 1.0, 0.0), 0.0
+    ended = conserving(species, cell, amounts, cell.T, hold, iterations=4)
+    after = thermo.amounts_of(species, ended.Y)
+    gained = thermo.energy_at(species, ended.T, after, hold) - thermo.energy_at(
+        species, cell.T, before, hold
     )
-    after = elements_in(species, thermo.amounts_of(species, ended.Y))
-    for old, new in zip(elements_in(species, before), after, strict=True):
-        sound = where_less(absolute(new - old), 1e-13 * old + 1e-300, sound, 0.0)
+    sound = where_less(absolute(gained), _MOST_GAIN, where_less(0.0, ended.T, 1.0, 0.0), 0.0)
+    for old, new in zip(elements_in(species, before), elements_in(species, after), strict=True):
+        sound = where_less(1e-13 * old, absolute(new - old), 0.0, sound)
     return ended, sound
 
 

@@ -18,7 +18,7 @@ COLD = 600.0
 class Job:
     """What the networks stand in for."""
 
-    target: Target = "rates"
+    target: Target
     hold: Hold = "volume"
     steps: tuple[float, float] = (1e-9, 2e-8)
     """The shortest and longest step [s]. Rates use them only to widen the training data."""

@@ -55,10 +55,11 @@ def train(
     runs: Sequence[xr.Dataset],
     gas: Mechanism,
     regimes: RegimeMap | None,
-    job: Job = Job(),
-    effort: Effort = Effort(),
+    job: Job,
+    effort: Effort | None = None,
 ) -> Surrogate:
     """A network for each regime; with no regimes, one global network."""
+    effort = effort or Effort()
     random = np.random.default_rng(effort.seed)
     states = read_states(runs, gas, effort.seed)
     fresh = fresh_gas(states)

@@ -40,7 +40,8 @@ def _unless(passes: bool, objection: str) -> str:
 def _on_cells(check: Check) -> Iterator[Finding]:
     found = check.accuracy
     what = "rate" if check.model.target == "rates" else f"change over {check.dt:.3g} s"
-    text = f"{found.local.mean:.2%} of the deviation of a species' {what}, on {found.sizes.sum():,} hot cells"
+    text = f"{found.local.mean:.2%} of the deviation of a species' {what}"
+    text += f", on {found.sizes.sum():,} hot cells"
     yield Finding(
         "Error", text, _unless(found.local.mean < 0.1, f"its error is over 10 % ({_MORE_TRAINING})")
     )

@@ -103,17 +103,21 @@ class Widening:
         return np.concatenate([kept, self.perturbed(moved), relaxed])
 
     def visited(self, advance: Callable[..., Step], starts: Floats, count: int) -> Floats:
-        """States that a surrogate reaches by its own steps, among small kicks like a flow's."""
-        states = self.draw(starts, count // _VISITS + 1)
-        fresh = self.shocked(len(states) // 2)
-        states[: len(fresh)] = fresh
-        dt = self.steps(len(states))
-        kicks = self._log_uniform(1e-4, 1e-2, len(states)) * self.random.normal(size=len(states))
+        """States that a surrogate reaches by its own steps, in cells that act as a flow's do.
+
+        Each is slowly compressed or expanded, and other gas keeps mixing into some.
+        """
+        cells = count // _VISITS + 1
+        states = self.draw(np.concatenate([self.shocked(cells), self.draw(starts, cells)]), cells)
+        inflow = self.draw(np.concatenate([self.shocked(cells), self.draw(self.hot, cells)]), cells)
+        mixing = self._log_uniform(1e-3, 0.5, cells) * (self.random.random(cells) < 0.4)
+        squeeze = self._log_uniform(1e-4, 1e-2, cells) * self.random.normal(size=cells)
+        dt = self.steps(cells)
         visited = []
         for visit in range(_VISITS):
+            states[:, :2] *= np.exp(np.outer(squeeze, [0.3, 1]))
             for _ in range(1 + visit // 5):
                 states = states_after(advance(*split(states), dt))
-            compression = np.exp(kicks * self.random.uniform(0, 2, len(states)))
-            states[:, :2] *= compression[:, None] ** [0.3, 1]
-            visited.append(states)
+                states += (mixing * self.random.random(cells) ** 2)[:, None] * (inflow - states)
+            visited.append(states.copy())
         return self.random.permutation(np.concatenate(visited))[:count]

@@ -1,0 +1,55 @@
+"""Briefly trained models of hydrogen in air, from the built-in solver's planar wave."""
+
+import warnings
+
+import pytest
+
+from burnfront.chemistry import Mechanism
+from burnfront.detonation import load_case, simulate
+from burnfront.regimes import fit_regimes
+from burnfront.surrogate import Job
+from burnfront.surrogate.states import read_states
+from burnfront.surrogate.training import Effort, train
+
+
+@pytest.fixture(scope="session")
+def gas():
+    return Mechanism.load("h2o2.yaml")
+
+
+def planar_run(gas, path, **changes):
+    case = load_case("planar", resolution=10, steps=600, snapshots=30, **changes)
+    with warnings.catch_warnings(action="ignore"):
+        return simulate(case, gas, output=path).snapshots
+
+
+@pytest.fixture(scope="session")
+def training_run(gas, tmp_path_factory):
+    return planar_run(gas, tmp_path_factory.mktemp("runs") / "training.nc", overdrive=1.1)
+
+
+@pytest.fixture(scope="session")
+def unseen_run(gas, tmp_path_factory):
+    path = tmp_path_factory.mktemp("runs") / "unseen.nc"
+    return planar_run(gas, path, overdrive=1.15, mixture="H2:2.2,O2:1,N2:3.76")
+
+
+@pytest.fixture(scope="session")
+def unseen_states(gas, unseen_run):
+    return read_states([unseen_run], gas)
+
+
+@pytest.fixture(scope="session")
+def regimes(training_run):
+    return fit_regimes([training_run], clusters=3)
+
+
+@pytest.fixture(scope="session")
+def rates_model(gas, training_run, regimes):
+    return train([training_run], gas, regimes, Job("rates"), Effort(2000, 100_000, 32))
+
+
+@pytest.fixture(scope="session")
+def step_model(gas, training_run, regimes):
+    effort = Effort(8000, 300_000, 32, baseline=False)
+    return train([training_run], gas, regimes, Job("step"), effort)

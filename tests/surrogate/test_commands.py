@@ -1,0 +1,89 @@
+import zipfile
+
+import numpy as np
+import pytest
+import xarray as xr
+
+from burnfront.regimes import fit_regimes
+
+BRIEFLY = ("--steps", 200, "--examples", 5000, "--width", 32)
+
+
+@pytest.fixture
+def stored(step_model, tmp_path):
+    step_model.save(tmp_path / "step.model")
+    return tmp_path / "step.model"
+
+
+def test_check_of_a_step_surrogate_runs_its_trials(burnfront, stored, unseen_run, tmp_path):
+    report = tmp_path / "check.html"
+    run = burnfront("surrogate", "check", stored, unseen_run.path, "--json", "--report", report)
+    assert not run.json["seen_in_training"]
+    assert run.json["local"]["by_species"]["H2O"] < 0.05
+    assert run.json["ignition"]["end_error"] < 10
+    assert abs(run.json["planar"]["front_speed_error"]) < 0.005
+    assert run.json["planar"]["network_heat_share"] > 0.95
+    assert report.read_text().count("<img") == 3
+
+
+def test_check_says_when_a_model_is_poor_or_has_seen_the_data(burnfront, training_run, tmp_path):
+    model, data = tmp_path / "rates.model", training_run.path
+    options = ("--mechanism", "h2o2.yaml", "--target", "rates", *BRIEFLY, "-o", model, "--json")
+    assert len(burnfront("surrogate", "train", data, *options).json["regimes"]) == 6
+    found = burnfront("surrogate", "check", model, data, "--json").json
+    assert found["seen_in_training"]
+    assert found["global"]["mean_error"] > 0
+    assert found["verdict"].startswith("Not worth using: its error is over 10 %")
+
+
+def test_the_solver_takes_only_a_step_model_of_its_mechanism(
+    burnfront, stored, rates_model, tmp_path
+):
+    command = ("detonation", "run", "planar", "--steps", 300, "-o", tmp_path / "run.nc")
+    assert "differs" in burnfront(*command, "--chemistry", stored, "-m", "gri30.yaml").error
+    rates_model.save(tmp_path / "rates.model")
+    assert "--target step" in burnfront(*command, "--chemistry", tmp_path / "rates.model").error
+    found = burnfront(*command, "--chemistry", stored, "-m", "h2o2.yaml", "--json").json
+    assert found["network_heat_share"] > 0.9
+
+
+@pytest.mark.parametrize(
+    ("change", "options", "message"),
+    [
+        (lambda data: data.assign(Y_CH4=0 * data.Y_H), (), "holds CH4, which h2o2.yaml lacks"),
+        (lambda data: data.assign(Y_OH=data.Y_OH.where(data.x < 1e-3)), (), "Y_OH is NaN"),
+        (lambda data: data.drop_vars("Y_N2"), (), "mass fractions sum to 0.25"),
+        (lambda data: data.isel(x=slice(-9, None)), (), "no cell reaches 600 K"),
+        (lambda data: data, ("--dt", "20ns..1ns"), "give the shorter first"),
+        (lambda data: data, ("--dt", "5"), "has no unit"),
+    ],
+)
+def test_bad_training_input_gets_one_line(
+    burnfront, training_run, regimes, change, options, message, tmp_path
+):
+    data, model = tmp_path / "data.nc", tmp_path / "model"
+    change(xr.load_dataset(training_run.path)).to_netcdf(data)
+    regimes.save(tmp_path / "regimes")
+    options += ("-m", "h2o2.yaml", "--regimes", tmp_path / "regimes", "-o", model)
+    assert message in burnfront("surrogate", "train", data, *options).error
+    assert not model.exists()
+
+
+def test_regimes_that_need_more_than_the_state_are_refused(burnfront, training_run, tmp_path):
+    fit_regimes([training_run], 2, ["T", "u"]).save(tmp_path / "regimes")
+    options = ("-m", "h2o2.yaml", "--regimes", tmp_path / "regimes", "-o", tmp_path / "model")
+    assert "regimes use u" in burnfront("surrogate", "train", training_run.path, *options).error
+
+
+def test_a_damaged_model_gets_one_line(burnfront, stored, tmp_path):
+    damaged, whole = tmp_path / "damaged.model", stored.read_bytes()
+    command = ("surrogate", "export", damaged, "--to", "onnx", "-o", tmp_path / "out.onnx")
+    for length in np.random.default_rng(0).integers(len(whole), size=3):
+        damaged.write_bytes(whole[:length])
+        assert "damaged" in burnfront(*command).error
+    with zipfile.ZipFile(stored) as original:
+        for lost in original.namelist():
+            with zipfile.ZipFile(damaged, "w") as copy:
+                for name in set(original.namelist()) - {lost}:
+                    copy.writestr(name, original.read(name))
+            assert "damaged.model" in burnfront(*command).error

@@ -1,0 +1,122 @@
+import ctypes
+import json
+import shutil
+import subprocess
+from dataclasses import replace
+
+import numpy as np
+import onnx
+import onnxruntime
+import pytest
+
+from burnfront.surrogate.export_c import export_c
+from burnfront.surrogate.export_onnx import export_onnx
+from burnfront.surrogate.states import split
+
+HOSTILE = '*/ "\\ ??/ %s #include <none> é'
+needs_compiler = pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
+
+
+def compiled(source):
+    flags = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", "-O1", "-shared", "-fPIC"]
+    subprocess.run(
+        ["cc", *flags, source.name, "-o", "lib.so", "-lm"], cwd=source.parent, check=True
+    )
+    return ctypes.CDLL(str(source.with_name("lib.so")))
+
+
+def call(function, cells, *arguments):
+    def passed(x):
+        return ctypes.c_double(x) if isinstance(x, float) else ctypes.c_void_p(x.ctypes.data)
+
+    return function(len(cells[0]), *map(passed, (*cells, *arguments)))
+
+
+@pytest.fixture
+def cells(unseen_states):
+    """Cold and hot cells, of which every fifth is far too dense for the networks."""
+    states = unseen_states[::7].copy()
+    states[::5, 1] *= 50
+    return [np.array(values) for values in split(states)]
+
+
+def assert_same_changes(ours, theirs, before):
+    """To single precision, in which the networks run."""
+    size = np.abs(theirs - before).max(axis=0)
+    assert (np.abs(ours - theirs).max(axis=0) <= 1e-4 * size + 1e-15).all()
+
+
+@needs_compiler
+def test_a_step_surrogate_in_c_agrees_with_python(step_model, cells, tmp_path):
+    regimes = step_model.networks.regimes.renamed({1: HOSTILE})
+    model = replace(step_model, networks=replace(step_model.networks, regimes=regimes))
+    source, header = export_c(model, tmp_path / "learned.c")
+    library, step = compiled(source), model.advance(*cells, 1e-8)
+    (T, rho, Y), fell_back = [values.copy() for values in cells], np.zeros(len(step.T), np.intc)
+    assert call(library.burnfront_advance, (T, rho, Y), 1e-8, fell_back) == 0
+    assert 0 < fell_back.mean() < 0.3
+    assert np.array_equal(fell_back, step.fell_back)
+    assert_same_changes(T, step.T, cells[0])
+    assert_same_changes(Y, step.Y, cells[2])
+    assert (ctypes.c_char_p * 3).in_dll(library, "burnfront_regimes")[1].decode() == HOSTILE
+    T[4] = -1
+    assert call(library.burnfront_advance, (T, rho, Y), 1e-8, fell_back) == 5
+    if shutil.which("c++"):
+        subprocess.run(["c++", "-Wall", "-Werror", "-fsyntax-only", "-xc++", header], check=True)
+
+
+@needs_compiler
+def test_a_rates_surrogate_in_c_agrees_with_python(rates_model, cells, tmp_path):
+    library = compiled(export_c(rates_model, tmp_path, prefix="own")[0])
+    rates, fell_back = np.empty_like(cells[2]), np.zeros(len(cells[0]), np.intc)
+    assert call(library.own_rates, cells, rates, fell_back) == 0
+    assert np.array_equal(fell_back, rates_model.doubts(*cells))
+    for chosen in (fell_back == 0, fell_back == 1):
+        assert_same_changes(rates[chosen], rates_model.production_rates(*cells)[chosen], 0)
+
+
+@needs_compiler
+@pytest.mark.parametrize("hold", ["volume", "pressure"])
+def test_exact_chemistry_in_c_agrees_with_python(burnfront, gas, cells, hold, tmp_path):
+    source = tmp_path / "exact.c"
+    run = burnfront("chemistry", "export", "h2o2.yaml", "--hold", hold, "-o", source, "--json")
+    assert run.json["species"] == list(gas.species)
+    library = compiled(source)
+    for name, expected in (
+        ("rates", gas.production_rates(*cells)),
+        ("jacobian", gas.jacobian(*cells)),
+        ("properties", np.column_stack(list(vars(gas.properties(*cells)).values()))),
+    ):
+        out = np.empty_like(expected)
+        assert call(library[f"burnfront_exact_{name}"], cells, out) == 0
+        assert (np.abs(out - expected) <= 1e-9 * np.abs(expected).max(axis=0)).all()
+    step = gas.advance(*cells, 1e-7, hold)
+    assert call(library.burnfront_exact_advance, cells, 1e-7, 1e-6, 1e-12) == 0
+    for ours, theirs in zip(cells, (step.T, step.density, step.Y), strict=True):
+        np.testing.assert_allclose(ours, theirs, rtol=1e-6, atol=1e-10)
+
+
+def session(model, path):
+    export_onnx(model, path)
+    onnx.checker.check_model(path, full_check=True)
+    return onnxruntime.InferenceSession(path)
+
+
+def test_a_step_surrogate_in_onnx_agrees_with_python(step_model, cells, tmp_path):
+    graph = session(step_model, tmp_path / "step.onnx")
+    assert json.loads(graph.get_modelmeta().custom_metadata_map["species"])[1] == "H"
+    for count in (len(cells[0]), 1):
+        given = dict(zip(("T", "rho", "Y"), (values[-count:] for values in cells), strict=True))
+        T, rho, Y, fall_back = graph.run(None, given | {"dt": np.array([1e-8])})
+        step, kept = step_model.advance(*given.values(), 1e-8), ~fall_back
+        assert np.array_equal(fall_back, step.fell_back)
+        assert np.array_equal(rho, step.density)
+        assert_same_changes(T[kept], step.T[kept], given["T"][kept])
+        assert_same_changes(Y[kept], step.Y[kept], given["Y"][kept])
+
+
+def test_a_rates_surrogate_in_onnx_agrees_with_python(rates_model, cells, tmp_path):
+    given = dict(zip(("T", "rho", "Y"), cells, strict=True))
+    rates, fall_back = session(rates_model, tmp_path / "rates.onnx").run(None, given)
+    assert np.array_equal(fall_back, rates_model.doubts(*cells))
+    assert_same_changes(rates[~fall_back], rates_model.production_rates(*cells)[~fall_back], 0)
