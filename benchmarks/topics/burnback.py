@@ -81,7 +81,7 @@ def run(settings: Settings) -> Iterator[Row]:
     pixels = _openmotor(checkout) if checkout else RECORDED_OPENMOTOR
     yield Row(job, ours, "openMotor", pixels, 200, recorded=not checkout)
     drawn = best_time(lambda: burn_back(Custom(port=port, outer_radius=CASE), DEPTHS), 20)
-    yield Row("The same as a polygon, with no symmetry", drawn, "Shapely", buffered)
+    yield Row("The same, given as a polygon", drawn, "Shapely", buffered)
     yield Row("Outline of 5,000 vertices", _wavy(5000), "50 × ours on 200", 50 * _wavy(200), 1)
 
     def solid() -> object:
