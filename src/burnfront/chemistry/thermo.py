@@ -1,10 +1,10 @@
 """Thermodynamics of an ideal-gas mixture, from NASA polynomials."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from burnfront.chemistry.codegen.expressions import Real, dot, log, where_less
+from burnfront.chemistry.codegen.expressions import Real, dot, log, maximum, total, where_less
 
 GAS_CONSTANT = 8314.46261815324
 """[J/kmol/K]"""
@@ -19,7 +19,7 @@ class Species:
     """Molar mass [kg/kmol]."""
     atoms: tuple[float, ...]
     """How many atoms of each of the mechanism's elements it holds."""
-    ranges: tuple[tuple[float, ...], ...]
+    ranges: tuple[tuple[Real, ...], ...]
     """NASA-9 coefficients, coldest range first. NASA-7 is the case with two leading zeros."""
     borders: tuple[float, ...]
     """Where each later range starts [K]. The outer ranges extend without limit."""
@@ -79,19 +79,38 @@ def energy(state: Properties, T: Real, amounts: Sequence[Real], hold: Hold) -> R
     return dot(amounts, (h - _flow_work(hold) for h in state.enthalpy)) * (GAS_CONSTANT * T)
 
 
-def energy_at(species: Sequence[Species], T: Real, amounts: Sequence[Real], hold: Hold) -> Real:
-    return energy(properties(species, T), T, amounts, hold)
-
-
 def heat_capacity(state: Properties, amounts: Sequence[Real], hold: Hold) -> Real:
     """The slope of `energy` with temperature [J/kg/K]."""
     return dot(amounts, (cp - _flow_work(hold) for cp in state.heat_capacity)) * GAS_CONSTANT
+
+
+def _lumped(
+    species: Sequence[Species], amounts: Sequence[Real]
+) -> tuple[list[Species], list[Real]]:
+    """The mixture as one average species for each set of borders, which is cheaper to evaluate."""
+    lumps, totals = [], []
+    for borders in dict.fromkeys(one.borders for one in species):
+        members = [k for k, one in enumerate(species) if one.borders == borders]
+        own = [amounts[k] for k in members]
+        moles = maximum(1e-100, total(own))
+        ranges = tuple(
+            tuple(dot(own, column) * (1 / moles) for column in zip(*rows, strict=True))
+            for rows in zip(*(species[k].ranges for k in members), strict=True)
+        )
+        lumps.append(replace(species[members[0]], ranges=ranges))
+        totals.append(moles)
+    return lumps, totals
+
+
+def energy_at(species: Sequence[Species], T: Real, amounts: Sequence[Real], hold: Hold) -> Real:
+    return energy(properties(species, T), T, amounts, hold)
 
 
 def newton_temperature(
     species: Sequence[Species], guess: Real, amounts: Sequence[Real], target: Real, hold: Hold
 ) -> Real:
     """One Newton step from `guess` [K] to the temperature at which `energy` is `target`."""
+    species, amounts = _lumped(species, amounts)  # the same in every step, so computed once
     state = properties(species, guess)
     excess = energy(state, guess, amounts, hold) - target
     return guess - excess / heat_capacity(state, amounts, hold)

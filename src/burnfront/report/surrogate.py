@@ -94,8 +94,8 @@ def error_fields(check: Check) -> Figure:
     snapshot, fields = check.error_fields()
     with plot(len(fields), height=2.7 * len(fields), squeeze=False) as (figure, grid):
         for axes, (kind, errors) in zip(grid.flat, fields.items(), strict=True):
-            style = {"norm": LogNorm(0.01, 100), "cmap": "viridis"}
-            image = draw_field(axes, check.runs[0], 100 * errors.clip(1e-6), snapshot, **style)
+            shown = 100 * errors.clip(1e-6)
+            image = draw_field(axes, check.runs[0], shown, snapshot, norm=LogNorm(0.01, 100))
             axes.set_title(kind)
         figure.colorbar(image, ax=grid, label="error (% of the deviation)")
     return figure

@@ -64,7 +64,7 @@ class Surrogate:
 
     def as_global(self) -> "Surrogate | None":
         """The baseline as a surrogate of its own, if one was trained."""
-        return self.baseline and replace(self, networks=self.baseline, baseline=None)
+        return replace(self, networks=self.baseline, baseline=None) if self.baseline else None
 
     def production_rates(
         self, T: ArrayLike, rho: ArrayLike, Y: ArrayLike, guard: bool | None = None

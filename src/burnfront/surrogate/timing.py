@@ -75,8 +75,8 @@ def time_chemistry(model: Surrogate, hot: Floats, dt: float) -> Timing:
         cantera_rates(gas),
     ]
     if model.target == "step":
-        steppers = (model.advance, partial(gas.advance, hold=hold), cantera_stepper(gas, hold))
-        jobs = [partial(stepper, dt=dt) for stepper in steppers]
+        jobs = [model.advance, partial(gas.advance, hold=hold), cantera_stepper(gas, hold)]
+        jobs = [partial(job, dt=dt) for job in jobs]
     counts = (_CELLS, _CELLS, _CANTERA_CELLS)
     return Timing(
         *(_per_cell(job, states[:count]) for job, count in zip(jobs, counts, strict=True))

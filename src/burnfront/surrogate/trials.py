@@ -64,7 +64,7 @@ def ignite(model: Surrogate, fresh: Floats, hot: Floats, dt: float) -> Ignitions
     density = float(np.quantile(hot[:, 1], 0.998))
 
     def reactors(advance: Callable[..., Step], start: Floats) -> tuple[Floats, Floats]:
-        history, Y, rho = [start], fresh, density
+        history, Y, rho = [start], fresh, np.full_like(start, density)
         for _ in range(_IGNITION_STEPS):
             step = advance(history[-1], rho, Y, dt)
             Y, rho = step.Y, step.density
@@ -79,7 +79,7 @@ def ignite(model: Surrogate, fresh: Floats, hot: Floats, dt: float) -> Ignitions
     usable = np.flatnonzero((delays > 10 * dt) & (delays < _IGNITION_STEPS * dt / 4))
     if not len(usable):
         return f"the data's unburnt gas does not ignite in 10 to {_IGNITION_STEPS // 4} steps"
-    chosen = np.unique(np.quantile(usable, np.linspace(0, 1, _REACTORS), method="nearest"))
+    chosen = np.unique(usable[np.linspace(0, len(usable) - 1, _REACTORS, dtype=int)])
     own_delays, own_ends = reactors(partial(model.advance, guard=False), start[chosen])
     results = np.array([delays[chosen], own_delays]), np.array([ends[chosen], own_ends])
     return Ignitions(density, start[chosen], *results)

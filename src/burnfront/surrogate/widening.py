@@ -78,7 +78,7 @@ class Widening:
         states = self.starts(count // _PATH_POINTS + 1)
         dt = self._log_uniform(shortest / 3, shortest * 3, len(states))
         time = np.zeros(len(states))
-        visited = []
+        visited: list[Floats] = []
         while sum(map(len, visited)) < count:
             visited.append(states)
             ended = self.exact_step(states, dt)
