@@ -150,14 +150,17 @@ def compare(
 ) -> None:
     """Lay a static fire over the prediction, and fit burn rate and efficiency to it."""
     from burnfront.motor import calibration, comparison, digest, simulate, write_motor
+    from burnfront.motor.files import check_motor_name
     from burnfront.motor.static_fire import read_static_fire
 
     system, factors = (
         units or "metric",
         (fit or "").lower().replace("-", "_").replace(",", " ").split(),
     )
-    if output and factors == ["none"]:
-        raise InputError("--output writes the fitted motor; leave out --fit none.")
+    if output:
+        check_motor_name(output)
+        if factors == ["none"]:
+            raise InputError("--output writes the fitted motor; leave out --fit none.")
     options = {"transient": transient, "erosive": erosive, "ambient_pressure": ambient_pressure}
     motor = _read(file, [output, report], log, **options)
     choices = {"time": time or "", "thrust": thrust or "", "pressure": pressure or ""}

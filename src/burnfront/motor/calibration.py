@@ -8,6 +8,7 @@ holds the impulse and the pressure integral, which decide the efficiencies.
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -87,7 +88,7 @@ class Calibration:
 
 
 def _chosen(measured: Sequence[str], names: Sequence[str] | None) -> list[str]:
-    """Thrust alone cannot tell the two efficiencies apart, and pressure does not see the nozzle's."""
+    """Thrust alone cannot tell the efficiencies apart, and pressure does not see the nozzle's."""
     needs = {"combustion_efficiency": "pressure", "nozzle_efficiency": "thrust"}
     if not names:
         return ["burn_rate", *(name for name, curve in needs.items() if curve in measured)]
@@ -99,10 +100,12 @@ def _chosen(measured: Sequence[str], names: Sequence[str] | None) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def _slice_means(time: Floats, curve: Floats, edges: Floats) -> Floats:
+def _slice_means(time: Floats, curve: Floats, edges: Floats, is_whole: bool) -> Floats:
+    """The first slice takes in all before it and, of a whole burn, the last all after it."""
     fine = np.union1d(time, edges.clip(time[0], time[-1]))
     total = cumulative_trapezoid(np.interp(fine, time, curve), fine, initial=0)
-    return np.diff(np.interp(edges, fine, total)) / np.diff(edges)
+    reach = np.r_[-np.inf, edges[1:-1], np.inf if is_whole else edges[-1]]
+    return np.diff(np.interp(reach, fine, total)) / np.diff(edges)
 
 
 def _noise(miss: Floats, fitted: int) -> Floats:
@@ -133,7 +136,8 @@ def calibrate(motor: Motor, fire: StaticFire, names: Sequence[str] | None = None
     _check_plausible(before)
     count = min(_SLICES, len(burn.time) - 1)
     edges = np.linspace(burn.time[0], burn.time[-1], count + 1)
-    wanted = {name: _slice_means(burn.time, curve, edges) for name, curve in burn.curves.items()}
+    means_of = partial(_slice_means, edges=edges, is_whole=burn.is_whole)
+    wanted = {name: means_of(burn.time, curve) for name, curve in burn.curves.items()}
     one_curve = np.vstack([np.eye(count), np.full(count, _SUM_WEIGHT / count**0.5)])
     weights = block_diag(*[one_curve] * len(wanted))
     scales = np.array([FACTORS[name].scale for name in chosen])
@@ -146,7 +150,7 @@ def calibrate(motor: Motor, fire: StaticFire, names: Sequence[str] | None = None
     def misses(now: Comparison) -> list[Floats]:
         time = now.firing.time + now.delay
         return [
-            (_slice_means(time, over_ambient(now.firing, name), edges) - means) / means.max()
+            (means_of(time, over_ambient(now.firing, name)) - means) / means.max()
             for name, means in wanted.items()
         ]
 
@@ -165,6 +169,12 @@ def calibrate(motor: Motor, fire: StaticFire, names: Sequence[str] | None = None
         if value > 0.999 * high or value < 1.001 * low:
             notice = f"{name} stopped at the end of its range; check the motor and the log's units."
             warnings.warn(notice, BurnfrontWarning, stacklevel=2)
+    if "nozzle_efficiency" in chosen and (found := after.firing.motor.nozzle.efficiency) > 1.02:
+        notice = (
+            f"the fitted nozzle efficiency is {found:.3g}, above 1, so it stands in for something "
+            "else: a sensor's calibration, a wider throat, or separated flow."
+        )
+        warnings.warn(notice, BurnfrontWarning, stacklevel=2)
     factors, uncertainty = (
         dict(zip(chosen, (values[:-1] * scales).tolist(), strict=True))
         for values in (fit.x, deviation)

@@ -29,6 +29,8 @@ class Burn:
     time: Floats
     curves: dict[str, Floats]
     """`thrust` [N] and `pressure` over the ambient [Pa], as far as they were measured."""
+    is_whole: bool
+    """Whether the log goes on until the motor has fallen below half its peak."""
 
     @classmethod
     def of(cls, fire: StaticFire, ambient: float) -> "Burn":
@@ -48,11 +50,11 @@ class Burn:
         kept = slice(first, last + 1)
         if len(fire.time[kept]) < MIN_SAMPLES:
             raise InputError(f"the log has fewer than {MIN_SAMPLES} samples during the burn.")
-        if lead[kept][-1] > lead.max() / 2:
+        if not (is_whole := bool(lead[kept][-1] <= lead.max() / 2)):
             notice = "the log ends before the burn does, so its impulse and time are too small."
             warnings.warn(notice, BurnfrontWarning, stacklevel=2)
         time = fire.time[kept] - thrust_span(fire.time[kept], lead[kept], _LEVEL)[0]
-        return cls(time, {name: curve[kept] for name, curve in curves.items()})
+        return cls(time, {name: curve[kept] for name, curve in curves.items()}, is_whole)
 
 
 def over_ambient(firing: Firing, name: str) -> Floats:
@@ -93,7 +95,7 @@ class Comparison:
     @property
     def errors(self) -> dict[str, float]:
         """Predicted over measured, less one; and each curve's RMS error over its measured peak."""
-        measured, time = self.measured, np.linspace(*self.burn.time[[0, -1]], 2001)
+        measured, time = self.measured, np.linspace(self.burn.time[0], self.burn.time[-1], 2001)
         found = {name: value / measured[name] - 1 for name, value in self.predicted.items()}
         for name, curve in self.burn.curves.items():
             ours = np.interp(

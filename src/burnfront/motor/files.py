@@ -14,11 +14,15 @@ from burnfront.store import PathLike, write_text
 MOTOR_FORMATS = (".toml", ".ric")
 
 
-def _is_ric(path: PathLike) -> bool:
-    suffix = Path(path).suffix.lower()
-    if suffix not in MOTOR_FORMATS:
+def check_motor_name(path: PathLike) -> None:
+    """Refuse a name whose ending is none of `MOTOR_FORMATS`."""
+    if Path(path).suffix.lower() not in MOTOR_FORMATS:
         raise InputError(f"{path}: a motor file's name must end in .toml or .ric.")
-    return suffix == ".ric"
+
+
+def _is_ric(path: PathLike) -> bool:
+    check_motor_name(path)
+    return Path(path).suffix.lower() == ".ric"
 
 
 def read_motor(path: PathLike) -> Motor:

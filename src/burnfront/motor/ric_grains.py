@@ -97,7 +97,8 @@ def _port(properties: Mapping[str, Any]) -> Any:
         rings = [rows(each, range(2, 6), "[x, y]")[:, :2] for each in outlines if len(each) > 2]
     polygons = [shapely.Polygon(ring * _UNITS[unit]) for ring in rings]
     whole = shapely.make_valid(polygons, method="structure", keep_collapsed=False)
-    port = shapely.union_all(whole)
+    # Outlines that double back leave specks, which snapping to a nanometre removes.
+    port = shapely.union_all(whole, grid_size=1e-9)
     return shapely.Polygon() if port.is_empty else port
 
 

@@ -147,6 +147,7 @@ def _column(headers: list[str], role: str, choice: str) -> tuple[str, str] | Non
     named = [header for header in headers if _WORDS[role] & set(_tokens(header))]
     # Of `time [s]` and `T [K]`, only the one with a fitting unit can be meant.
     named = [header for header in named if _stated_unit(role, header)] or named
+    named = [header for header in named if split_unit(header)[0].lower() == role] or named
     if len(named) > 1:
         raise InputError(
             f"{named[0]!r} and {named[1]!r} could both be {role}; choose one, like "

@@ -17,7 +17,8 @@ VERSION = 1
 
 Table = Mapping[str, Any]
 AnyPart = TypeVar("AnyPart", bound=Part)
-_SETTINGS: dict[str, type[Part]] = {
+_PARTS: dict[str, type[Part]] = {
+    "nozzle": Nozzle,
     "options": Options,
     "limits": Limits,
     "hardware": Hardware,
@@ -118,7 +119,7 @@ def motor_from_table(table: Table, folder: Path | None = None) -> Motor:
         raise InputError(
             f"its format is {version!r:.40}, and this burnfront reads up to {VERSION}; upgrade it."
         )
-    _check_keys(entries, ["version", "name", "grain", "propellant", "nozzle", *_SETTINGS])
+    _check_keys(entries, ["version", "name", "grain", "propellant", *_PARTS])
     for key, heading in (("grain", "[grain]"), ("propellant", "propellant"), ("nozzle", "nozzle")):
         if key not in entries:
             raise InputError(f"a motor file needs a [{heading}] table.")
@@ -128,7 +129,7 @@ def motor_from_table(table: Table, folder: Path | None = None) -> Motor:
             stack += _stack(grain, folder)
     with located("propellant"):
         parts["propellant"] = propellant_from_table(entries["propellant"])
-    for key, kind in {"nozzle": Nozzle, **_SETTINGS}.items():
+    for key, kind in _PARTS.items():
         with located(key):
             parts[key] = part_from_table(kind, entries.get(key, {}))
     return Motor(
@@ -150,6 +151,6 @@ def motor_to_table(motor: Motor, folder: Path | None = None) -> dict[str, Any]:
         "name": motor.name,
         "propellant": propellant_to_table(motor.propellant),
         "grain": grains,
-        **{key: part_to_table(getattr(motor, key)) for key in ("nozzle", *_SETTINGS)},
+        **{key: part_to_table(getattr(motor, key)) for key in _PARTS},
     }
     return {key: entry for key, entry in table.items() if entry}

@@ -64,11 +64,14 @@ def firing_blocks(firing: Firing, system: str = "metric") -> Iterator[Block]:
         "the propellant's, from the forward end.",
     )
     grains = [
-        [str(i + 1), shown(mass[0], "mass", system), shown(burn.burnout, "length", system)]
-        + [f"{burn.sliver_fraction:.1%}", shown(flux.max(), "mass_flux", system)]
-        for i, (burn, mass, flux) in enumerate(
-            zip(firing.burns, firing.grain_mass, firing.grain_mass_flux, strict=True)
+        (
+            i + 1,
+            shown(firing.grain_mass[i, 0], "mass", system),
+            shown(burn.burnout, "length", system),
+            f"{burn.sliver_fraction:.1%}",
+            shown(firing.grain_mass_flux[i].max(), "mass_flux", system),
         )
+        for i, burn in enumerate(firing.burns)
     ]
     yield Table(("grain", "mass", "burns out at", "slivers", "peak mass flux"), grains)
     yield from _motor(firing.motor, system)

@@ -80,12 +80,13 @@ def side_view(firing: Firing, system: str = "metric") -> Figure:
     with plot(height=float(np.clip(19 * wall.max() / wall_z[-1], 0.7, 4)) + 0.8) as (figure, axes):
         for front, burn in zip(fronts, firing.burns, strict=False):
             z, inner, outer = _profile(burn)
-            for side in (1 / size, -1 / size):
-                edges = (front + z) / size, side * inner, side * outer
+            halves = [(inner, outer), (-inner, -outer)] if inner.any() else [(-outer, outer)]
+            for low, high in halves:
+                edges = (front + z) / size, low / size, high / size
                 axes.fill_between(*edges, facecolor=_PROPELLANT, edgecolor=_INK, linewidth=0.6)
         for side in (1 / size, -1 / size):
             axes.plot(wall_z / size, side * wall, color=_INK)
-        axes.set(aspect="equal", xlabel=f"from the forward end [{unit}]", ylabel=f"[{unit}]")
+        axes.set(aspect="equal", xlabel=f"from the forward end [{unit}]", ylabel=f"radius [{unit}]")
     return figure
 
 
@@ -97,7 +98,7 @@ def _profile(burn: Any) -> tuple[Floats, Floats, Floats]:
     for height, distance in ((grain.forward_dome, z), (grain.aft_dome, grain.length - z)):
         if height:
             outer *= np.sqrt(1 - np.clip(1 - distance / height, 0, 1) ** 2)
-    inner = np.sqrt(np.interp(z, stations.position, stations.port_area) / np.pi)
+    inner = np.sqrt(np.interp(z, stations.position, stations.port_area).round(12) / np.pi)
     return z, np.minimum(inner, outer), outer
 
 

@@ -74,18 +74,19 @@ def _call_for_rates(
     peak_flux, peak_mach, known, base = 0.0, 0.0, (-1, 0.0), 0.0
     for i in range(len(stations) - 1, -1, -1):
         here, static, flux = stations[i], stagnation, 0.0
-        here.flux = port_flux(leaving * here.flow, here.port, side[i])
+        own = laws[here.law].density * here.area * here.rate
+        here.flux = leaving * port_flux(here.flow, own, here.port, side[i])
         peak_flux = max(peak_flux, here.flux)
         if erosive and here.flux > 0:
-            joined = laws[here.law].density * here.area * here.rate / here.flow
-            flux = here.flux * (1 - joined / 2)
-            if port_mach(here.flux, stagnation, gamma, energy) == 1:  # the port is the throat
+            mach = port_mach(here.flux, stagnation, gamma, energy)
+            peak_mach = max(peak_mach, mach)
+            if mach == 1:  # the port is the throat
                 stagnation = max(stagnation, here.flux * characteristic_velocity(gamma, energy))
-                peak_mach = 1.0
-            mach = port_mach(flux, stagnation, gamma, energy)
-            loss = 1 + gamma * mach**2 * joined / (2 - joined)
-            static = stagnation * loss * (1 + (gamma - 1) / 2 * mach**2) ** (gamma / (1 - gamma))
-            peak_mach, stagnation = max(peak_mach, mach), stagnation * loss**2
+            static = stagnation
+            if side[i] == 0:
+                flux, half_loss = here.flux, 1 + gamma * mach**2 * own / (2 * here.flow - own)
+                static *= half_loss * (1 + (gamma - 1) / 2 * mach**2) ** (gamma / (1 - gamma))
+                stagnation *= half_loss**2
         while static > laws[here.law].high:
             here.law += 1
         while static < laws[here.law].low:

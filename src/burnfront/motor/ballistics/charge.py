@@ -1,5 +1,6 @@
 """The stack of grains as one row of stations, forward first."""
 
+import atexit
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -69,6 +70,10 @@ def solved(grain: Grain, count: int, edited: tuple[int, ...]) -> Solved:
     return Solved(burn, table)
 
 
+# The mesh library reports whatever outlives the interpreter as a leak.
+atexit.register(solved.cache_clear)
+
+
 def solve_grains(grains: Sequence[Grain], erosive: bool) -> list[Solved]:
     """Each grain's geometry; equal grains get the same object."""
     total, found = sum(grain.length for grain in grains), dict[Grain, Solved]()
@@ -119,6 +124,9 @@ def read_station(
 
 
 @kernel(inline="always")
-def port_flux(flow: float, port: float, side: int) -> float:
-    """Mass flux at a station's aft end [kg/m²/s]. A face's own gas is not yet in its port."""
-    return flow / port if side == 0 and port > 1e-12 else 0.0
+def port_flux(flow: float, own: float, port: float, side: int) -> float:
+    """Mass flux through a station's section [kg/m²/s], given the flow behind it and its own part.
+
+    That section is behind a forward face, amid a part of the port, and before an aft face.
+    """
+    return (flow - own * (side + 1) / 2) / port if port > 1e-12 else 0.0

@@ -150,6 +150,6 @@ def exhaust(outlet: Outlet, states: Floats) -> Floats:
                 speed = min(speed, flux * energy / back * (back / pressure) ** (1 - 1 / gamma))
         flow = flux * flow_area(outlet, throat)
         losses = outlet.efficiency * _throat_loss(outlet.throat_length / throat)
-        result[0, i], result[1, i] = max(flow * speed * losses, 0.0), flow
+        result[0, i], result[1, i] = flow * max(0.0, speed) * losses, flow
         result[2, i], result[3, i] = drop * pressure, pressure >= choking
     return result

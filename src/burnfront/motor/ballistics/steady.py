@@ -118,7 +118,7 @@ def _port_flow(
                 table, first[station], last[station], row, depth[i]
             )
             flow[i] += area * burning[i]
-            here = port_flux(flow[i], port, side[station])
+            here = port_flux(flow[i], area * burning[i], port, side[station])
             flux[grain[station], i] = max(flux[grain[station], i], here)
             peak[i] = max(peak[i], here)
     for i in range(len(depth)):

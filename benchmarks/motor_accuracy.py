@@ -1,0 +1,81 @@
+"""The tables of docs/motors.md: `python -m benchmarks.motor_accuracy MOTORS [OPENMOTOR]`.
+
+MOTORS holds `ric/`, `static-fire/` and `openmotor-results.json`; OPENMOTOR is a checkout.
+"""
+
+import json
+import sys
+import tempfile
+import warnings
+from dataclasses import replace
+from pathlib import Path
+
+from benchmarks import openmotor
+from burnfront.motor import read_motor, simulate
+from burnfront.motor.calibration import calibrate, with_factors
+from burnfront.motor.comparison import compare
+from burnfront.motor.static_fire import read_static_fire
+
+THEIR_KEYS = {"total_impulse": "total_impulse_Ns", "peak_pressure": "peak_pressure_Pa"}
+WIDER_FIT = ["throat_erosion", "erosive_alpha"]
+
+
+def _row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)).replace("| -", "| −").replace("/ -", "/ −"), "|")
+
+
+def _errors(errors: dict[str, float]) -> str:
+    cells = [f"{100 * errors[name]:+.1f}" if name in errors else "–" for name in THEIR_KEYS]
+    rms = [f"{100 * errors['pressure_rms']:.0f}"] if "pressure_rms" in errors else []
+    return " / ".join(cells + rms)
+
+
+def static_fires(folder: Path, results: dict) -> None:
+    """Errors in percent: impulse / peak pressure / RMS pressure."""
+    cases, fits = {}, {}
+    for log in sorted((folder / "static-fire").glob("*.csv")):
+        motor = read_motor(folder / "ric" / f"{log.stem}.ric")
+        fire = read_static_fire(log, {"time": "s"})
+        fit = calibrate(motor, fire)
+        wider = calibrate(motor, fire, [*fit.factors, *WIDER_FIT])
+        cases[log.stem], fits[log.stem] = (motor, fire), (fit, wider)
+        measured, theirs = fit.before.measured, results[f"{log.stem}.ric"]
+        errors = {
+            n: theirs[key] / measured[n] - 1 for n, key in THEIR_KEYS.items() if n in measured
+        }
+        ours = (each.errors for each in (fit.before, fit.after, wider.after))
+        _row(log.stem, *map(_errors, (errors, *ours)))
+    motor, fire = cases["om-o3800"]
+    for factors in ({}, *(fit.factors for fit in fits["om-o3100"])):
+        errors = compare(simulate(with_factors(motor, factors)), fire).errors
+        _row("om-o3800", factors, _errors(errors), f"{100 * errors['action_time']:+.1f}")
+
+
+def convergence(folder: Path, results: dict, checkout: Path) -> None:
+    """Our impulse over openMotor's in percent, as its time step and then its pixels shrink."""
+    for name, theirs in results.items():
+        if not theirs.get("success"):
+            continue
+        motor = read_motor(folder / "ric" / name)
+        ours = simulate(motor).total_impulse
+        if abs(ours / theirs["total_impulse_Ns"] - 1) < 0.025:
+            continue
+        cells = []
+        for step, pixels in ((0.03, 750), (0.004, 750), (0.004, 1500)):
+            finer = {"time_step": step, "map_size": pixels}
+            if step < 0.03:
+                finer["web_threshold"] = 2.54e-5
+            with tempfile.TemporaryDirectory() as scratch:
+                refined = replace(motor, openmotor=replace(motor.openmotor, **finer))
+                impulse = openmotor.runner(checkout, refined, Path(scratch))().getImpulse()
+            cells.append(f"{100 * (ours / impulse - 1):+.2f}")
+        _row(motor.name, *cells)
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    motors = Path(sys.argv[1])
+    stored = json.loads((motors / "openmotor-results.json").read_text())
+    static_fires(motors, stored)
+    for peer in sys.argv[2:]:
+        convergence(motors, stored, Path(peer))

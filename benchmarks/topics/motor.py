@@ -1,0 +1,51 @@
+"""From a motor file to its curves, against openMotor."""
+
+import subprocess
+import sys
+import tempfile
+import warnings
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from benchmarks import openmotor
+from benchmarks.harness import Row, Settings, best_time
+from burnfront.motor import Options, read_motor, simulate
+from burnfront.motor.ballistics.charge import solved
+from burnfront.motor.scatter import scatter
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+CASES = (("finocyl", "om-n2950", 0.4, 100), ("BATES", "om-o3100", 0.065, 30))
+"""Each with openMotor's recorded seconds, and the goal."""
+
+
+def _from_file(path: Path) -> None:
+    solved.cache_clear()  # or every repeat would skip the burn-back
+    simulate(read_motor(path)).summary()
+
+
+def _command(*arguments: object) -> float:
+    line = [Path(sys.executable).with_name("burnfront"), "motor", *map(str, arguments)]
+    return best_time(partial(subprocess.run, line, check=True, capture_output=True), 2)
+
+
+def run(settings: Settings) -> Iterator[Row]:
+    example = EXAMPLES / "bates.toml"
+    motor = read_motor(example)
+    for name in ("transient", "erosive"):
+        job = partial(simulate, replace(motor, options=Options(**{name: True})))
+        yield Row(f"three tubes, {name}", best_time(job))
+    yield Row("`motor simulate`, TOML", _command("simulate", example))
+    yield Row("`motor scatter`, 1,000 runs", _command("scatter", example))
+    if settings.data is None:
+        return
+    for kind, name, theirs, goal in CASES:
+        path = settings.data / "motors" / "ric" / f"{name}.ric"
+        motor, ours = read_motor(path), best_time(partial(_from_file, path), 50)
+        if checkout := settings.peers.get("openmotor"):
+            with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+                theirs = best_time(openmotor.runner(checkout, motor, Path(folder)), 3)
+        yield Row(f"{kind} motor, file to curves", ours, "openMotor", theirs, goal, not checkout)
+        yield Row(f"{kind} motor, 1,000 runs", best_time(partial(scatter, motor), 1))
+        yield Row(f"`motor simulate`, {kind} .ric", _command("simulate", path))

@@ -1,0 +1,41 @@
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from burnfront.errors import InputError
+from burnfront.motor import Limits, simulate
+from burnfront.motor.scatter import Tolerances, scatter
+
+NONE = Tolerances(dimensions=0, throat=0, burn_rate=0, density=0)
+
+
+def test_pressure_scatters_as_the_burn_law_says(bates):
+    peak = simulate(bates).peak_pressure
+    motor = replace(bates, limits=Limits(max_pressure=peak))
+    result = scatter(motor, replace(NONE, burn_rate=0.03, throat=1e-4), 600)
+    deviation = math.hypot(0.03, 2 * 0.01) / 0.65
+    assert np.log(result.figures["peak_pressure"]).std() == approx(deviation, rel=0.1)
+    at_ignition = result.bands["pressure"][[1, 2, 3], 0] / result.nominal.pressure[0]
+    assert at_ignition == approx(np.exp(deviation * np.array([-1.645, 0, 1.645])), rel=0.015)
+    assert result.alerts == {"pressure": approx(0.5, abs=0.07)}
+
+
+def test_each_grain_is_drawn_on_its_own(bates):
+    result = scatter(bates, replace(NONE, dimensions=1e-4), 300)
+    slopes = 2 * 0.023 * 0.077, 2 * 0.008 * 0.077, 0.023**2 - 0.008**2
+    one = 1700 * math.pi * 1e-4 * math.hypot(*slopes)
+    assert result.statistics("propellant_mass")["deviation"] == approx(one * 3**0.5, rel=0.12)
+
+
+def test_a_seed_decides_the_result(bates):
+    first, again, other = (scatter(bates, runs=5, seed=seed).summary() for seed in (1, 1, 2))
+    assert first == again != other
+
+
+def test_impossible_draws_are_counted_or_refused(bates):
+    assert scatter(bates, Tolerances(dimensions=0.005), 20).redrawn > 0
+    with pytest.raises(InputError, match="hardly any real motor"):
+        scatter(bates, Tolerances(dimensions=1), 20)
