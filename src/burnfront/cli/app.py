@@ -15,6 +15,7 @@ from burnfront.cli import (
     inspect,
     motor,
     regimes,
+    serve,
     surrogate,
 )
 from burnfront.cli.terminal import show_notice, show_task
@@ -37,6 +38,7 @@ app.add_typer(grain.app, name="grain")
 app.add_typer(motor.app, name="motor")
 app.add_typer(design.app, name="design")
 app.command()(demo.demo)
+app.command()(serve.serve)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

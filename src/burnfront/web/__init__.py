@@ -1,0 +1,1 @@
+"""The workbench: one local page that calls the library. `server.serve` runs it."""

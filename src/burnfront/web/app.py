@@ -1,0 +1,86 @@
+"""The routes: the page's own files, and the actions that it calls."""
+
+import json
+import mimetypes
+from collections.abc import Callable
+from functools import cache, partial
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from pydantic import ConfigDict, validate_call
+from pydantic_core import to_json
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from burnfront.web.bench import Bench
+from burnfront.web.guards import FRAME_POLICY, MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES, OwnPageOnly
+from burnfront.web.outcomes import Binary, attempt
+
+_AREAS = ("session", "motor", "grain", "neutral", "search", "data", "regimes", "surrogate")
+"""Modules of `actions`. Each loads on first use, so neither workflow pays for the other."""
+
+
+def create_app(folder: Path) -> Starlette:
+    """The workbench for the files under `folder`."""
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
+    app = Starlette(
+        routes=[
+            Route("/api/{area}/{name}", _call, methods=["POST"], max_body_size=MAX_REQUEST_BYTES),
+            Route("/upload", _upload, methods=["POST"], max_body_size=MAX_UPLOAD_BYTES),
+            Route("/frames/{key}", _frame),
+            Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
+        ],
+        middleware=[
+            Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"]),
+            Middleware(OwnPageOnly),
+        ],
+    )
+    app.state.bench = Bench(folder)
+    return app
+
+
+@cache
+def _action(area: str, name: str) -> Callable[..., Any]:
+    module = import_module(f"burnfront.web.actions.{area}") if area in _AREAS else None
+    if name not in getattr(module, "__all__", ()):
+        raise HTTPException(404)
+    return validate_call(getattr(module, name), config=ConfigDict(arbitrary_types_allowed=True))
+
+
+def _respond(work: Callable[[], Any]) -> Response:
+    """A user's mistake is an answer like any other, so it too has status 200."""
+    outcome = attempt(work)
+    if isinstance(binary := outcome.get("value"), Binary):
+        about = json.dumps(outcome | {"value": binary.about})
+        return Response(binary.content, 200, {"Outcome": about}, "application/octet-stream")
+    body = to_json(outcome, inf_nan_mode="null", fallback=lambda array: array.tolist())
+    return Response(body, media_type="application/json")
+
+
+async def _call(request: Request) -> Response:
+    body, bench = await request.body(), request.app.state.bench
+
+    def answer() -> Response:
+        action = _action(**request.path_params)
+        return _respond(lambda: action(bench, **json.loads(body)))
+
+    return await run_in_threadpool(answer)
+
+
+async def _upload(request: Request) -> Response:
+    name, folder = request.query_params.get("name", ""), request.app.state.bench.folder
+    return await run_in_threadpool(_respond, partial(folder.keep, name, await request.body()))
+
+
+async def _frame(request: Request) -> Response:
+    if not (page := request.app.state.bench.frames.get(request.path_params["key"])):
+        raise HTTPException(404)
+    return HTMLResponse(page, headers={"Content-Security-Policy": FRAME_POLICY})

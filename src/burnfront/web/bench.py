@@ -1,0 +1,35 @@
+"""What one running workbench holds."""
+
+import secrets
+import threading
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from burnfront.web.folder import Folder
+from burnfront.web.jobs import Jobs
+from burnfront.web.outcomes import Binary, download
+
+_KEPT_FRAMES = 8
+
+
+class Bench:
+    """The designs themselves stay in the browser; here are only files and long work."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.jobs = Folder(folder), Jobs()
+        self.frames: dict[str, str] = {}
+        self._drawing = threading.Lock()
+
+    def frame(self, page: str) -> str:
+        """The address at which the page can frame this HTML."""
+        key = secrets.token_hex(8)
+        self.frames = dict([*self.frames.items(), (key, page)][-_KEPT_FRAMES:])
+        return f"/frames/{key}"
+
+    def report(self, name: str, title: str, blocks: Callable[[], Iterable[Any]]) -> Binary:
+        """A report to download. They are drawn one at a time: Matplotlib's style is global."""
+        from burnfront.report.page import write_report
+
+        with self._drawing:
+            return download(f"{name}.html", lambda path: write_report(path, title, blocks()))

@@ -1,0 +1,97 @@
+"""A motor as the page edits it: a motor file's tables, with every value present and in SI."""
+
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+from burnfront.errors import located
+from burnfront.grain import Grain, Variable, grain_from_table, shape_named
+from burnfront.motor import (
+    BurnLaw,
+    Hardware,
+    Limits,
+    Motor,
+    Nozzle,
+    Options,
+    Propellant,
+    motor_from_table,
+    part_to_table,
+)
+from burnfront.motor.quantities import Part
+from burnfront.web.folder import Folder
+
+Document = dict[str, Any]
+PARTS: dict[str, type[Part]] = {
+    "nozzle": Nozzle,
+    "options": Options,
+    "limits": Limits,
+    "hardware": Hardware,
+}
+
+
+def motor_document(motor: Motor, folder: Folder) -> Document:
+    """Equal grains in a row become one, with a `count`."""
+    own = motor.own_propellants or [None] * len(motor.grains)
+    grains = [
+        grain_document(grain, folder)
+        | {"count": len(list(run))}
+        | ({"propellant": _propellant_document(made_of)} if made_of else {})
+        for (grain, made_of), run in groupby(zip(motor.grains, own, strict=True))
+    ]
+    document: Document = {key: getattr(motor, key).values() for key in PARTS}
+    document["hardware"] |= {"maker": motor.hardware.maker, "delays": motor.hardware.delays}
+    return document | {
+        "name": motor.name,
+        "grain": grains,
+        "propellant": _propellant_document(motor.propellant),
+        "openmotor": part_to_table(motor.openmotor),
+    }
+
+
+def grain_document(grain: Grain, folder: Folder) -> Document:
+    shape = grain.shape
+    entries = shape.values() | grain.values() | shape.geometry_entries(folder.root)
+    return {"shape": shape.name, "inhibited": grain.inhibited, **entries}
+
+
+def _propellant_document(propellant: Propellant) -> Document:
+    laws = [law.values() for law in propellant.laws]
+    return {"name": propellant.name, **propellant.values(), "law": laws}
+
+
+def motor_of(document: Document, folder: Folder) -> Motor:
+    table = document | {
+        key: _with_units(document[key], kind.variables()) for key, kind in PARTS.items()
+    }
+    table["propellant"], table["grain"] = _propellant_table(document["propellant"]), []
+    for number, grain in enumerate(document["grain"], 1):
+        with located(f"grain {number}"):
+            table["grain"].append(_grain_table(grain, folder))
+    return motor_from_table(table, folder.root)
+
+
+def grain_of(document: Document, folder: Folder) -> Grain:
+    own = {key: entry for key, entry in document.items() if key not in ("count", "propellant")}
+    grain = grain_from_table(_grain_table(own, folder), folder.root)
+    assert isinstance(grain, Grain)
+    return grain
+
+
+def _grain_table(document: Document, folder: Folder) -> Document:
+    for key, entry in document.items():
+        if key.lower() in ("drawing", "mesh"):
+            folder.path(str(entry))
+    table = _with_units(document, shape_named(document["shape"]).variables() + Grain.variables())
+    if "propellant" in table:
+        table["propellant"] = _propellant_table(table["propellant"])
+    return table
+
+
+def _propellant_table(document: Document) -> Document:
+    laws = [_with_units(law, BurnLaw.variables()) for law in document["law"]]
+    return _with_units(document, Propellant.variables()) | {"law": laws}
+
+
+def _with_units(values: Mapping[str, Any], variables: Sequence[Variable]) -> Document:
+    given = [v for v in variables if v.unit and v.name in values]
+    return {**values, **{v.name: f"{values[v.name]!r} {v.unit}" for v in given}}

@@ -1,0 +1,44 @@
+"""The library's own descriptions of its fields and units, from which the page makes its forms."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
+
+from burnfront.grain import ENDS, SHAPES, Grain, Section, Variable
+from burnfront.motor import CAUTION, CURVES, FIGURES, BurnLaw, Propellant, display_unit
+from burnfront.motor.digest import title
+from burnfront.motor.quantities import si_unit
+from burnfront.report.figures import COLOURS
+from burnfront.web.documents import PARTS
+
+
+def _fields(variables: Iterable[Variable]) -> list[dict[str, Any]]:
+    return [asdict(variable) | {"label": title(variable.name)} for variable in variables]
+
+
+def catalogue() -> dict[str, Any]:
+    parts = PARTS | {"grain": Grain, "propellant": Propellant, "law": BurnLaw}
+    kinds = {variable.kind for part in parts.values() for variable in part.variables()}
+    return {
+        "shapes": {
+            name: {
+                "label": f"{name.upper()} slot" if len(name) == 1 else title(name),
+                "description": str(shape.__doc__).splitlines()[0].replace("`", ""),
+                "fields": _fields(shape.variables()),
+                "plain_section": issubclass(shape, Section) and not shape.geometry_keys,
+            }
+            for name, shape in SHAPES.items()
+        },
+        "parts": {name: _fields(part.variables()) for name, part in parts.items()},
+        "ends": ENDS,
+        "quantities": {
+            name: {"label": title(name), "kind": kind} for name, kind in (CURVES | FIGURES).items()
+        },
+        "units": {
+            kind: {"si": si_unit(kind)}
+            | {system: display_unit(kind, system)._asdict() for system in ("metric", "imperial")}
+            for kind in kinds | {*CURVES.values(), *FIGURES.values()}
+        },
+        "colours": COLOURS,
+        "caution": CAUTION,
+    }

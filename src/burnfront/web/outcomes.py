@@ -1,0 +1,70 @@
+"""What an action comes to: a value or a message, with any notices raised on the way."""
+
+import logging
+from collections.abc import Callable
+from contextvars import ContextVar
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from pydantic import ValidationError
+
+from burnfront.errors import BurnfrontError, BurnfrontWarning
+
+_notices: ContextVar[list[str] | None] = ContextVar("notices", default=None)
+
+
+@dataclass(frozen=True)
+class Binary:
+    """Bytes for the page, and a few words or numbers about them."""
+
+    content: bytes
+    about: dict[str, Any]
+
+
+def download(name: str, write: Callable[[Path], object]) -> Binary:
+    """The file that `write` makes, for the browser to save as `name`."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, f"download{Path(name).suffix}")
+        write(path)
+        return Binary(path.read_bytes(), {"name": name})
+
+
+def route_notices(otherwise: Callable[..., None]) -> Callable[..., None]:
+    """A `warnings.showwarning` that hands the library's notices to the action that caused them."""
+
+    def show(message: Warning | str, *origin: Any, **more: Any) -> None:
+        if isinstance(message, BurnfrontWarning) and (notices := _notices.get()) is not None:
+            notices.append(str(message))
+        else:
+            otherwise(message, *origin, **more)
+
+    return show
+
+
+def attempt(work: Callable[[], Any]) -> dict[str, Any]:
+    """`value` or `error`, and `notices`."""
+    notices: list[str] = []
+    token = _notices.set(notices)
+    try:
+        outcome = {"value": work()}
+    except Exception as error:  # noqa: BLE001  (the page goes on, whatever went wrong)
+        outcome = {"error": _message(error)}
+    finally:
+        _notices.reset(token)
+    return outcome | {"notices": list(dict.fromkeys(notices))}
+
+
+def _message(error: Exception) -> str:
+    if isinstance(error, BurnfrontError):
+        return str(error)
+    if isinstance(error, ValidationError):
+        fault = error.errors()[0]
+        return f"{' '.join(map(str, fault['loc']))}: {fault['msg'].lower()}."
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    if isinstance(error, MemoryError):
+        return "out of memory; use a smaller input."
+    logging.getLogger(__name__).error("An action failed", exc_info=error)
+    return f"this failed unexpectedly ({error!r:.200}); the terminal has the details."

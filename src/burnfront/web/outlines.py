@@ -1,0 +1,82 @@
+"""Grains as lines for the page to draw, in metres: the data behind the reports' figures."""
+
+from functools import lru_cache
+from typing import Any
+
+import contourpy
+import numpy as np
+
+from burnfront.grain import Grain, GrainBurnBack, Section, fronts
+from burnfront.grain.arrays import Floats
+from burnfront.grain.plane.fronts import port_loops
+from burnfront.grain.plane.outline import flatten
+
+FRONTS = 12
+_STATIONS, _DEPTHS, _FRAMES = 24, 33, 4 * FRONTS
+_PLACES = (0.2, 0.5, 0.8)
+_ARC_STEP = np.radians(4)
+
+
+def _short(lines: list[Floats]) -> list[Floats]:
+    return [line.round(7) for line in lines]
+
+
+def port(section: Section) -> dict[str, Any]:
+    """A cross-section at ignition."""
+    return {
+        "radius": section.outer_radius,
+        "support": section.outline().support_radius,
+        "port": _short([flatten(loop, _ARC_STEP) for loop in port_loops(section)]),
+    }
+
+
+@lru_cache(maxsize=32)
+def section(shape: Section, burnout: float) -> dict[str, Any]:
+    """As `port`, with evenly spaced fronts."""
+    drawn = port(shape)
+    depths = np.linspace(0, burnout, FRONTS + 1)[1:-1]
+    return drawn | {"fronts": _short(fronts(shape, depths)) if drawn["port"] else []}
+
+
+@lru_cache(maxsize=32)
+def profile(burn: GrainBurnBack) -> dict[str, Any]:
+    """(depths, stations) along the axis: positions, and radii of round ports of equal area."""
+    depth = np.linspace(0, burn.burnout, _DEPTHS)
+    stations = burn.sweep.stations(1 if burn.grain.is_prism else _STATIONS, depth)
+    return {
+        "burnout": burn.burnout,
+        "position": stations.position.T.round(7),
+        "radius": np.sqrt(stations.port_area.T.clip(0) / np.pi).round(7),
+    }
+
+
+def filled(x: Floats, y: Floats, values: Floats, low: float, high: float) -> list[Floats]:
+    """Loops about the part of a (y, x) grid whose values lie between two levels."""
+    tracer = contourpy.contour_generator(x, y, values, fill_type="OuterOffset")
+    areas = zip(*tracer.filled(low, high), strict=True)
+    return _short([loop for points, ends in areas for loop in np.split(points, ends[1:-1])])
+
+
+def solid_cuts(grain: Grain) -> list[dict[str, Any]]:
+    """The lengthwise cut and three across; each has what is left at evenly spaced depths."""
+    from burnfront.grain.space.cuts import cuts  # prisms need not load the mesh library
+    from burnfront.grain.space.sweep import SpaceSweep
+
+    sweep, places = SpaceSweep(grain), [share * grain.length for share in _PLACES]
+    depths = np.linspace(0, sweep.burnout, _FRAMES + 1)[1:]
+    return [
+        {
+            "at": place,
+            "outline": _short(cut.outline),
+            "left": [filled(cut.x, cut.y, cut.arrival, depth, np.inf) for depth in depths],
+        }
+        for place, cut in zip([None, *places], cuts(grain, sweep, places), strict=True)
+    ]
+
+
+def lengthwise(grain: Grain) -> list[Floats]:
+    """Loops about the propellant in the plane of the axis, at ignition."""
+    from burnfront.grain.space.bodies import Case, propellant
+
+    body = propellant(grain, Case.of(grain, use_symmetry=False)).transform(np.eye(3, 4)[[2, 0, 1]])
+    return _short([np.array(loop) * grain.outer_radius for loop in body.slice(1e-9).to_polygons()])

@@ -1,0 +1,55 @@
+"""The other files that a file names, which its reader would go on to open."""
+
+import json
+import os
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+_MOST_BYTES = 2**24
+_XML_INDEXES = (".pvd", ".vtm", ".pvtu", ".pvti", ".pvtr", ".pvts")
+
+
+def named_in(file: Path) -> Iterator[Path]:
+    """Every text in an index, a header or a design that is the name of a file beside it."""
+    try:
+        names = set(_texts_of(file))
+    except (ValueError, RecursionError, ElementTree.ParseError):
+        return  # its reader will say what is wrong with it
+    for name in names:
+        # Unlike Path.is_file, this takes text that could be no file's name.
+        if os.path.isfile(file.parent / name):  # noqa: PTH113
+            yield file.parent / name
+
+
+def _texts_of(file: Path) -> Iterator[str]:
+    ending = file.suffix.lower()
+    if ending in _XML_INDEXES:
+        for element in ElementTree.parse(file).iter():
+            yield from element.attrib.values()
+    elif ending in (".json", ".series"):
+        yield from _strings(json.loads(file.read_bytes()))
+    elif ending == ".toml":
+        yield from _strings(tomllib.loads(_head(file)))
+    elif ending in (".yaml", ".yml"):  # a mechanism takes sections from others, as FILE/SECTION
+        yield from re.findall(r"""([^\s'"\[{,]+)/[^/\s]+""", _head(file))
+    elif file.name == "Header":  # AMReX lists each level's header, less its ending
+        yield from (f"{word}_H" for word in _head(file).split())
+    elif file.name == "Cell_H":
+        yield from _head(file).split()
+
+
+def _head(file: Path) -> str:
+    with file.open("rb") as opened:
+        return opened.read(_MOST_BYTES).decode("utf-8-sig", errors="replace")
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _strings(item)

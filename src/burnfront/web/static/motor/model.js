@@ -1,0 +1,115 @@
+// The motor being edited, its history, and its last good result. Motor and Design share it.
+
+import { call, latest } from "../shared/server.js";
+import { remembered } from "../shared/store.js";
+
+const HISTORY_CHARACTERS = 1e6;
+
+export const catalogue = await call("motor/catalogue");
+export const state = remembered("motor", {
+  motor: catalogue.first, good: catalogue.first, selected: 0, system: "metric",
+  past: [], future: [], pins: [], fire: null, file: null, jobs: {},
+  opened: { Nozzle: true }, picture: "section", second: "thrust",
+});
+
+/** `result` is of `state.good`; `fault` says why `state.motor` has none. */
+export const live = { result: null, fault: null, edited: null };
+
+const listeners = { structure: [], result: [] };
+const announce = (kind) => listeners[kind].forEach((listener) => listener());
+
+/** `structure`: the forms need making again. `result`: there is a new result, or a fault. */
+export const on = (kind, listener) => listeners[kind].push(listener);
+
+export const selectedGrain = () => state.motor.grain[state.selected];
+
+export function unitOf(kind) {
+  const units = catalogue.units[kind] ?? catalogue.units.fraction;
+  const { name, size } = units[state.system];
+  return { name: name.replace("^2", "²").replace("^3", "³"), written: name, size, si: units.si };
+}
+
+export function axisLabel(label, kind) {
+  const { name } = unitOf(kind);
+  return name ? `${label} [${name}]` : label;
+}
+
+async function simulate(motor) {
+  live.result = await call("motor/simulate", { motor, system: state.system });
+  state.good = motor;
+}
+
+export const recompute = latest(async () => {
+  try {
+    await simulate(structuredClone(state.motor));
+    live.fault = null;
+  } catch (error) {
+    live.fault = error.message;
+    if (!live.result) await simulate(state.good).catch(() => {});
+  }
+  announce("result");
+});
+
+let dragging = false;
+
+function remember() {
+  state.past.push(JSON.stringify(state.motor));
+  state.future = [];
+  let room = HISTORY_CHARACTERS;
+  const tooOld = state.past.findLastIndex((text) => (room -= text.length) < 0);
+  state.past.splice(0, Math.min(tooOld + 1, state.past.length - 1));
+}
+
+/** Sets one value. A whole drag, which ends when it is `settled`, is one step to undo. */
+export function setValue(table, name, value, { id = null, settled = true } = {}) {
+  if (table[name] !== value) {
+    if (!dragging) remember();
+    dragging = true;
+    table[name] = value;
+    live.edited = id;
+    recompute();
+  }
+  if (settled) dragging = false;
+}
+
+/** Any larger change, made by `change(motor)`, as one step to undo. */
+export function restructure(change) {
+  remember();
+  change(state.motor);
+  reshown();
+}
+
+export const replaceMotor = (motor) => restructure(() => (state.motor = structuredClone(motor)));
+
+export function reshown() {
+  state.selected = Math.min(state.selected, state.motor.grain.length - 1);
+  live.edited = null;
+  announce("structure");
+  recompute();
+}
+
+function travel(from, to) {
+  if (!from.length) return;
+  to.push(JSON.stringify(state.motor));
+  state.motor = JSON.parse(from.pop());
+  reshown();
+}
+
+export const undo = () => travel(state.past, state.future);
+export const redo = () => travel(state.future, state.past);
+
+/** Puts another shape in the selected grain's place; it keeps its count and propellant. */
+export const replaceGrain = (grain) => restructure((motor) => {
+  const { count, propellant } = selectedGrain();
+  motor.grain[state.selected] = { ...grain, count, propellant };
+});
+
+addEventListener("keydown", (event) => {
+  const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
+  const elsewhere = location.hash === "#regimes" || event.target.closest("dialog, textarea");
+  if (elsewhere || !["z", "y"].includes(key)) return;
+  event.preventDefault();
+  document.activeElement.blur();
+  // Leaving a box commits what was typed in it, which is then the step to undo.
+  setTimeout(key === "y" || event.shiftKey ? redo : undo);
+});

@@ -1,0 +1,43 @@
+// Choosing the selected grain's shape from pictures.
+
+import { dialog } from "../shared/dialogs.js";
+import { h, pathOf, svg } from "../shared/dom.js";
+import { sentence } from "../shared/messages.js";
+import { call } from "../shared/server.js";
+import { button } from "../shared/widgets.js";
+import { chooseAndOpen, DRAWINGS } from "./files.js";
+import { catalogue, replaceGrain, selectedGrain } from "./model.js";
+
+let gallery;
+
+/** A section's port, or a solid's lengthwise outline, which is three radii long. */
+export function thumbnail({ radius, port, support, outline }) {
+  const viewBox = outline ? "-0.1 -1.1 3.2 2.2" : [-1.04, -1.04, 2.08, 2.08].map((k) => k * radius).join(" ");
+  return svg("svg.thumbnail", { viewBox, "aria-hidden": "true" }, outline
+    ? svg("path.propellant.edged", { d: pathOf(outline, true) })
+    : [svg("circle.propellant.edged", { r: radius }), svg("path.port.edged", { d: pathOf(port, true) }),
+      svg("circle.inert", { r: support })]);
+}
+
+async function chooseShape() {
+  gallery ??= await call("grain/gallery");
+  const { shape: current, outer_radius: radius, length, inhibited } = selectedGrain();
+  const shape = await dialog("Choose a shape", ({ finish }) => ({
+    body: h(".gallery", Object.entries(gallery).map(([name, picture]) => {
+      const { label, description } = catalogue.shapes[name];
+      return button([thumbnail(picture), sentence(label)], () => finish(name),
+        { title: description, "aria-pressed": String(name === current), autofocus: name === current });
+    })),
+    buttons: button("From a DXF or STL…", () => finish("drawn")),
+  }));
+  if (shape === "drawn") return chooseAndOpen("Open a drawing or a mesh", DRAWINGS);
+  if (!shape || shape === current) return;
+  const grain = await call("grain/starter", { shape, radius, length });
+  replaceGrain([shape, current].includes("end_burner") ? grain : { ...grain, inhibited });
+}
+
+export function shapeButton(id) {
+  const { label, description } = catalogue.shapes[selectedGrain().shape];
+  return button([h("strong", sentence(label)), h("span", "Change shape…")], chooseShape,
+    { id, kind: "shape", title: description });
+}

@@ -1,0 +1,63 @@
+// Calls to the workbench's actions.
+
+import { h } from "./dom.js";
+import { notify } from "./messages.js";
+
+export const session = await call("session/about");
+
+async function send(address, body) {
+  const response = await fetch(address, { method: "POST", body }).catch(() => {
+    throw new Error("The workbench has stopped; start it again with “burnfront serve”.");
+  });
+  if (!response.ok) throw new Error(`The workbench refused this: ${await response.text()}.`);
+  const about = response.headers.get("Outcome");
+  if (!about) return unwrap(await response.json());
+  return { ...unwrap(JSON.parse(about)), bytes: await response.arrayBuffer() };
+}
+
+/** An outcome's value. Its notices are shown, and its error is thrown. */
+export function unwrap({ value, error, notices }) {
+  for (const notice of notices) notify(notice);
+  if (error) throw new Error(error);
+  return value;
+}
+
+export function call(action, keywords = {}) {
+  return send(`/api/${action}`, JSON.stringify(keywords));
+}
+
+/** Copies a file into the workbench's folder, and gives its path there. */
+export async function upload(file) {
+  if (file.size > session.max_upload) {
+    throw new Error(`${file.name} is over ${session.max_upload / 2 ** 20} MiB, the limit for a
+      dropped file; put it under the workbench's folder, and open it from there.`);
+  }
+  return send(`/upload?name=${encodeURIComponent(file.name)}`, file);
+}
+
+export async function download(action, keywords) {
+  const { name, bytes } = await call(action, keywords);
+  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Runs `work` one call at a time. Calls made meanwhile become one more, so none queue up. */
+export function latest(work) {
+  let running = null;
+  let again = false;
+  async function run() {
+    try {
+      do {
+        again = false;
+        await work();
+      } while (again);
+    } finally {
+      running = null;
+    }
+  }
+  return () => {
+    again = true;
+    return (running ??= run());
+  };
+}
