@@ -1,5 +1,7 @@
 """The command tree, and the one place where errors become messages."""
 
+import atexit
+import gc
 import sys
 import warnings
 from collections.abc import Sequence
@@ -21,6 +23,9 @@ from burnfront.cli import (
 from burnfront.cli.terminal import show_notice, show_task
 from burnfront.errors import BurnfrontError
 from burnfront.runtime.progress import showing_progress
+
+# Searching Numba's and Pint's objects for garbage on the way out takes a third of a second.
+atexit.register(gc.freeze)
 
 app = typer.Typer(
     help="Learn from combustion data: detonation regimes, chemistry surrogates and grain design.",
