@@ -9,6 +9,7 @@ import pytest
 import xarray as xr
 from distributed import LocalCluster
 
+from burnfront.fields.raster import rasters
 from burnfront.regimes import RegimeMap, fit_regimes
 from burnfront.runtime.cluster import use_scheduler
 from burnfront.runtime.progress import showing_progress
@@ -47,6 +48,11 @@ def test_reports_of_lines_and_volumes(burnfront, wave, tmp_path, dimensions):
     fit = ("regimes", "fit", path, "-o", tmp_path / "m", "--report", tmp_path / "r.html")
     assert burnfront(*fit, "--slice", "y=1mm").code == 0
     assert (tmp_path / "r.html").read_text().count("<img") == 4
+
+
+def test_the_default_slice_crosses_the_front(wave):
+    volume = wave.isel(time=0, drop=True).rename(x="z").expand_dims(x=[0.0, 1, 2])
+    assert "z" in rasters(volume)(0).axes
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from burnfront.errors import InputError
 from burnfront.fields.chunks import read_cells, read_snapshot
-from burnfront.fields.layout import axes_of, cell_shape, mesh_changes
+from burnfront.fields.layout import axes_of, cell_shape, mesh_changes, snapshot_count
 
 Floats = NDArray[np.float64]
 
@@ -53,8 +53,19 @@ class Plane:
 
 def rasters(data: xr.Dataset, plane: Plane | None = None) -> Callable[[int], Raster]:
     """`raster_of` by snapshot, which lays out a fixed mesh only once."""
+    plane = plane or liveliest_plane(data)
     layout = lru_cache(maxsize=8)(lambda snapshot: raster_of(data, snapshot, plane))
     return lambda snapshot: layout(snapshot if mesh_changes(data) else 0)
+
+
+def liveliest_plane(data: xr.Dataset) -> Plane | None:
+    """Of a volume's three middle cuts, the one in which the last temperature varies most."""
+    last = snapshot_count(data) - 1
+    if len(axes_of(data)) < 3 or not (cut := raster_of(data, last, Plane("z"))).cut:
+        return None
+    cuts = {"z": cut} | {axis: raster_of(data, last, Plane(axis)) for axis in "yx"}
+    spreads = {axis: np.nanstd(own.read(data, ["T"], last)["T"]) for axis, own in cuts.items()}
+    return Plane(max(spreads, key=spreads.__getitem__))
 
 
 def raster_of(data: xr.Dataset, snapshot: int = 0, plane: Plane | None = None) -> Raster:
@@ -126,5 +137,6 @@ def _mesh_raster(data: xr.Dataset, snapshot: int, plane: Plane | None) -> Raster
     gaps, cells = tree.query(points)
     # A pixel much farther from a cell than that cell's neighbours are lies outside the mesh.
     seen, inverse = np.unique(cells, return_inverse=True)
-    reach = tree.query(tree.data[seen], k=[min(4 ** len(centres), tree.n)])[0][:, 0]
+    reach = tree.query(tree.data[seen], k=[min(32, tree.n)])[0][:, 0]
+    reach = np.maximum(reach, 0.01 * size)  # between the layers of very flat cells
     return Raster(np.where(gaps <= reach[inverse], cells, -1), axes, cut)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from burnfront.errors import InputError
 from burnfront.regimes.kernels import nearest
 from burnfront.regimes.scaling import Floats, Moments, Scaling
-from burnfront.runtime.cluster import map_tasks
+from burnfront.runtime.cluster import Held, map_tasks
 from burnfront.runtime.threads import map_blocks
 
 Result = TypeVar("Result")
@@ -129,8 +129,8 @@ class Block:
 class Cells:
     """Any number of cells, visited a block at a time."""
 
-    parts: Sequence[Any]
-    """Blocks, functions that read one, or the handles of `keep_tasks`."""
+    parts: Sequence[Block | Callable[[], Block]] | Held
+    """Blocks, or functions that read one."""
 
     def map(self, work: Callable[[Block], Result]) -> Iterator[Result]:
         """`work(block)` for each block, in order."""

@@ -37,7 +37,8 @@ def regime_colours(count: int) -> list[str]:
 def add_legend(figure: Figure, names: Sequence[str]) -> None:
     colours = regime_colours(len(names))
     keys = [Patch(color=colours[i], label=f"{i} {name}") for i, name in enumerate(names)]
-    figure.legend(handles=keys, loc="outside lower center", ncols=min(len(keys), 6))
+    columns = len(keys) if sum(len(name) + 10 for name in names) < 145 else 3
+    figure.legend(handles=keys, loc="outside lower center", ncols=columns)
 
 
 def time_unit(span: float) -> tuple[float, str]:

@@ -1,9 +1,12 @@
 """Independent tasks on this machine's threads or, inside `use_scheduler`, on a Dask cluster."""
 
+import math
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, TypeVar
 
 from burnfront.errors import InputError, SolverError
@@ -13,6 +16,7 @@ from burnfront.runtime.threads import map_threads, thread_count, use_threads
 Result = TypeVar("Result")
 
 CONNECT_SECONDS = 10
+_MOST_IN_A_GROUP = 10
 _TASKS_PER_THREAD = 4
 """How far work runs ahead of its consumer, which bounds the results held at once."""
 
@@ -50,37 +54,71 @@ def use_scheduler(address: str | None) -> Iterator[None]:
         _client.reset(token)
 
 
-def map_tasks(work: Callable[[Any], Result], items: Sequence[Any]) -> Iterator[Result]:
+@dataclass(frozen=True)
+class Held:
+    """Results that stay on a cluster's workers."""
+
+    groups: list[Any]
+    """Futures, each of a list of results."""
+
+
+def map_tasks(work: Callable[[Any], Result], items: Sequence[Any] | Held) -> Iterator[Result]:
     """`work(item)` for each item, in order wherever it ran, so sums of the results never vary."""
     if (client := _client.get()) is None:
-        batch = _TASKS_PER_THREAD * thread_count()
-        for start in range(0, len(items), batch):
-            yield from map_threads(work, items[start : start + batch])
+        own, batch = _here(items), _TASKS_PER_THREAD * thread_count()
+        for start in range(0, len(own), batch):
+            yield from map_threads(work, own[start : start + batch])
         return
-    ahead = _TASKS_PER_THREAD * max(1, sum(client.nthreads().values()))
+    threads = _threads(client)
     running: deque[Any] = deque()
-    for item in items:
-        running.append(_submit(client, work, item))
-        if len(running) > ahead:
-            yield running.popleft().result()
+    for group in _groups(items, threads):
+        running.append(client.submit(_run_group, work, group, pure=False))
+        if len(running) > _TASKS_PER_THREAD * threads:
+            yield from running.popleft().result()
     while running:
-        yield running.popleft().result()
+        yield from running.popleft().result()
 
 
-def keep_tasks(work: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
-    """`work(item)` for each item, left where it was computed, to be items of `map_tasks`.
+def keep_tasks(work: Callable[[Any], Any], items: Sequence[Any] | Held) -> Sequence[Any] | Held:
+    """`work(item)` for each item, left where it was computed, to be the items of `map_tasks`.
 
     Dask computes a result again if the worker that held it is lost.
     """
     if (client := _client.get()) is None:
-        return map_threads(work, items)
-    return [_submit(client, work, item) for item in items]
+        return map_threads(work, _here(items))
+    groups = _groups(items, _threads(client))
+    return Held([client.submit(_run_group, work, group, pure=False) for group in groups])
 
 
-def _submit(client: Any, work: Callable[[Any], Any], item: Any) -> Any:
-    return client.submit(_on_one_thread, work, item, pure=False)
+def _here(items: Sequence[Any] | Held) -> Sequence[Any]:
+    if isinstance(items, Held):
+        raise SolverError("these cells were on a Dask cluster; use them inside `use_scheduler`.")
+    return items
 
 
-def _on_one_thread(work: Callable[[Any], Result], item: Any) -> Result:
+def _threads(client: Any) -> int:
+    return max(1, sum(client.nthreads().values()))
+
+
+def _groups(items: Sequence[Any] | Held, threads: int) -> list[Any]:
+    """Runs of items, as many for each thread: scheduling a task costs as much as a small item."""
+    if isinstance(items, Held):
+        return items.groups
+    count = min(len(items), threads * math.ceil(len(items) / (threads * _MOST_IN_A_GROUP)))
+    edges = [len(items) * place // max(count, 1) for place in range(count + 1)]
+    return [_Group(items[start:stop]) for start, stop in pairwise(edges)]
+
+
+@dataclass(frozen=True)
+class _Group:
+    """Not a list, which Dask would search for tasks of its own."""
+
+    items: Sequence[Any]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.items)
+
+
+def _run_group(work: Callable[[Any], Result], group: Iterable[Any]) -> list[Result]:
     with use_threads(1):  # a worker has threads of its own, one to a task
-        return work(item)
+        return [work(item) for item in group]
