@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 
 from benchmarks.harness import Row, Settings, best_time
 from burnfront.design import PAPER, Requirement, build_database, fit_model, redesign
-from burnfront.design.training import PAPER_SETTINGS
+from burnfront.design.fitting import PAPER_SETTINGS
 from burnfront.grain import Star, summarize
 from burnfront.runtime.threads import use_threads
 from burnfront.studies import grain_paper
@@ -54,7 +54,9 @@ def run(settings: Settings) -> Iterator[Row]:
     theirs = time.perf_counter() - started
     with use_threads(1):
         model = fit_model(table)
-    ours = best_time(lambda: fit_model(table, settings=model.machine.settings), repeats=1)
+    ours = best_time(
+        lambda: fit_model(table, settings=model.learners["neutrality"].machine.settings), repeats=1
+    )
     name = "scikit-learn at the paper's settings"
     yield Row("one fit of the default model", ours, name, theirs)
 

@@ -31,3 +31,15 @@ def model_file(model, tmp_path_factory):
 @pytest.fixture(scope="session")
 def fresh(published):
     return fresh_stars(5000, published.requirement, seed=11)
+
+
+@pytest.fixture
+def with_machine():
+    """Makes a model whose neutrality machine is changed."""
+
+    def changed(model, **changes):
+        learner = model.neutrality.learner
+        learner = replace(learner, machine=replace(learner.machine, **changes))
+        return replace(model, neutrality=replace(model.neutrality, learner=learner))
+
+    return changed

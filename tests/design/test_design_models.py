@@ -115,10 +115,10 @@ def test_a_faulty_table_gets_one_line(burnfront, tmp_path, rows, message):
     assert not (tmp_path / "m").exists()
 
 
-def test_a_damaged_model_gets_one_line(burnfront, model, model_file, tmp_path):
+def test_a_damaged_model_gets_one_line(burnfront, model, model_file, tmp_path, with_machine):
     (tmp_path / "cut.model").write_bytes(model_file.read_bytes()[:-200])
-    machine = replace(model.machine, coefficients=model.machine.coefficients[1:])
-    replace(model, machine=machine).save(tmp_path / "odd.model")
+    short = model.learners["neutrality"].machine.coefficients[1:]
+    with_machine(model, coefficients=short).save(tmp_path / "odd.model")
     for name in ("cut.model", "odd.model"):
         run = burnfront("design", "predict", tmp_path / name, SAMPLES / "stars.csv")
         assert "damaged" in run.error

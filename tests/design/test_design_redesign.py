@@ -8,15 +8,16 @@ from burnfront.design import (
     DatabaseSpec,
     DesignSpace,
     DesignTable,
+    Family,
     Requirement,
     build_database,
     fit_model,
     redesign,
 )
-from burnfront.design.space import design_of
+from burnfront.design.family import design_of
 from burnfront.design.tuning import usual_settings
 from burnfront.errors import SolverError
-from burnfront.grain import Grain, Star, Tube, burn_back, read_grain, write_grain
+from burnfront.grain import Grain, Tube, burn_back, read_grain, write_grain
 from burnfront.studies.grain_paper import CASES, FIXED, PLAIN_SIMPLEX_END, START
 from burnfront.studies.grain_searches import compare, plain_simplex
 
@@ -47,7 +48,7 @@ def test_the_plain_simplex_fails_as_in_the_paper():
 
 def test_the_change_is_as_small_as_a_dense_search_finds(model):
     points = SPACE.sobol(30_000, seed=5)
-    table = DesignTable.evaluate(Star, SPACE.from_unit(points), model.requirement)
+    table = DesignTable.evaluate(PAPER.space.family, SPACE.from_unit(points), model.requirement)
     passing = points[(table.ratio < 1) & (table.frame["sliver_fraction"] <= 0.15)]
     nearest = np.linalg.norm(passing - SPACE.to_unit(design_of(START)), axis=1).min()
     assert redesign(model, START, FIXED).change <= 1.02 * nearest
@@ -65,8 +66,8 @@ def test_a_neutral_grain_is_left_alone(model):
 
 
 @pytest.mark.parametrize("bias", [-1e6, 1e6])
-def test_burn_back_overrules_a_wrong_model(model, bias):
-    result = redesign(replace(model, machine=replace(model.machine, bias=bias)), START, FIXED)
+def test_burn_back_overrules_a_wrong_model(model, with_machine, bias):
+    result = redesign(with_machine(model, bias=bias), START, FIXED)
     assert burn_back(result.grain).neutrality("published") < 0.5
 
 
@@ -79,7 +80,9 @@ def test_the_sliver_limit_can_block_and_be_lifted(model):
 
 
 def test_another_shape():
-    space = DesignSpace.of(Tube, {"outer_radius": (0.05, 0.05), "core_radius": (0.01, 0.049)})
+    space = DesignSpace.of(
+        Family(Tube), {"outer_radius": (0.05, 0.05), "core_radius": (0.01, 0.049)}
+    )
     table = build_database(DatabaseSpec(space, Requirement(limit=10), designs=64))
     model = fit_model(table, settings=usual_settings(1))
     found = redesign(model, Tube(outer_radius=0.05, core_radius=0.02))

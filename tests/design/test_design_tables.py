@@ -59,7 +59,7 @@ def test_a_users_grid_says_why_designs_are_excluded(tmp_path):
         ('fillet = "4', 'filet = "4', "did you mean 'fillet'"),
         ("web > fillet", "web > 3", "unknown variable"),
         ("limit = 2", "limit = [2]", "above zero"),
-        ("limit = 2", 'shape = "cone"', "2-D shapes"),
+        ("limit = 2", 'shape = "custom"', "is drawn"),
     ],
 )
 def test_a_faulty_plan_gets_one_line(burnfront, tmp_path, old, new, message):

@@ -1,18 +1,20 @@
-"""`burnfront design`: store designs, learn from them, and redesign a grain."""
+"""`burnfront design`: store designs, learn from them, and design or redesign a grain."""
 
+from contextlib import nullcontext
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from burnfront.cli.design_optimize import optimize
 from burnfront.cli.design_use import LengthUnit, TableFile, predict, redesign
 from burnfront.cli.options import AsJson, Output, ReportFile, Seed, check_outputs
 from burnfront.cli.terminal import show_result
 from burnfront.errors import located
 
 app = typer.Typer(
-    help="Learn from stored grain designs, and redesign a grain.", no_args_is_help=True
+    help="Design a grain to a requirement, learning from stored designs.", no_args_is_help=True
 )
 
 Metric = Annotated[str | None, typer.Option(help="Neutrality: relative (default) or published.")]
@@ -27,31 +29,39 @@ def database(
     limit: Limit = None,
     sampling: Annotated[str | None, typer.Option(help="grid, sobol or active.")] = None,
     designs: Annotated[int | None, typer.Option(help="How many, unless on a grid.")] = None,
+    curves: Annotated[bool | None, typer.Option(help="Store each design's whole curve.")] = None,
+    grow: Annotated[bool, typer.Option("--grow", help="Add to the table at --output.")] = False,
     scheduler: Annotated[str | None, typer.Option(help="Address of a Dask scheduler.")] = None,
     seed: Seed = 0,
     report: ReportFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """Burn back many designs, and store them with their classes."""
+    """Burn back many designs, and store them with their classes. Run it again to resume."""
     from burnfront import design
+    from burnfront.design.journal import clear_journal, journal_folder
+    from burnfront.design.library import read_growable
     from burnfront.runtime.cluster import use_scheduler
     from burnfront.tables import check_table_name
 
     check_outputs([output, report], [] if spec == "paper" else [Path(spec)])
     check_table_name(output)
     plan = design.PAPER if spec == "paper" else design.read_spec(spec)
+    stored = read_growable(output) if grow else None
     requirement = replace(plan.requirement, **_given(measure=metric, limit=limit))
     sampling = sampling or plan.sampling
     designs = plan.designs if designs is None and sampling != "grid" else designs
     plan = replace(plan, requirement=requirement, sampling=sampling, designs=designs)
-    with use_scheduler(scheduler):
-        table = design.build_database(plan, seed)
+    plan, journal = replace(plan, **_given(curves=curves)), journal_folder(output)
+    with use_scheduler(scheduler), located(output) if grow else nullcontext():
+        table = design.build_database(plan, seed, stored=stored, journal=journal)
+    table = replace(table, requirement=requirement)
     design.write_design_table(output, table)
+    clear_journal(journal)
     if report:
         from burnfront.report.design import database_blocks
         from burnfront.report.page import write_report
 
-        write_report(report, f"Database of {table.shape.name} grains", database_blocks(table))
+        write_report(report, f"Database of {table.family}", database_blocks(table))
     counts, exclusions = table.counts(), table.exclusions()
     lines = [
         "{designs:,} designs: {neutral:,} neutral, {near:,} near, {excluded:,} excluded.".format(
@@ -76,8 +86,19 @@ def train(
             "paper: that, with the paper's C and γ."
         ),
     ] = "graded",
+    learn: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="GOAL",
+            help="Repeat to combine: neutral (default), progressive[=5%], regressive[=5%], trend, "
+            "mean_area=LOW..HIGH, mean_area=EDGE,EDGE,…, slivers=..15%, curve.",
+        ),
+    ] = None,
     shape: Annotated[
         str | None, typer.Option(help="If the table names none; default star.")
+    ] = None,
+    inhibited: Annotated[
+        str | None, typer.Option(help="Read whole grains: neither, forward, aft or both ends.")
     ] = None,
     metric: Metric = None,
     limit: Limit = None,
@@ -86,42 +107,36 @@ def train(
     report: ReportFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """Train a Gaussian SVM that tells neutral designs from others."""
+    """Train Gaussian SVMs that class designs, or estimate their curves."""
     from burnfront import design
 
     check_outputs([output, report], [table])
+    with located("--learn"):
+        goals = design.Goals.parse(learn or ["neutral"])
     stored = design.read_design_table(
-        table, shape=shape, measure=metric, limit=limit, length_unit=length_unit
+        table,
+        shape=shape,
+        inhibited=inhibited,
+        measure=metric,
+        limit=limit,
+        length_unit=length_unit,
     )
     with located(table):
-        training = design.train(stored, method, seed)
-    model, held_out = training.model, training.held_out
-    model.save(output)
+        training = design.train(stored, method, seed, goals)
+    training.model.save(output)
     if report:
         from burnfront.report.design import training_blocks
         from burnfront.report.page import write_report
 
         write_report(report, f"Model of {table.name}", training_blocks(training, stored))
-    result = {
-        "held_out_accuracy": held_out.accuracy,
-        "held_out_false_neutral": held_out.false_neutral,
-        "held_out_designs": held_out.designs,
-        "learning_curve": [
-            {"designs": size, "accuracy": score.accuracy} for size, score in training.curve.items()
-        ],
+    result = training.summary() | {
         "designs": len(stored.valid),
         "impossible_designs": len(stored) - len(stored.valid),
-        "c": model.machine.settings.C,
-        "gamma": model.machine.settings.gamma,
-        "least_neutral_margin": model.least_neutral_margin,
-        **asdict(model.requirement),
     }
-    curve = ", ".join(f"{s.accuracy:.1%} with {size:,}" for size, s in training.curve.items())
     lines = [
-        f"Learnt {model.requirement} from {result['designs']:,} of {len(stored):,} designs"
+        f"Learnt from {result['designs']:,} of {len(stored):,} designs"
         + ("; the others are impossible." if result["impossible_designs"] else "."),
-        f"Right on {held_out.accuracy:.2%} of {held_out.designs:,} held-out designs.",
-        f"Learning curve: {curve}.",
+        *training.findings,
         training.advice,
         f"Wrote {output}.",
     ]
@@ -130,6 +145,7 @@ def train(
 
 app.command()(predict)
 app.command()(redesign)
+app.command()(optimize)
 
 
 def _given(**options: Any) -> dict[str, Any]:

@@ -2,13 +2,13 @@
 
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from burnfront.cli.options import AsJson, ReportFile, Seed, check_outputs
 from burnfront.cli.terminal import show_result
-from burnfront.errors import InputError
+from burnfront.errors import located
 
 ModelFile = Annotated[Path, typer.Argument(help="A model from `design train`.")]
 TableFile = Annotated[Path, typer.Argument(help="Designs, as CSV, a spreadsheet or Parquet.")]
@@ -27,35 +27,27 @@ def predict(
     as_json: AsJson = False,
 ) -> None:
     """Class designs without burning them back. Those outside the model's ranges are unknown."""
-    import pandas as pd
-
     from burnfront import design
-    from burnfront.design.model import CLASS_NAMES, classes_of
+    from burnfront.design.answers import answers
     from burnfront.tables import write_table
 
     check_outputs([output], [model, table])
     trained = design.DesignModel.load(model)
     frame, designs = design.read_queries(table, trained.space, length_unit)
-    margins = trained.margin_of(designs)
-    classes = classes_of(margins)
-    calls = pd.DataFrame({"margin": margins, "prediction": classes}, index=frame.index)
-    calls["prediction"] = calls["prediction"].map(CLASS_NAMES)
+    calls, curves, result = answers(trained, designs)
+    calls.index = curves.index = frame.index
     if output:
-        write_table(output, frame.assign(**calls))
-    counts = {name: int((classes == number).sum()) for number, name in CLASS_NAMES.items()}
+        write_table(output, frame.assign(**calls, **curves))
     shown = calls.head(_ROWS_SHOWN).reset_index(names="row")
-    lines = [
-        shown.to_string(index=False, na_rep="", float_format="{:.3f}".format),
-        *(
-            [f"… and {len(calls) - len(shown):,} more; -o writes all."]
-            if len(calls) > len(shown)
-            else []
-        ),
-        ", ".join(f"{count:,} {name}" for name, count in counts.items())
-        + f" ({trained.requirement}).",
-    ]
-    result = {name.replace(" ", "_"): count for name, count in counts.items()}
-    show_result(result | {"classes": classes, "margins": margins}, "\n".join(lines), as_json)
+    lines = [shown.to_string(index=False, na_rep="", float_format="{:.4g}".format)]
+    if len(calls) > len(shown):
+        lines.append(f"… and {len(calls) - len(shown):,} more; -o writes all.")
+    if trained.demands:
+        counts = [f"{(calls['prediction'] == n).sum():,} {n}" for n in trained.class_names.values()]
+        lines.append(f"{', '.join(counts)} ({trained.demands}).")
+    if trained.curve and not output:
+        lines.append("-o and --json give the whole curves.")
+    show_result(result, "\n".join(lines), as_json)
 
 
 def redesign(
@@ -73,45 +65,42 @@ def redesign(
     report: ReportFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """Change a grain as little as possible, so that it burns neutrally."""
+    """Change a grain as little as possible, so that it meets a model's requirements."""
     from burnfront import design
+    from burnfront.design.family import values_of
+    from burnfront.design.quantities import parse_value
     from burnfront.grain import Grain, read_grain, write_grain
 
     check_outputs([output, report], [model, grain])
-    trained, given = design.DesignModel.load(model), read_grain(grain)
-    start = given.shape if isinstance(given, Grain) else given
+    trained = design.DesignModel.load(model)
+    given: Any = read_grain(grain)
+    family = trained.space.family
+    in_part = isinstance(given, Grain) and not family.is_whole
+    start = given.shape if in_part else given
     names = ",".join(fix or ()).lower().replace(",", " ").split()
-    found = design.redesign(trained, start, names, _share(max_sliver), seed)
+    with located("--max-sliver"):
+        slivers = None if max_sliver is None else parse_value(max_sliver, "share")
+    found = design.redesign(trained, start, names, slivers, seed)
     if output:
-        write_grain(
-            output, replace(given, shape=found.grain) if isinstance(given, Grain) else found.grain
-        )
+        write_grain(output, replace(given, shape=found.grain) if in_part else found.grain)
     if report:
         from burnfront.report.design import redesign_blocks
         from burnfront.report.page import write_report
 
         write_report(report, f"Redesign of {grain.name}", redesign_blocks(trained, start, found))
-    before, after = start.values(), found.grain.values()
+    before, after = values_of(start), values_of(found.grain)
     lines = [
         f"{v.name:<16}{v.show(before[v.name]):>12}"
         + (f"  →  {v.show(after[v.name])}" if after[v.name] != before[v.name] else "")
-        for v in start.variables()
+        for v in family.variables
     ]
     lines.append(
-        f"Burn-back of the section: σ = {found.neutrality:.4f} ({trained.requirement}), with "
+        f"Burn-back of the {'grain' if family.is_whole else 'section'} confirms "
+        f"{trained.demands}: σ = {found.neutrality:.4f}, with "
         f"{found.sliver_fraction:.1%} slivers (limit {found.sliver_limit:.1%}). "
         f"Margin {found.margin:.3f}."
     )
-    result = asdict(found) | {"grain": {"shape": start.name, **after}} | asdict(trained.requirement)
+    result = (
+        asdict(found) | {"grain": {"shape": family.name, **after}} | asdict(trained.requirement)
+    )
     show_result(result, "\n".join(lines), as_json)
-
-
-def _share(text: str | None) -> float | None:
-    if text is None:
-        return None
-    try:
-        return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-    except ValueError as error:
-        raise InputError(
-            f"--max-sliver: {text!r} is no share; write it like 25% or 0.25."
-        ) from error

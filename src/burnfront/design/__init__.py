@@ -1,32 +1,98 @@
-"""Tables of stored designs, the models that learn from them, and the search for a better grain."""
+"""Tables of stored designs, the models that learn from them, and the search for a grain. All SI.
 
+Design to a requirement:
+
+    brief = Brief(
+        target=Target("thrust", [(0, 900), (0.8, 900), (1, 400), (3, 400)], tolerance=0.1),
+        ranges={"outer_radius": 0.035, "length": (0.2, 0.5), "star.points": (5, 8)},
+        shapes=["star", "finocyl"],            # any of `SEARCHABLE_SHAPES`
+        limits=[Limit("peak_pressure", "max", 7e6), Limit("loading", "min", 0.6)],
+        motor=motor,                           # its propellant and nozzle; not needed for "area"
+    )                                          # target=Requirement() asks for a neutral burn
+    found = optimize(brief)                    # an Optimization
+    found.verdict                              # one sentence; names the blocking limit, if any
+    for each in found.designs or [found.nearest]:          # Candidates
+        each.grain, each.motor, each.misfit, each.figures, each.curve, each.sensitivity
+    found.trade_offs["loading"], found.summary()
+
+`optimize` reports to `runtime.progress` every few milliseconds, and a display that raises cancels
+it. `LIMIT_KINDS` names the figures that can be limited, with their kinds for `show_value`; `AIMS`
+those that can be traded. `read_brief` and `brief_from_table` read the file of `design optimize`,
+and `write_designs` writes a result as motor files.
+
+Learn from stored designs:
+
+    table = build_database(PAPER)              # or read_design_table(path)
+    model = train(table).model                 # or DesignModel.load(path)
+    model.predict(frame), model.margin(frame)  # columns named as `model.space.family.variables`
+    train(table, goals=Goals.parse(["progressive", "curve"])).model.curves(frame)
+    redesign(model, star, fix=["outer_radius", "web"]).grain
+"""
+
+from burnfront.design.curves import Curves
 from burnfront.design.database import build_database
+from burnfront.design.family import Family
+from burnfront.design.fitting import fit_model
+from burnfront.design.goals import Bands, Goals
+from burnfront.design.library import grow_table, keep_tables, read_stored
 from burnfront.design.model import DesignModel
+from burnfront.design.optimizer.brief import Brief
+from burnfront.design.optimizer.brief_file import brief_from_table, read_brief
+from burnfront.design.optimizer.limits import AIMS, LIMIT_KINDS, Limit
+from burnfront.design.optimizer.optimize import optimize
+from burnfront.design.optimizer.output import write_designs
+from burnfront.design.optimizer.proportions import SEARCHABLE_SHAPES
+from burnfront.design.optimizer.results import Blocker, Candidate, Optimization, Sensitivity
+from burnfront.design.optimizer.target import Target
+from burnfront.design.quantities import show_value
 from burnfront.design.redesign import Redesign, redesign
 from burnfront.design.requirement import Requirement
+from burnfront.design.scoring import Score, score
 from burnfront.design.space import DesignSpace
 from burnfront.design.spec import PAPER, DatabaseSpec, read_spec
 from burnfront.design.table import DesignTable
 from burnfront.design.table_files import read_design_table, read_queries, write_design_table
-from burnfront.design.training import Score, Training, fit_model, score, train
+from burnfront.design.training import Training, train
 
 __all__ = [
+    "AIMS",
+    "LIMIT_KINDS",
     "PAPER",
+    "SEARCHABLE_SHAPES",
+    "Bands",
+    "Blocker",
+    "Brief",
+    "Candidate",
+    "Curves",
     "DatabaseSpec",
     "DesignModel",
     "DesignSpace",
     "DesignTable",
+    "Family",
+    "Goals",
+    "Limit",
+    "Optimization",
     "Redesign",
     "Requirement",
     "Score",
+    "Sensitivity",
+    "Target",
     "Training",
+    "brief_from_table",
     "build_database",
     "fit_model",
+    "grow_table",
+    "keep_tables",
+    "optimize",
+    "read_brief",
     "read_design_table",
     "read_queries",
     "read_spec",
+    "read_stored",
     "redesign",
     "score",
+    "show_value",
     "train",
     "write_design_table",
+    "write_designs",
 ]

@@ -1,13 +1,16 @@
 """Choosing the designs of a database: on a grid, quasi-randomly, or near the class border."""
 
 import warnings
+from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 
 from burnfront.design.features import feature_count
+from burnfront.design.fitting import fit_model
+from burnfront.design.journal import Journal
 from burnfront.design.spec import DatabaseSpec
 from burnfront.design.table import DesignTable
-from burnfront.design.training import fit_model
 from burnfront.design.tuning import usual_settings
 from burnfront.errors import BurnfrontWarning, InputError
 from burnfront.grain.arrays import Floats
@@ -20,21 +23,34 @@ _CANDIDATES_PER_CHOICE = 25
 MAX_ACTIVE_DESIGNS = 100_000
 
 
-def build_database(spec: DatabaseSpec, seed: int = 0) -> DesignTable:
-    """Choose designs as the plan says, and burn them back."""
-    if spec.sampling == "grid":
-        return _evaluate(spec, _grid(spec))
-    if spec.sampling == "sobol":
-        return _evaluate(spec, _spread(spec, spec.size, seed))
-    if spec.size > MAX_ACTIVE_DESIGNS:
+def build_database(
+    spec: DatabaseSpec,
+    seed: int = 0,
+    *,
+    stored: DesignTable | None = None,
+    journal: Path | None = None,
+) -> DesignTable:
+    """Choose designs as the plan says, and burn them back.
+
+    A `stored` table grows by the designs that it lacks. Work is saved in the folder `journal` as
+    it goes, and a later call takes it up from there.
+    """
+    if spec.sampling == "active" and spec.size > MAX_ACTIVE_DESIGNS:
         raise InputError(
             f"active sampling takes at most {MAX_ACTIVE_DESIGNS:,} designs; use sobol."
         )
-    return _active(spec, seed)
+    burn = Journal(spec, journal).burn
 
+    def grown(table: DesignTable | None, designs: Floats) -> DesignTable:
+        if table is None:
+            return burn(designs).under(spec.conditions)
+        return table.joined(burn(designs[table.lacks(designs)]).under(spec.conditions))
 
-def _evaluate(spec: DatabaseSpec, designs: Floats) -> DesignTable:
-    return DesignTable.evaluate(spec.space.shape, designs, spec.requirement, spec.conditions)
+    if stored is not None:
+        stored = grown(stored, spec.space.low[None][:0])  # refuses a table of another kind
+    if spec.sampling == "active":
+        return _active(spec, seed, stored, grown)
+    return grown(stored, _grid(spec) if spec.sampling == "grid" else _spread(spec, spec.size, seed))
 
 
 def _grid(spec: DatabaseSpec) -> Floats:
@@ -52,14 +68,20 @@ def _spread(spec: DatabaseSpec, count: int, seed: int) -> Floats:
     return spec.space.from_unit(points)
 
 
-def _active(spec: DatabaseSpec, seed: int) -> DesignTable:
+def _active(
+    spec: DatabaseSpec,
+    seed: int,
+    stored: DesignTable | None,
+    grown: Callable[[DesignTable | None, Floats], DesignTable],
+) -> DesignTable:
     """A spread of designs, then rounds of those whose class the model so far is least sure of."""
     first = max(1, round(_SPREAD_SHARE * spec.size))
-    table = _evaluate(spec, _spread(spec, first, seed))
+    table = grown(stored, _spread(spec, first, seed))
     counts = np.diff(np.linspace(first, spec.size, _ROUNDS + 1).round()).astype(int)
     guided = False
     for turn, count in enumerate(track(counts[counts > 0], "Sampling near the border"), 1):
         candidates = _spread(spec, count * _CANDIDATES_PER_CHOICE, seed + turn)
+        candidates = candidates[table.lacks(candidates)]
         try:
             settings = usual_settings(feature_count(table.space))
             model = fit_model(table, seed=seed, settings=settings)
@@ -68,7 +90,7 @@ def _active(spec: DatabaseSpec, seed: int) -> DesignTable:
         else:
             guided = True
             chosen = candidates[np.argsort(abs(model.margin_of(candidates)))[:count]]
-        table = table.joined(_evaluate(spec, chosen))
+        table = grown(table, chosen)
     if not guided:
         message = "too few designs of one class to show a border, so they are spread evenly."
         warnings.warn(message, BurnfrontWarning, stacklevel=3)

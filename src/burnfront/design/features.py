@@ -8,14 +8,15 @@ from typing import Self
 
 import numpy as np
 
-from burnfront.design.space import DesignSpace, Mask, to_columns, variable_names
+from burnfront.design.family import Family
+from burnfront.design.space import DesignSpace, Mask
 from burnfront.grain import Shape, Star
 from burnfront.grain.arrays import Floats
 
 
 def _point_life(designs: Floats) -> Floats:
     """The share of a star's web that its straight flanks last, which sets a kink in its curve."""
-    star = SimpleNamespace(**to_columns(Star, designs))
+    star = SimpleNamespace(**Family(Star).to_columns(designs[:, : len(Star.variables())]))
     corner = (star.outer_radius - star.web - star.fillet) * np.exp(
         1j * np.pi * star.angle_fraction / star.points
     )
@@ -31,7 +32,7 @@ _LANDMARK_EMPHASIS = 3
 
 def feature_count(space: DesignSpace) -> int:
     """How many features a model with `proportions` has."""
-    return space.dimensions + len(_LANDMARKS.get(space.shape, ()))
+    return space.dimensions + len(_LANDMARKS.get(space.family.shape, ()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,14 +63,14 @@ class Features:
         if self.proportions:
             divided, radius = self._lengths
             shares = np.where(divided, designs / designs[:, radius, None], designs)
-            marks = [mark(designs) for mark in _LANDMARKS.get(self.space.shape, ())]
+            marks = [mark(designs) for mark in _LANDMARKS.get(self.space.family.shape, ())]
             seen = np.column_stack([shares[:, self.space.free], *marks])
             seen = np.copysign(np.sqrt(abs(seen)), seen)
         return (seen - self.mean) / self.deviation
 
     @cached_property
     def _lengths(self) -> tuple[Mask, int]:
-        radius = variable_names(self.space.shape).index("outer_radius")
-        divided = np.array([v.kind == "length" for v in self.space.shape.variables()])
+        radius = self.space.family.names.index("outer_radius")
+        divided = np.array([v.kind == "length" for v in self.space.family.variables])
         divided[radius] = False
         return divided, radius

@@ -1,96 +1,150 @@
-"""A trained model of which designs are neutral, and its file."""
+"""What has been learnt from a table: one machine for each goal, combined."""
 
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from burnfront.design.features import Features
+from burnfront.design.curves import CURVE_COLUMNS, Curves
+from burnfront.design.family import Family
+from burnfront.design.goals import Bands, Goals
+from burnfront.design.machine_arrays import learner_arrays, read_learner
+from burnfront.design.regression import BandModel, CurveModel, Learner
 from burnfront.design.requirement import Requirement
-from burnfront.design.space import DesignSpace, from_columns, section_named
-from burnfront.design.svm import Machine, Settings
+from burnfront.design.space import DesignSpace
+from burnfront.errors import InputError
 from burnfront.grain.arrays import Floats
 from burnfront.store import ModelFormat, PathLike
 
 FORMAT = ModelFormat("design", version=1)
 CLASS_NAMES = {1: "neutral", -1: "not neutral", 0: "unknown"}
+_COMBINED_NAMES = {1: "meets", -1: "fails", 0: "unknown"}
+
+
+@dataclass(frozen=True, eq=False)
+class NeutralityModel:
+    """Its learner's output is a margin, positive for a neutral design."""
+
+    learner: Learner
+    method: str
+    least_neutral_margin: float
+    """The smallest margin among the neutral designs: the paper's rule for ending a search."""
 
 
 @dataclass(frozen=True, eq=False)
 class DesignModel:
-    """Tells, without burn-back, whether a design meets a requirement."""
+    """Tells, without burn-back, whether a design meets its requirements.
 
+    A `frame` is a pandas frame or a dict, with columns named as the family's variables, in SI.
+    """
+
+    space: DesignSpace
+    """The ranges that it knows."""
     requirement: Requirement
-    features: Features
-    machine: Machine
-    method: str
-    designs: int
-    """How many designs it learnt from."""
-    least_neutral_margin: float
-    """The smallest margin among the neutral ones: the paper's rule for ending a search."""
+    """What neutral means."""
+    neutrality: NeutralityModel | None
+    bands: tuple[BandModel, ...] = ()
+    curve: CurveModel | None = None
 
     @property
-    def space(self) -> DesignSpace:
-        """The ranges that it knows."""
-        return self.features.space
+    def goals(self) -> Goals:
+        bands = tuple(part.bands for part in self.bands)
+        return Goals(self.neutrality is not None, bands, self.curve is not None)
+
+    @property
+    def learners(self) -> dict[str, Learner]:
+        """Every machine, by the name of what it learnt."""
+        bands = {part.bands.figure: part for part in self.bands}
+        parts = {"neutrality": self.neutrality, **bands, "curve": self.curve}
+        return {name: part.learner for name, part in parts.items() if part}
+
+    @property
+    def wanted(self) -> tuple[BandModel, ...]:
+        """The band models that are requirements, and not only classes."""
+        return tuple(part for part in self.bands if part.bands.wanted is not None)
+
+    @property
+    def demands(self) -> str:
+        """The requirements in words; empty if there are none."""
+        neutral = [self.requirement] if self.neutrality else []
+        return " and ".join(map(str, [*neutral, *(part.bands for part in self.wanted)]))
+
+    @property
+    def class_names(self) -> dict[int, str]:
+        """Of what `predict` returns."""
+        return _COMBINED_NAMES if self.wanted else CLASS_NAMES
 
     def margin(self, frame: Any) -> Floats:
-        """Positive for a neutral design; NaN outside the ranges.
-
-        `frame` is a pandas frame or a dict, with columns named as the shape's variables, in SI.
-        """
-        return self.margin_of(from_columns(self.space.shape, frame))
+        """The least of the requirements' margins: positive if all are met, NaN if unknown."""
+        return self.margin_of(self.space.family.from_columns(frame))
 
     def predict(self, frame: Any) -> NDArray[np.int_]:
-        """The paper's classes, 1 (neutral) and −1 (not), or 0 (unknown) outside the ranges."""
+        """The paper's classes, 1 (meets all) and −1 (does not), or 0 outside the ranges."""
         return classes_of(self.margin(frame))
+
+    def labels(self, frame: Any) -> dict[str, NDArray[np.str_]]:
+        """For `neutrality` and each banded figure, every design's class by name, or `unknown`."""
+        designs, labels = self.space.family.from_columns(frame), {}
+        if self.neutrality:
+            names = np.array([CLASS_NAMES[number] for number in (0, 1, -1)])
+            labels["neutrality"] = names[classes_of(self.neutrality.learner(designs))]
+        for part in self.bands:
+            labels[part.bands.figure] = np.append(part.bands.names, "unknown")[
+                part.classes(designs)
+            ]
+        return labels
+
+    def curves(self, frame: Any) -> Curves:
+        """Each design's whole curve; NaN outside the ranges."""
+        if self.curve is None:
+            raise InputError("the model has not learnt curves; train it with --learn curve.")
+        return self.curve(self.space.family.from_columns(frame))
 
     def margin_of(self, designs: Floats) -> Floats:
         """`margin` for a (designs, variables) array."""
-        known = self.space.within(designs).all(axis=1)
-        margin = np.full(len(designs), np.nan)
-        margin[known] = self.machine(self.features(designs[known]))
-        return margin
+        margins = [self.neutrality.learner(designs)] if self.neutrality else []
+        margins += [part.margin(part.values(designs)) for part in self.wanted]
+        if not margins:
+            raise InputError(
+                "the model has no requirement to meet; train it with one, such as --learn neutral."
+            )
+        return np.min(margins, axis=0)
 
     def save(self, path: PathLike) -> None:
+        family, neutrality = self.space.family, self.neutrality
         description = {
-            "shape": self.space.shape.name,
+            "shape": family.name,
+            "inhibited": family.inhibited,
             "ranges": {variable.name: [low, high] for variable, low, high in self.space.ranges()},
             "requirement": asdict(self.requirement),
-            "method": self.method,
-            "designs": self.designs,
-            "least_neutral_margin": self.least_neutral_margin,
-            "proportions": self.features.proportions,
-            "C": self.machine.settings.C,
-            "bias": self.machine.bias,
+            "neutrality": neutrality and [neutrality.method, neutrality.least_neutral_margin],
+            "bands": [[asdict(part.bands), part.deviation] for part in self.bands],
+            "curve": self.curve is not None,
         }
-        arrays = {
-            "mean": self.features.mean,
-            "deviation": self.features.deviation,
-            "gamma": self.machine.settings.gamma,
-            "vectors": self.machine.vectors,
-            "coefficients": self.machine.coefficients,
-        }
+        arrays: dict[str, Floats] = {}
+        for name, learner in self.learners.items():
+            arrays |= learner_arrays(name, learner)
         FORMAT.save(path, description, arrays)
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
         with FORMAT.open(path) as (about, arrays):
-            space = DesignSpace.of(section_named(about["shape"]), about["ranges"])
-            settings = Settings(float(about["C"]), arrays["gamma"])
-            model = cls(
-                Requirement(**about["requirement"]),
-                Features(space, bool(about["proportions"]), arrays["mean"], arrays["deviation"]),
-                Machine(settings, arrays["vectors"], arrays["coefficients"], float(about["bias"])),
-                str(about["method"]),
-                int(about["designs"]),
-                float(about["least_neutral_margin"]),
+            space = DesignSpace.of(
+                Family.named(about["shape"], about["inhibited"]), about["ranges"]
             )
-            with np.errstate(all="ignore"):
-                if not len(arrays["vectors"]) or not np.isfinite(model.margin_of(space.high[None])):
-                    raise ValueError("its arrays give no margin")
-            return model
+            read, neutrality = partial(read_learner, arrays=arrays, space=space), None
+            if about["neutrality"]:
+                method, least = about["neutrality"]
+                neutrality = NeutralityModel(read("neutrality"), str(method), float(least))
+            bands = tuple(
+                BandModel(Bands(**entry), read(entry["figure"]), float(deviation))
+                for entry, deviation in about["bands"]
+            )
+            outputs = (len(CURVE_COLUMNS) + 1,)
+            curve = CurveModel(read("curve", outputs=outputs)) if about["curve"] else None
+            return cls(space, Requirement(**about["requirement"]), neutrality, bands, curve)
 
 
 def classes_of(margin: Floats) -> NDArray[np.int_]:

@@ -1,15 +1,17 @@
-"""The smallest change that makes a grain neutral: proposed by a model, proved by burn-back."""
+"""The smallest change that meets a model's requirements: it proposes, burn-back proves."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from burnfront.design.family import design_of, family_of
 from burnfront.design.model import DesignModel
 from burnfront.design.search import Search
-from burnfront.design.space import DesignSpace, design_of, shape_at
+from burnfront.design.space import DesignSpace
 from burnfront.errors import InputError
-from burnfront.grain import Shape, summarize
+from burnfront.grain import Grain, Shape
 from burnfront.grain.arrays import Floats
 
 SLIVER_LIMIT = 0.15
@@ -19,12 +21,15 @@ SLIVER_LIMIT = 0.15
 class Redesign:
     """A grain that burn-back has shown to meet the requirement."""
 
-    grain: Shape
+    grain: Any
+    """A section or a whole `Grain`, as the start was."""
     margin: float
     neutrality: float
     """By the model's measure."""
     sliver_fraction: float
     sliver_limit: float
+    figures: dict[str, float]
+    """Those that the model has bands of."""
     change: float
     """Distance from the start, with each variable as a share of its range."""
     found_by: str
@@ -35,36 +40,36 @@ class Redesign:
 
 def redesign(
     model: DesignModel,
-    grain: Shape,
+    grain: Shape | Grain,
     fix: Iterable[str] = (),
     sliver_limit: float | None = None,
     seed: int = 0,
 ) -> Redesign:
-    """The nearest grain found, inside the model's ranges, that meets the model's requirement.
+    """The nearest grain found, inside the model's ranges, that meets the model's requirements.
 
     Variables in `fix` keep their values. Slivers stay within `sliver_limit`: by default 15 %, or
     the start's share if that is more. Raises `SolverError` if there seems to be no such grain.
     """
-    if type(grain) is not model.space.shape:
-        raise InputError(
-            f"the grain is a {grain.name}, but the model knows {model.space.shape.name}s."
-        )
+    family = model.space.family
+    if family_of(grain) != family:
+        raise InputError(f"the model knows {family}, not {family_of(grain)}.")
     if sliver_limit is not None and not 0 <= sliver_limit <= 1:
         raise InputError(f"the sliver limit ({sliver_limit:g}) must be a share from 0 to 1.")
     start = design_of(grain)
     space = _search_space(model.space, start, list(fix))
-    first = summarize(space.shape, grain.values(), model.requirement.measure)
+    first = family.summarize(start[None], model.requirement.measure)
     if sliver_limit is None:
         sliver_limit = float(np.fmax(SLIVER_LIMIT, first.sliver_fraction[0]))
     search = Search(model, space, start, sliver_limit, seed)
     design, found_by = search.run()
     summary = search.burn(design[None])
     return Redesign(
-        shape_at(space.shape, design),
+        family.make(design),
         float(model.margin_of(design[None])[0]),
         float(summary.neutrality[0]),
         float(summary.sliver_fraction[0]),
         sliver_limit,
+        {name: float(values[0]) for name, values in search.figures(design[None]).items()},
         float(search.change(design)),
         found_by,
         search.burn_backs,

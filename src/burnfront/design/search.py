@@ -4,9 +4,10 @@ import numpy as np
 
 from burnfront.design.model import DesignModel
 from burnfront.design.simplex import simplex
-from burnfront.design.space import DesignSpace, to_columns
+from burnfront.design.space import DesignSpace
+from burnfront.design.table import DesignTable
 from burnfront.errors import SolverError
-from burnfront.grain import Summary, summarize
+from burnfront.grain import Summary
 from burnfront.grain.arrays import Floats
 from burnfront.runtime.progress import task
 
@@ -20,7 +21,7 @@ _CLOUD, _TIGHTENINGS = 128, 30
 
 def stopping_margin(model: DesignModel) -> float:
     """The paper's rule: a search ends once it passes every neutral training design's margin."""
-    return max(model.least_neutral_margin, _LEAST_MARGIN)
+    return max(model.neutrality.least_neutral_margin if model.neutrality else 0, _LEAST_MARGIN)
 
 
 def climb_margin(model: DesignModel, space: DesignSpace, start: Floats) -> Floats:
@@ -62,15 +63,26 @@ class Search:
 
     def burn(self, designs: Floats) -> Summary:
         self.burn_backs += len(designs)
-        shape = self.space.shape
-        return summarize(shape, to_columns(shape, designs), self.model.requirement.measure)
+        return self.space.family.summarize(designs, self.model.requirement.measure)
 
     def shortfall(self, designs: Floats) -> Floats:
-        """How far each design misses its worse limit, relatively; negative if it meets both."""
-        summary = self.burn(designs)
-        neutrality = summary.neutrality / self.model.requirement.limit - 1
-        slivers = (summary.sliver_fraction - self.slivers) / max(self.slivers, 0.01) - 1e-12
-        return np.where(summary.valid, np.maximum(neutrality, slivers), np.inf)
+        """How far each design misses its worst limit, relatively; negative if it meets all."""
+        model, summary = self.model, self.burn(designs)
+        misses = [(summary.sliver_fraction - self.slivers) / max(self.slivers, 0.01) - 1e-12]
+        if model.neutrality:
+            misses.append(summary.neutrality / model.requirement.limit - 1)
+        if model.wanted:
+            figures = self.figures(designs)
+            misses += [-part.margin(figures[part.bands.figure]) for part in model.wanted]
+        return np.where(summary.valid, np.max(misses, axis=0), np.inf)
+
+    def figures(self, designs: Floats) -> dict[str, Floats]:
+        """By burn-back, the figures that the model has bands of."""
+        family, bands = self.space.family, [part.bands for part in self.model.bands]
+        if not bands:
+            return {}
+        first, *rest = DesignTable.evaluate_in_parts(family, designs, self.model.requirement, True)
+        return {each.figure: each.values(first.joined(*rest)) for each in bands}
 
     def nearest_passing(self, designs: Floats, ask_model: bool) -> Floats | None:
         """Burn back, nearest first, until one passes; the model may strike out the unlikely."""
@@ -117,10 +129,10 @@ class Search:
         return best
 
     def failure(self, nearest: Floats) -> str:
-        summary, requirement = self.burn(nearest[None]), self.model.requirement
+        summary = self.burn(nearest[None])
         message = (
-            f"found no grain inside the model's ranges with {requirement} and slivers within "
-            f"{self.slivers:.1%}."
+            f"found no grain inside the model's ranges with {self.model.demands} and slivers "
+            f"within {self.slivers:.1%}."
         )
         if summary.valid[0]:
             message += (

@@ -1,16 +1,17 @@
-"""The ranges in which a shape's designs lie. A batch of designs is a (designs, variables) array."""
+"""The ranges in which a family's designs lie."""
 
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from burnfront.design.family import Family
 from burnfront.errors import InputError, unknown
-from burnfront.grain import Section, Shape, Variable, shape_named
+from burnfront.grain import Variable
 from burnfront.grain.arrays import Floats
 
 Mask = NDArray[np.bool_]
@@ -18,54 +19,11 @@ _ROUND_OFF = 1e-7
 """A value this close to the end of a range, relatively, is inside it."""
 
 
-def section_named(name: object) -> type[Shape]:
-    """The shape called `name`, if its variables alone make a design."""
-    shape = shape_named(name)
-    if not issubclass(shape, Section) or shape.geometry_keys:
-        raise InputError(
-            f"design tables hold 2-D shapes with variables; a {shape.name} is not one."
-        )
-    return shape
-
-
-def variable_names(shape: type[Shape]) -> list[str]:
-    return [variable.name for variable in shape.variables()]
-
-
-def to_columns(shape: type[Shape], designs: Floats) -> dict[str, Floats]:
-    """A batch of designs by variable, as `summarize` and pandas take it."""
-    return dict(zip(variable_names(shape), np.atleast_2d(designs).T, strict=True))
-
-
-def from_columns(shape: type[Shape], columns: Any) -> Floats:
-    """The batch in a frame or a dict whose columns are named as the shape's variables, in SI."""
-    given = {v.name: columns.get(v.name, v.default) for v in shape.variables()}
-    if missing := [name for name, column in given.items() if column is None]:
-        raise InputError(f"no column for {', '.join(missing)}, which a {shape.name} needs.")
-    try:
-        arrays = [np.asarray(column, dtype=float).ravel() for column in given.values()]
-        return np.column_stack(np.broadcast_arrays(*arrays))
-    except (TypeError, ValueError) as error:
-        raise InputError(
-            f"the columns must hold numbers, in SI, of one length: {error}."
-        ) from error
-
-
-def design_of(grain: Shape) -> Floats:
-    """A shape as one row of a batch."""
-    return np.array(list(grain.values().values()), dtype=float)
-
-
-def shape_at(shape: type[Shape], design: Floats) -> Shape:
-    """One row of a batch as a shape."""
-    return shape(**dict(zip(variable_names(shape), design.tolist(), strict=True)))
-
-
 @dataclass(frozen=True, eq=False)
 class DesignSpace:
-    """A range for each of a shape's variables, in their order and in SI; equal ends fix one."""
+    """A range for each of a family's variables, in their order and in SI; equal ends fix one."""
 
-    shape: type[Shape]
+    family: Family
     low: Floats
     high: Floats
 
@@ -78,12 +36,12 @@ class DesignSpace:
                 )
 
     @classmethod
-    def of(cls, shape: type[Shape], ranges: Mapping[str, tuple[float, float]]) -> Self:
+    def of(cls, family: Family, ranges: Mapping[str, tuple[float, float]]) -> Self:
         """The space with a (low, high) pair for each variable."""
-        return cls(shape, *from_columns(shape, ranges))
+        return cls(family, *family.from_columns(ranges))
 
     def ranges(self) -> list[tuple[Variable, float, float]]:
-        return list(zip(self.shape.variables(), self.low, self.high, strict=True))
+        return list(zip(self.family.variables, self.low, self.high, strict=True))
 
     @cached_property
     def free(self) -> Mask:
@@ -92,11 +50,16 @@ class DesignSpace:
 
     @cached_property
     def whole(self) -> Mask:
-        return np.array([variable.is_whole for variable in self.shape.variables()])
+        return np.array([variable.is_whole for variable in self.family.variables])
 
     @property
     def dimensions(self) -> int:
         return int(self.free.sum())
+
+    @cached_property
+    def has_solids(self) -> bool:
+        """Whether designs need the slow, 3-D burn-back."""
+        return not self.family.are_prisms(np.stack([self.low, self.high]))
 
     def within(self, designs: Floats) -> Mask:
         """Whether each value lies in its range, shaped as `designs`."""
@@ -105,10 +68,10 @@ class DesignSpace:
 
     def fixing(self, names: Iterable[str], design: Floats) -> Self:
         """The part of the space in which the named variables keep their values in `design`."""
-        known, low, high = variable_names(self.shape), self.low.copy(), self.high.copy()
+        known, low, high = self.family.names, self.low.copy(), self.high.copy()
         for name in names:
             if name not in known:
-                raise unknown(f"{self.shape.name} variable", name, known)
+                raise unknown(f"{self.family.name} variable", name, known)
             place = known.index(name)
             low[place] = high[place] = design[place]
         return replace(self, low=low, high=high)

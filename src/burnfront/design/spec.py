@@ -5,12 +5,13 @@ import operator
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
+from burnfront.design.entries import known_entries, parse_range
+from burnfront.design.family import Family
 from burnfront.design.requirement import Requirement
-from burnfront.design.space import DesignSpace, Mask, section_named, variable_names
+from burnfront.design.space import DesignSpace, Mask
 from burnfront.errors import InputError, located, unknown
-from burnfront.grain import Star, Variable, read_toml
+from burnfront.grain import Star, read_toml
 from burnfront.grain.arrays import Floats
 from burnfront.store import PathLike
 
@@ -47,10 +48,14 @@ class DatabaseSpec:
     counts: Mapping[str, int] = field(default_factory=dict)
     """How many values each variable takes on a grid; a whole number takes all, unless given."""
     conditions: tuple[Condition, ...] = ()
+    curves: bool = False
+    """Whether to store each design's whole curve."""
 
     def __post_init__(self) -> None:
         if self.sampling not in SAMPLINGS:
             raise unknown("sampling", str(self.sampling), SAMPLINGS)
+        if not isinstance(self.curves, bool):
+            raise InputError(f"curves ({self.curves!r:.40}) must be true or false.")
         if not self.space.dimensions:
             raise InputError("every variable is fixed; give at least one a range.")
         if self.sampling == "grid" and self.designs is not None:
@@ -83,7 +88,7 @@ class DatabaseSpec:
 
 PAPER = DatabaseSpec(
     space=DesignSpace.of(
-        Star,
+        Family(Star),
         {
             "outer_radius": (0.1, 0.2),
             "points": (5, 5),
@@ -104,54 +109,38 @@ def read_spec(path: PathLike) -> DatabaseSpec:
     """The plan in a TOML file with `[database]` and `[ranges]` tables."""
     content = read_toml(path)
     with located(path):
-        tables = _entries(content, "table", ["database", "ranges"])
-        settings = _entries(
+        tables = known_entries(content, "table", ["database", "ranges"])
+        settings = known_entries(
             tables.get("database", {}),
             "[database] setting",
-            ["shape", "sampling", "designs", "measure", "limit", "require"],
+            ["shape", "inhibited", "sampling", "designs", "measure", "limit", "require", "curves"],
         )
-        shape = section_named(settings.get("shape", "star"))
-        names = variable_names(shape)
-        entries = _entries(tables.get("ranges", {}), f"{shape.name} variable", names)
+        given = tables.get("ranges", {})
+        has_length = isinstance(given, dict) and "length" in map(str.lower, given)
+        ends = settings.get("inhibited", "" if has_length else None)
+        family = Family.named(settings.get("shape", "star"), ends)
+        names = family.names
+        entries = known_entries(given, f"{family.name} variable", names)
         ranges, counts = {}, {}
-        for variable in shape.variables():
-            entry = entries.get(variable.name, variable.default)
-            if entry is None:
-                raise InputError(f"[ranges] gives no value or range for {variable.name}.")
-            ranges[variable.name], count = _range(variable, entry)
+        for variable in family.variables:
+            if variable.name not in entries:
+                if variable.default is None:
+                    raise InputError(f"[ranges] gives no value or range for {variable.name}.")
+                continue
+            ranges[variable.name], count = parse_range(variable, entries[variable.name])
             if count is not None:
                 counts[variable.name] = count
         rules = settings.get("require", [])
         rules = rules if isinstance(rules, list) else [rules]
         return DatabaseSpec(
-            DesignSpace.of(shape, ranges),
+            DesignSpace.of(family, ranges),
             Requirement(**{key: settings[key] for key in ("measure", "limit") if key in settings}),
             settings.get("sampling", "grid" if counts else "sobol"),
             settings.get("designs"),
             counts,
             tuple(_condition(str(rule), names) for rule in rules),
+            settings.get("curves", family.is_whole),
         )
-
-
-def _entries(table: object, kind: str, known: list[str]) -> dict[str, Any]:
-    if not isinstance(table, dict):
-        raise InputError(f"{table!r:.40} stands where a table of {', '.join(known)} belongs.")
-    entries = {key.lower(): entry for key, entry in table.items()}
-    for key in entries:
-        if key not in known:
-            raise unknown(kind, key, known)
-    return entries
-
-
-def _range(variable: Variable, entry: object) -> tuple[tuple[float, float], int | None]:
-    if not isinstance(entry, list | dict):
-        entry = [entry, entry]
-    if not isinstance(entry, list) or len(entry) not in (2, 3):
-        raise InputError(f"write {variable.name} as one value, [low, high] or [low, high, count].")
-    count = entry[2] if len(entry) == 3 else None
-    if count is not None and (type(count) is not int or count < 2):
-        raise InputError(f"{variable.name}'s count ({count!r}) must be a whole number, 2 or more.")
-    return (variable.parse(entry[0]), variable.parse(entry[1])), count
 
 
 def _condition(text: str, names: list[str]) -> Condition:

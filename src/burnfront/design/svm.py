@@ -35,11 +35,13 @@ class Machine:
     vectors: Floats
     """(vectors, features), multiplied by √γ."""
     coefficients: Floats
-    bias: float
+    """(vectors,) or, for a machine with several outputs, (vectors, outputs)."""
+    bias: Floats | float
 
     def __call__(self, points: Floats) -> Floats:
         """The margin at (points, features)."""
-        scaled, margin = points * np.sqrt(self.settings.gamma), np.empty(len(points))
+        scaled = points * np.sqrt(self.settings.gamma)
+        margin = np.empty((len(points), *self.coefficients.shape[1:]))
         right = _right_factor(self.vectors)
 
         def fill(start: int, stop: int) -> None:
@@ -71,11 +73,29 @@ def fit_graded(points: Floats, ratio: Floats, settings: Settings, most_vectors: 
     `ratio` is neutrality over its limit. The vectors are chosen among the first points, so
     shuffle them. Time grows in proportion to the number of points.
     """
+    distance = abs(np.log(np.maximum(ratio, 0.1)))
+    weight = 1 / (np.maximum(ratio, 1) ** 2 * (1 + distance / _BORDER))
+    bias = -1.0  # far from every stored design, the answer is "not neutral"
+    return _least_squares(points, graded_margin(ratio), weight, bias, settings, most_vectors)
+
+
+def fit_values(points: Floats, values: Floats, settings: Settings, most_vectors: int) -> Machine:
+    """A least-squares machine for (points,) or (points, outputs) values. Shuffle the points."""
+    weight = np.ones(len(points))
+    return _least_squares(points, values, weight, values.mean(axis=0), settings, most_vectors)
+
+
+def _least_squares(
+    points: Floats,
+    values: Floats,
+    weight: Floats,
+    bias: Floats | float,
+    settings: Settings,
+    most_vectors: int,
+) -> Machine:
     from scipy import linalg
 
     scaled = points * np.sqrt(settings.gamma)
-    distance = abs(np.log(np.maximum(ratio, 0.1)))
-    weight = 1 / (np.maximum(ratio, 1) ** 2 * (1 + distance / _BORDER))
     # Pivoted Cholesky takes, each time, the point that those before it explain least.
     candidates = scaled[: _CANDIDATES_PER_VECTOR * most_vectors]
     favour = np.sqrt(weight[: len(candidates)] / weight.max())
@@ -85,9 +105,8 @@ def fit_graded(points: Floats, ratio: Floats, settings: Settings, most_vectors: 
     chosen = pivots[:count] - 1
     vectors, lower = candidates[chosen], np.tril(factor[:count, :count]) / favour[chosen, None]
 
-    bias = -1.0  # far from every stored design, the answer is "not neutral"
-    target, right = (graded_margin(ratio) - bias) * weight, _right_factor(vectors)
-    normal, moment = np.eye(count) / settings.C, np.zeros(count)
+    target, right = ((values - bias).T * weight).T, _right_factor(vectors)
+    normal, moment = np.eye(count) / settings.C, np.zeros((count, *values.shape[1:]))
     for start in range(0, len(scaled), _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
         kernel = _kernel(scaled[rows], right) * weight[rows, None]

@@ -1,6 +1,7 @@
-"""Stored designs of one shape, with what their burn-back showed."""
+"""Stored designs of one family, with what their burn-back showed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
@@ -8,46 +9,66 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from burnfront.design.curves import CURVE_COLUMNS, Curves, curve_row
+from burnfront.design.family import Family
 from burnfront.design.requirement import Requirement
-from burnfront.design.space import DesignSpace, Mask, from_columns, to_columns
+from burnfront.design.space import DesignSpace, Mask
 from burnfront.design.spec import Condition
-from burnfront.errors import InputError
-from burnfront.grain import Shape, summarize
+from burnfront.errors import BurnfrontError, InputError
+from burnfront.grain import BurnBack, GrainBurnBack, Star, burn_back
 from burnfront.grain.arrays import Floats
 from burnfront.runtime.cluster import map_tasks
 from burnfront.runtime.progress import task
 
 FIGURES = ("neutrality", "mean_perimeter", "sliver_fraction")
-_DESIGNS_PER_TASK = 4096
+_ROW = (*FIGURES, *CURVE_COLUMNS)
+_FORMULAS_PER_TASK, _PRISMS_PER_TASK, _SOLIDS_PER_TASK = 4096, 256, 4
 
 
 @dataclass(frozen=True, eq=False)
 class DesignTable:
     """One row for each design."""
 
-    shape: type[Shape]
+    family: Family
     requirement: Requirement
     frame: pd.DataFrame
-    """The shape's variables and `FIGURES`, in SI, and `reason`: why the design has no burn-back
-    (its figures are then NaN) or which condition it breaks; otherwise empty."""
+    """The family's variables and `FIGURES`, in SI, and `reason`: why the design has no burn-back
+    (its figures are then NaN) or which condition it breaks; otherwise empty. Designs with a
+    stored curve also fill `CURVE_COLUMNS`."""
 
     @classmethod
     def evaluate(
-        cls,
-        shape: type[Shape],
-        designs: Floats,
-        requirement: Requirement,
-        conditions: Sequence[Condition] = (),
+        cls, family: Family, designs: Floats, requirement: Requirement, curves: bool = False
     ) -> Self:
         """Burn back a batch of designs, on threads or the Dask cluster in use."""
-        blocks = np.array_split(designs, max(1, len(designs) // _DESIGNS_PER_TASK))
         parts = []
         with task("Burning back", len(designs)) as advance:
-            for part in map_tasks(partial(_burn, shape, requirement.measure, conditions), blocks):
+            for part in cls.evaluate_in_parts(family, designs, requirement, curves):
                 parts.append(part)
-                advance(len(part["reason"]))
-        found = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        return cls(shape, requirement, pd.DataFrame(to_columns(shape, designs) | found))
+                advance(len(part))
+        return parts[0].joined(*parts[1:])
+
+    @classmethod
+    def evaluate_in_parts(
+        cls, family: Family, designs: Floats, requirement: Requirement, curves: bool
+    ) -> Iterator[Self]:
+        """The same table, a fraction of a second's work at a time."""
+        if not family.are_prisms(designs):
+            size = _SOLIDS_PER_TASK
+        else:
+            size = _FORMULAS_PER_TASK if family == Family(Star) and not curves else _PRISMS_PER_TASK
+        blocks = np.array_split(designs, max(1, len(designs) // size))
+        work = partial(_trace if curves else _summarize, family, requirement.measure)
+        for block, found in zip(blocks, map_tasks(work, blocks), strict=True):
+            yield cls(family, requirement, pd.DataFrame(family.to_columns(block) | found))
+
+    @classmethod
+    def of_rows(
+        cls, family: Family, designs: Floats, requirement: Requirement, rows: Floats
+    ) -> Self:
+        """Designs that have been burnt back already, each with its `burn_row`."""
+        found = dict(zip(_ROW, rows.T, strict=True)) | {"reason": ""}
+        return cls(family, requirement, pd.DataFrame(family.to_columns(designs) | found))
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -56,12 +77,49 @@ class DesignTable:
         """The rows at some positions, or where a mask is true."""
         return replace(self, frame=self.frame.iloc[chosen])
 
-    def joined(self, other: Self) -> Self:
-        return replace(self, frame=pd.concat([self.frame, other.frame], ignore_index=True))
+    def joined(self, *others: Self) -> Self:
+        for other in others:
+            if (other.family, other.requirement.measure) != (self.family, self.requirement.measure):
+                raise InputError(
+                    f"it holds {self.family} by the {self.requirement.measure} measure, so "
+                    f"{other.family} by the {other.requirement.measure} measure cannot join it."
+                )
+        frames = [table.frame for table in (self, *others)]
+        return replace(self, frame=pd.concat(frames, ignore_index=True))
+
+    def lacks(self, designs: Floats) -> Mask:
+        """Which of these designs the table does not hold."""
+        return ~np.isin(design_keys(designs), design_keys(self.designs))
+
+    def under(self, conditions: Sequence[Condition]) -> Self:
+        """The table with the designs that break a condition marked as excluded."""
+        reason, columns = self.frame["reason"], self.family.to_columns(self.designs)
+        for condition in conditions:
+            breaks = ~np.isnan(self.ratio) & ~condition.holds(columns)
+            reason = reason.mask(breaks, f"breaks the condition {condition}")
+        return replace(self, frame=self.frame.assign(reason=reason))
+
+    @property
+    def curves(self) -> Curves:
+        """NaN for a design whose curve is not stored."""
+        return Curves.of(self.frame.reindex(columns=list(CURVE_COLUMNS)).to_numpy(dtype=float))
+
+    def with_curves(self, most: int) -> Self:
+        """Burn back random designs until `most` have a curve. Stored neutralities stay."""
+        has_curve = ~np.isnan(self.curves.web)
+        lacking = np.flatnonzero(~has_curve & ~np.isnan(self.ratio))
+        chosen = np.random.default_rng(0).permutation(lacking)[: max(most - has_curve.sum(), 0)]
+        if not len(chosen):
+            return self
+        burnt = self.evaluate(self.family, self.designs[chosen], self.requirement, curves=True)
+        names = list(_ROW[1:])
+        rows = self.frame.reindex(columns=names).to_numpy(dtype=float, copy=True)
+        rows[chosen] = burnt.frame[names]
+        return replace(self, frame=self.frame.assign(**dict(zip(names, rows.T, strict=True))))
 
     @property
     def designs(self) -> Floats:
-        return from_columns(self.shape, self.frame)
+        return self.family.from_columns(self.frame)
 
     @property
     def ratio(self) -> Floats:
@@ -89,7 +147,7 @@ class DesignTable:
         designs = self.valid.designs
         if not len(designs):
             raise InputError("none of the designs is a possible grain.")
-        return DesignSpace(self.shape, designs.min(axis=0), designs.max(axis=0))
+        return DesignSpace(self.family, designs.min(axis=0), designs.max(axis=0))
 
     def counts(self) -> dict[str, int]:
         mined = self.ratio[self.mined]
@@ -107,12 +165,27 @@ class DesignTable:
         return {str(reason): int(count) for reason, count in reasons.value_counts().items()}
 
 
-def _burn(
-    shape: type[Shape], measure: str, conditions: Sequence[Condition], designs: Floats
-) -> dict[str, Any]:
-    columns = to_columns(shape, designs)
-    summary = summarize(shape, columns, measure)
-    reason = summary.reason.copy()
-    for condition in conditions:
-        reason[summary.valid & ~condition.holds(columns)] = f"breaks the condition {condition}"
-    return {name: getattr(summary, name) for name in FIGURES} | {"reason": reason}
+def design_keys(designs: Floats) -> np.ndarray:
+    """One hash for each design, the same after a trip through any table file."""
+    return pd.util.hash_pandas_object(pd.DataFrame(designs.round(11) + 0.0), index=False).to_numpy()
+
+
+def burn_row(burn: BurnBack | GrainBurnBack, measure: str) -> Floats:
+    """`FIGURES` and `CURVE_COLUMNS` of a burn that holds its default depths."""
+    figures = burn.neutrality(measure), burn.mean_perimeter, burn.sliver_fraction
+    return np.concatenate([figures, curve_row(burn)])
+
+
+def _summarize(family: Family, measure: str, designs: Floats) -> dict[str, Any]:
+    summary = family.summarize(designs, measure)
+    return {name: getattr(summary, name) for name in (*FIGURES, "reason")}
+
+
+def _trace(family: Family, measure: str, designs: Floats) -> dict[str, Any]:
+    rows = np.full((len(designs), len(_ROW)), np.nan)
+    for row, design in zip(rows, designs, strict=True):
+        with suppress(BurnfrontError):
+            row[:] = burn_row(burn_back(family.make(design)), measure)
+    failed, reason = np.isnan(rows[:, 0]), np.full(len(designs), "", dtype=object)
+    reason[failed] = family.summarize(designs[failed], measure).reason
+    return dict(zip(_ROW, rows.T, strict=True)) | {"reason": reason}

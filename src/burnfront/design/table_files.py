@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from burnfront.design.curves import CURVE_COLUMNS
+from burnfront.design.family import Family
 from burnfront.design.requirement import Requirement
-from burnfront.design.space import DesignSpace, from_columns, section_named, to_columns
+from burnfront.design.space import DesignSpace
 from burnfront.design.table import FIGURES, DesignTable
 from burnfront.errors import BurnfrontWarning, InputError, located
-from burnfront.grain import Shape
 from burnfront.grain.arrays import Floats
 from burnfront.store import PathLike
 from burnfront.tables import numbers, read_table, split_unit, write_table
@@ -30,6 +31,16 @@ _SYNONYMS = {
     "sigma": "neutrality",
     "σ": "neutrality",
 }
+_OWN_COLUMNS = (
+    "reason",
+    "class",
+    "shape",
+    "inhibited",
+    "measure",
+    "limit",
+    "length_unit",
+    "format_version",
+)
 _SPOT_CHECKS = 32
 
 
@@ -37,7 +48,8 @@ def write_design_table(path: PathLike, table: DesignTable) -> None:
     """Write a table that says, in columns of its own, what its numbers mean."""
     about = {
         "class": table.classes,
-        "shape": table.shape.name,
+        "shape": table.family.name,
+        **({"inhibited": table.family.inhibited} if table.family.is_whole else {}),
         "measure": table.requirement.measure,
         "limit": table.requirement.limit,
         "length_unit": "m",
@@ -50,6 +62,7 @@ def read_design_table(
     path: PathLike,
     *,
     shape: str | None = None,
+    inhibited: str | None = None,
     measure: str | None = None,
     limit: float | None = None,
     length_unit: str | None = None,
@@ -61,7 +74,9 @@ def read_design_table(
     frame = read_table(path)
     with located(path):
         file = _DesignFile(frame, length_unit)
-        kind = section_named(file.setting("shape", shape) or "star")
+        kind = Family.named(
+            file.setting("shape", shape) or "star", file.setting("inhibited", inhibited)
+        )
         measure, limit = file.setting("measure", measure), file.setting("limit", limit)
         requirement = Requirement(
             measure or Requirement.measure, Requirement.limit if limit is None else limit
@@ -82,6 +97,17 @@ def read_design_table(
         return replace(table, frame=pd.concat([kept, result.frame]).sort_index())
 
 
+def is_own_table(path: PathLike) -> bool:
+    """Whether `write_design_table` would write every column of this file again."""
+    frame = read_table(path)
+    if "format_version" not in frame or "shape" not in frame:
+        return False
+    with located(path):
+        file = _DesignFile(frame, None)
+        family = Family.named(file.setting("shape", None), file.setting("inhibited", None))
+    return set(frame) <= {*family.names, *FIGURES, *CURVE_COLUMNS, *_OWN_COLUMNS}
+
+
 def read_queries(
     path: PathLike, space: DesignSpace, length_unit: str | None = None
 ) -> tuple[pd.DataFrame, Floats]:
@@ -89,7 +115,9 @@ def read_queries(
     frame = read_table(path)
     with located(path):
         file = _DesignFile(frame, length_unit)
-        file.setting("shape", space.shape.name)
+        file.setting("shape", space.family.name)
+        if space.family.is_whole:
+            file.setting("inhibited", space.family.inhibited)
         if file.holds_bare_metres(space):
             warnings.warn(
                 f"{path} names no unit of length; taken as metres, which fit the model's ranges.",
@@ -97,13 +125,13 @@ def read_queries(
                 stacklevel=2,
             )
             file = _DesignFile(frame, "m")
-        return frame, file.designs(space.shape)
+        return frame, file.designs(space.family)
 
 
 def _check_measure(table: DesignTable) -> None:
     """Refuse neutralities of an unnamed measure that are plainly not of the default one."""
     sample = table.rows(slice(None, None, 1 + len(table) // _SPOT_CHECKS))
-    truth = DesignTable.evaluate(table.shape, sample.designs, table.requirement).ratio
+    truth = DesignTable.evaluate(table.family, sample.designs, table.requirement).ratio
     if 2 * (abs(sample.ratio - truth) > truth / 4).sum() > len(sample):
         raise InputError(
             f"its neutralities differ from the {table.requirement.measure} measure of its "
@@ -159,25 +187,27 @@ class _DesignFile:
         is_per_cent = unit == "%" and name != "neutrality"
         return numbers(column) / (100 if is_per_cent else 1)
 
-    def designs(self, shape: type[Shape]) -> Floats:
+    def designs(self, family: Family) -> Floats:
         columns = {}
-        for variable in shape.variables():
+        for variable in family.variables:
             if (values := self.values(variable.name, variable.unit)) is None:
                 continue
             if (gaps := ~np.isfinite(values)).any():
                 row = self.frame.index[gaps][0]
                 raise InputError(f"row {row}: {variable.name} is missing or not finite.")
             columns[variable.name] = values.round(15)  # whatever unit it came in
-        return from_columns(shape, columns)
+        return family.from_columns(columns)
 
-    def stored_rows(self, shape: type[Shape], designs: Floats, neutrality: Floats) -> pd.DataFrame:
-        rows = pd.DataFrame(to_columns(shape, designs))
+    def stored_rows(self, family: Family, designs: Floats, neutrality: Floats) -> pd.DataFrame:
+        rows = pd.DataFrame(family.to_columns(designs))
         ours = self.column("format_version") is not None
         rows["neutrality"] = neutrality
         for name in FIGURES[1:]:
             rows[name] = self.values(name) if ours else np.nan
         reason = self.column("reason") if ours else None
         rows["reason"] = reason[0].astype(str).fillna("").to_numpy() if reason else ""
+        if ours and CURVE_COLUMNS[0] in self.frame:
+            rows = rows.assign(**{name: self.values(name) for name in CURVE_COLUMNS})
         return rows.astype(dict.fromkeys(FIGURES, float))
 
     def holds_bare_metres(self, space: DesignSpace) -> bool:

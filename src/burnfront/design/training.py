@@ -1,43 +1,21 @@
 """From a table to a model, with its error on designs that it never saw."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
 
-from burnfront.design.features import Features
+from burnfront.design.fitting import NEUTRALITY, fit_machines, prepared, shortage
+from burnfront.design.goals import Goals
 from burnfront.design.model import DesignModel
-from burnfront.design.space import DesignSpace
-from burnfront.design.svm import Settings, fit_classic, fit_graded
+from burnfront.design.scoring import Score, score
 from burnfront.design.table import DesignTable
-from burnfront.design.tuning import tune_classic, tune_graded
-from burnfront.errors import InputError, unknown
-from burnfront.grain.arrays import Floats
 from burnfront.runtime.progress import track
 
-METHODS = ("graded", "classic", "paper")
-PAPER_SETTINGS = Settings(C=19.71, gamma=np.array([1 / 0.43**2]))
-"""The paper's γ is MATLAB's kernel scale."""
-MIN_DESIGNS, MIN_PER_CLASS = 20, 4
-MAX_CLASSIC_DESIGNS = 100_000
-"""The classic machine's time grows with the square of the number of designs, or faster."""
-_VECTORS = 900
-_BORDER_DESIGNS, _OTHER_DESIGNS = 12_000, 8_000
-"""The most that a graded machine learns from, near the border and away from it."""
 _HOLD_OUT_EVERY = 5
-
-
-@dataclass(frozen=True)
-class Score:
-    """How a model did on designs whose class is known."""
-
-    designs: int
-    accuracy: float
-    """Share classed rightly; an "unknown" is not right."""
-    false_neutral: float
-    """Share of its "neutral" calls that are false; NaN if it made none."""
+_TELLING_FALL = 0.9
+"""The curves' error still falls if a doubling of the data leaves less than this share of it."""
 
 
 @dataclass(frozen=True)
@@ -57,103 +35,65 @@ class Training:
         """Whether more data would help, by the last doubling of the learning curve."""
         if len(self.curve) < 2 or self.held_out.designs < 100:
             return "There are too few designs to judge the model well; add more."
-        before, after = [(1 - s.accuracy) * s.designs for s in self.curve.values()][-2:]
-        if before - after > math.sqrt(before):
+        half, whole = list(self.curve.values())[-2:]
+        before, after = ((1 - each.accuracy) * each.designs for each in (half, whole))
+        curves_gain = whole.curve_error < _TELLING_FALL * half.curve_error
+        if curves_gain or before - after > math.sqrt(before):
             return "The error is still falling, so more designs would help."
         return "The last doubling of the data changed little, so more of the same would not help."
 
+    @property
+    def findings(self) -> list[str]:
+        """The held-out errors and the learning curve, in words."""
+        model, held_out, lines = self.model, self.held_out, []
+        names = {"neutrality": model.requirement} | {p.bands.figure: p.bands for p in model.bands}
+        sample = f"{held_out.designs:,} held-out designs"
+        for name, accuracy in held_out.accuracies.items():
+            lines.append(f"Right about {names[name]} on {accuracy:.2%} of {sample}.")
+        if held_out.accuracies:
+            steps = [f"{each.accuracy:.1%} with {size:,}" for size, each in self.curve.items()]
+            lines.append(f"Learning curve, all classes right: {', '.join(steps)}.")
+        if model.curve:
+            steps = [f"{each.curve_error:.1%} with {size:,}" for size, each in self.curve.items()]
+            lines.append(f"Mean RMS error of the curves of {sample}: {', '.join(steps)}.")
+        return lines
 
-def score(model: DesignModel, table: DesignTable) -> Score:
-    """The model's calls on a table's valid designs, against their burn-back."""
-    table = table.valid
-    called, truth = model.predict(table.frame), np.where(table.ratio < 1, 1, -1)
-    false = float((truth[called == 1] < 0).mean()) if (called == 1).any() else math.nan
-    return Score(len(table), float((called == truth).mean()), false)
+    def summary(self) -> dict[str, Any]:
+        """In JSON's types."""
+        model = self.model
+        return {
+            **{f"held_out_{name}": value for name, value in asdict(self.held_out).items()},
+            "learning_curve": [
+                {"designs": size, "accuracy": each.accuracy, "curve_error": each.curve_error}
+                for size, each in self.curve.items()
+            ],
+            "advice": self.advice,
+            "machines": {
+                name: {"c": each.machine.settings.C, "gamma": each.machine.settings.gamma.tolist()}
+                for name, each in model.learners.items()
+            },
+            "least_neutral_margin": model.neutrality and model.neutrality.least_neutral_margin,
+            **asdict(model.requirement),
+        }
 
 
-def train(table: DesignTable, method: str = "graded", seed: int = 0) -> Training:
+def train(
+    table: DesignTable, method: str = "graded", seed: int = 0, goals: Goals = NEUTRALITY
+) -> Training:
     """Tune and fit a model, as `fit_model` does, and measure it on held-out designs."""
-    _check(table, method)
-    table, space = table.valid, table.space
+    table = prepared(table, method, goals)
+    space = table.space
     order = np.random.default_rng(seed).permutation(len(table))
     # Sorted by class, every n-th design is a fair share of each.
     kinds = 2 * table.mined + (table.ratio < 1)
     order = order[np.argsort(kinds[order], kind="stable")]
     held = np.arange(len(order)) % _HOLD_OUT_EVERY == _HOLD_OUT_EVERY - 1
     unseen, seen = table.rows(order[held]), table.rows(order[~held])
-    curve, settings = {}, None
+    curve, model = {}, None
     for step in track((1, 2, 4, 8), "Measuring the learning curve"):
         part = seen.rows(slice(None, None, step))
-        if step == 1 or _shortage(part, method) is None:
-            model = _fit(part, space, method, seed, settings)
-            curve[len(part)], settings = score(model, unseen), model.machine.settings
-    return Training(_fit(table, space, method, seed, settings), dict(sorted(curve.items())))
-
-
-def fit_model(
-    table: DesignTable, method: str = "graded", seed: int = 0, settings: Settings | None = None
-) -> DesignModel:
-    """Fit a model to a whole table, tuning C and γ unless `settings` gives them.
-
-    `graded` learns from every valid design and its neutrality. `classic` is the paper's
-    procedure: classes alone, of the mined designs. `paper` is that with the paper's C and γ.
-    """
-    _check(table, method)
-    return _fit(table.valid, table.space, method, seed, settings)
-
-
-def _check(table: DesignTable, method: str) -> None:
-    if method not in METHODS:
-        raise unknown("method", method, METHODS)
-    if fault := _shortage(table.valid, method):
-        raise InputError(fault)
-    if not table.space.dimensions:
-        raise InputError("all the designs are the same; a model needs some that differ.")
-    if method != "graded" and table.mined.sum() > MAX_CLASSIC_DESIGNS:
-        raise InputError(
-            f"the {method} method takes at most {MAX_CLASSIC_DESIGNS:,} neutral and near "
-            "designs; use the graded one."
-        )
-
-
-def _shortage(table: DesignTable, method: str) -> str | None:
-    ratio = table.ratio if method == "graded" else table.ratio[table.mined]
-    neutral, others = int((ratio < 1).sum()), int((ratio >= 1).sum())
-    if len(ratio) >= MIN_DESIGNS and min(neutral, others) >= MIN_PER_CLASS:
-        return None
-    return (
-        f"{neutral} usable designs have {table.requirement} and {others} do not; a model needs "
-        f"{MIN_DESIGNS}, with {MIN_PER_CLASS} of each kind. Add designs, or change the limit."
-    )
-
-
-def _fit(
-    table: DesignTable, space: DesignSpace, method: str, seed: int, settings: Settings | None
-) -> DesignModel:
-    import scipy.linalg  # noqa: F401  (the thread limit reaches only libraries already loaded)
-
-    order = np.random.default_rng(seed).permutation(len(table))
-    graded = method == "graded"
-    learnt = table.rows(_telling(order, table.ratio) if graded else order[table.mined[order]])
-    features = Features.fit(space, learnt.designs, proportions=graded)
-    points, ratio = features(learnt.designs), learnt.ratio
-    # One thread of linear algebra, since the order of its sums would change the model.
-    with threadpool_limits(1):
-        if graded:
-            settings = settings or tune_graded(points, ratio, seed)
-            machine = fit_graded(points, ratio, settings, _VECTORS)
-        else:
-            given = PAPER_SETTINGS if method == "paper" else settings
-            machine = fit_classic(points, ratio < 1, given or tune_classic(points, ratio < 1, seed))
-        least = float(machine(points[ratio < 1]).min())
-    return DesignModel(table.requirement, features, machine, method, len(learnt), least)
-
-
-def _telling(order: NDArray[np.int_], ratio: Floats) -> NDArray[np.int_]:
-    """The telling part of a large table: many designs near the border, and some of the rest."""
-    side = np.digitize(ratio[order], (0.7, 1.4))
-    keep = np.zeros(len(order), dtype=bool)
-    for group, most in enumerate((_OTHER_DESIGNS // 4, _BORDER_DESIGNS, _OTHER_DESIGNS)):
-        keep[np.flatnonzero(side == group)[:most]] = True
-    kept = order[keep]
-    return kept[np.random.default_rng(0).permutation(len(kept))]
+        if step == 1 or shortage(part, method, goals) is None:
+            model = fit_machines(part, space, method, seed, goals, like=model)
+            curve[len(part)] = score(model, unseen)
+    whole = fit_machines(table, space, method, seed, goals, like=model)
+    return Training(whole, dict(sorted(curve.items())))

@@ -1,11 +1,12 @@
 """Bayesian optimisation of a machine's C and γ on held-out folds."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from burnfront.design.space import Mask
-from burnfront.design.svm import Settings, fit_classic, fit_graded, graded_margin
+from burnfront.design.svm import Settings, fit_classic, fit_graded, fit_values, graded_margin
 from burnfront.grain.arrays import Floats
 from burnfront.runtime.progress import track
 
@@ -13,6 +14,7 @@ _FOLDS = 3
 _GAMMAS = (0.01, 1.5)
 _GRADED_SAMPLE, _GRADED_VECTORS, _GRADED_TRIALS = 4500, 300, 40
 _CLASSIC_SAMPLE, _CLASSIC_TRIALS = 2000, 20
+_VALUES_SAMPLE, _VALUES_VECTORS, _VALUES_TRIALS = 1500, 300, 25
 _NEAR_BORDER = 0.2
 """Errors count only between these graded margins, where they can change a class."""
 _DISAGREEMENT_WEIGHT = 6
@@ -64,6 +66,21 @@ def tune_classic(points: Floats, wanted: Mask, seed: int) -> Settings:
         return wrong / len(points)
 
     return _minimise(loss, Settings(100.0, np.array([0.3])), (1, 1e3), _CLASSIC_TRIALS, seed)
+
+
+def tune_values(points: Floats, values: Floats, seed: int) -> Settings:
+    """C, and a γ for each feature, with the least mean error among shuffled designs."""
+    points, values = points[:_VALUES_SAMPLE], values[:_VALUES_SAMPLE]
+
+    def loss(settings: Settings) -> float:
+        error = 0.0
+        for held in _folds(len(points)):
+            machine = fit_values(points[~held], values[~held], settings, _VALUES_VECTORS)
+            error += abs(machine(points[held]) - values[held]).sum()
+        return error / values.size
+
+    start = replace(usual_settings(points.shape[1]), C=1e3)
+    return _minimise(loss, start, (1e0, 1e7), _VALUES_TRIALS, seed)
 
 
 def _folds(count: int) -> list[Mask]:

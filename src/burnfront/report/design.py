@@ -3,11 +3,12 @@
 import numpy as np
 
 from burnfront.design import DesignModel, DesignTable, Redesign, Training
-from burnfront.design.space import design_of
-from burnfront.grain import Shape
+from burnfront.design.family import design_of, values_of
+from burnfront.grain import Grain, Shape
 from burnfront.grain.arrays import Floats
 from burnfront.report.design_figures import (
     burning_grains,
+    estimated_curves,
     learning_curve,
     margin_contours,
     table_overview,
@@ -35,17 +36,18 @@ def database_blocks(table: DesignTable) -> list[Block]:
 
 
 def training_blocks(training: Training, table: DesignTable) -> list[Block]:
-    model, held_out = training.model, training.held_out
-    gamma = ", ".join(f"{value:.3g}" for value in model.machine.settings.gamma)
-    neutral = table.designs[table.ratio < 1]
-    span = np.where(model.space.free, model.space.high - model.space.low, 1)
-    central = neutral[(((neutral - neutral.mean(axis=0)) / span) ** 2).sum(axis=1).argmin()]
+    model = training.model
+    settings = [
+        [
+            name,
+            f"{each.machine.settings.C:.4g}",
+            ", ".join(f"{g:.3g}" for g in each.machine.settings.gamma),
+        ]
+        for name, each in model.learners.items()
+    ]
     return [
-        Text(
-            f"A {model.method} Gaussian SVM for {model.requirement}, with C = "
-            f"{model.machine.settings.C:.4g} and γ = {gamma}. It is right on "
-            f"{held_out.accuracy:.2%} of {held_out.designs:,} held-out designs."
-        ),
+        *map(Text, training.findings),
+        Table(["Gaussian SVM for", "C", "γ"], settings),
         Table(
             ["variable", "from", "to"],
             [[v.name, v.show(low), v.show(high)] for v, low, high in model.space.ranges()],
@@ -53,25 +55,47 @@ def training_blocks(training: Training, table: DesignTable) -> list[Block]:
         ),
         Heading("Learning curve"),
         Picture(learning_curve(training), training.advice),
-        *_margin(model, central, "a typical neutral design", table),
+        *_curves(model),
+        *_typical_margin(model, table),
     ]
 
 
-def redesign_blocks(model: DesignModel, start: Shape, result: Redesign) -> list[Block]:
-    before, after = start.values(), result.grain.values()
+def _curves(model: DesignModel) -> list[Block]:
+    if model.curve is None:
+        return []
+    caption = "Random designs that are not in the table: the model's curves against burn-back."
+    return [Heading("Curves"), Picture(estimated_curves(model), caption)]
+
+
+def _typical_margin(model: DesignModel, table: DesignTable) -> list[Block]:
+    designs = table.valid.designs
+    if not model.demands or not len(good := designs[model.margin_of(designs) > 0]):
+        return []
+    span = np.where(model.space.free, model.space.high - model.space.low, 1)
+    central = good[(((good - good.mean(axis=0)) / span) ** 2).sum(axis=1).argmin()]
+    return _margin(
+        model, central, "a typical design that meets it", None if model.wanted else table
+    )
+
+
+def redesign_blocks(model: DesignModel, start: Shape | Grain, result: Redesign) -> list[Block]:
+    before, after = values_of(start), values_of(result.grain)
     return [
         Text(
-            f"Burn-back confirms {model.requirement.measure} σ = {result.neutrality:.4f} (limit "
-            f"{model.requirement.limit:g}), with {result.sliver_fraction:.1%} slivers (limit "
+            f"Burn-back confirms {model.demands}: σ = {result.neutrality:.4f}, with "
+            f"{result.sliver_fraction:.1%} slivers (limit "
             f"{result.sliver_limit:.1%}). The margin is {result.margin:.3f}."
         ),
         Table(
             ["variable", "start", "redesigned"],
-            [[v.name, v.show(before[v.name]), v.show(after[v.name])] for v in start.variables()],
+            [
+                [v.name, v.show(before[v.name]), v.show(after[v.name])]
+                for v in model.space.family.variables
+            ],
         ),
         Picture(
             burning_grains({"start": start, "redesigned": result.grain}, model.requirement.measure),
-            "The fronts as each grain burns, and their perimeter.",
+            "The fronts as each grain burns, and their burning surface.",
         ),
         *_margin(model, design_of(result.grain), "the redesigned grain"),
     ]
@@ -82,6 +106,6 @@ def _margin(
 ) -> list[Block]:
     if model.space.dimensions < 2:
         return []
-    caption = f"Slices through {what}; blue is neutral."
+    caption = f"Blue has {model.demands}. The slices run through {what}."
     caption += " Dots are the stored designs in a slice." if table else ""
     return [Heading("Margin"), Picture(margin_contours(model, through, table=table), caption)]

@@ -10,16 +10,18 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from burnfront.design import DesignModel, DesignTable, Training
-from burnfront.design.space import variable_names
-from burnfront.grain import Shape, Variable, burn_back
+from burnfront.grain import Grain, Section, Shape, Variable, burn_back
 from burnfront.grain.arrays import Floats
+from burnfront.grain.space.cuts import cuts
+from burnfront.grain.space.sweep import SpaceSweep
 from burnfront.report.figures import COLOURS, plot
 from burnfront.report.grain_figures import draw_section
 
 NEUTRAL, OTHER = COLOURS[0], COLOURS[3]
 _MOST_DOTS = 20_000
 _CONTOUR_POINTS = 91
-_FRONTS = 9
+_FRONTS, _CURVES = 9, 6
+_SURFACES = ("perimeter [mm]", "burning area [cm²]")
 _MARGIN_LEVELS = np.linspace(-2, 2, 17)
 
 
@@ -61,7 +63,7 @@ def margin_contours(
 
     The model's border is drawn against burn-back's, with the table's designs in each slice.
     """
-    names = variable_names(model.space.shape)
+    names = model.space.family.names
     pairs = pairs or _telling_pairs(model)
     with plot(1, len(pairs), height=3.7, squeeze=False) as (figure, row):
         for axes, pair in zip(row[0], pairs, strict=True):
@@ -73,22 +75,28 @@ def margin_contours(
         figure.colorbar(shading, ax=row[0], label="margin", ticks=range(-2, 3))
         keys = [Line2D([], [], color="red"), Line2D([], [], color="black", linestyle="--")]
         labels = ["margin = 0", f"burn-back: σ = {model.requirement.limit:g}"]
-        figure.legend(keys, labels, loc="outside lower center", ncols=2)
+        shown = 2 if _shows_truth(model) else 1
+        figure.legend(keys[:shown], labels[:shown], loc="outside lower center", ncols=2)
     return figure
 
 
 def _telling_pairs(model: DesignModel) -> list[tuple[str, str]]:
     """Pairs among the variables along which the margin changes fastest."""
     space = model.space
-    names = np.array(variable_names(space.shape))
-    gamma = np.resize(model.machine.settings.gamma, space.dimensions)
+    names = np.array(space.family.names)
+    gamma = np.resize(next(iter(model.learners.values())).machine.settings.gamma, space.dimensions)
     ranked = names[space.free][np.argsort(-gamma, kind="stable")].tolist()
     return [(ranked[0], name) for name in ranked[1:4]]
 
 
+def _shows_truth(model: DesignModel) -> bool:
+    """Burn-back's border takes thousands of designs, too many to burn in three dimensions."""
+    return not model.wanted and not model.space.has_solids
+
+
 def _draw_slice(axes: Any, model: DesignModel, through: Floats, places: list[int]) -> Any:
     space = model.space
-    variables = [space.shape.variables()[place] for place in places]
+    variables = [space.family.variables[place] for place in places]
     lines = np.linspace(space.low[places], space.high[places], _CONTOUR_POINTS).T
     designs = np.tile(through, (_CONTOUR_POINTS**2, 1))
     designs[:, places] = np.stack(np.meshgrid(*lines), axis=-1).reshape(-1, 2)
@@ -97,16 +105,17 @@ def _draw_slice(axes: Any, model: DesignModel, through: Floats, places: list[int
     margin = model.margin_of(designs).reshape(len(y), len(x))
     shading = axes.contourf(x, y, margin, _MARGIN_LEVELS, cmap="RdBu", extend="both", alpha=0.75)
     axes.contour(x, y, margin, [0], colors="red", linewidths=1.5)
-    coarse = designs.reshape(len(y), len(x), -1)[::2, ::2].reshape(-1, len(through))
-    truth = DesignTable.evaluate(space.shape, coarse, model.requirement).ratio
-    truth = truth.reshape(len(y[::2]), -1)
-    axes.contour(x[::2], y[::2], truth, [1], colors="black", linestyles="--", linewidths=1)
+    if _shows_truth(model):
+        coarse = designs.reshape(len(y), len(x), -1)[::2, ::2].reshape(-1, len(through))
+        truth = DesignTable.evaluate(space.family, coarse, model.requirement).ratio
+        truth = truth.reshape(len(y[::2]), -1)
+        axes.contour(x[::2], y[::2], truth, [1], colors="black", linestyles="--", linewidths=1)
     axes.set(xlabel=axis_label(variables[0]), ylabel=axis_label(variables[1]))
     return shading
 
 
 def _draw_designs(axes: Any, table: DesignTable, places: list[int]) -> None:
-    x, y = (table.designs[:, p] * _factor(table.shape.variables()[p]) for p in places)
+    x, y = (table.designs[:, p] * _factor(table.family.variables[p]) for p in places)
     colours = np.where(table.ratio < 1, NEUTRAL, OTHER)
     axes.scatter(x, y, 14, colours, edgecolors="white", linewidths=0.5, clip_on=False, zorder=3)
 
@@ -115,9 +124,16 @@ def learning_curve(training: Training) -> Figure:
     """Held-out errors against the number of designs learnt from."""
     sizes, scores = list(training.curve), training.curve.values()
     with plot(height=2.8) as (figure, axes):
-        axes.plot(sizes, [100 * (1 - s.accuracy) for s in scores], "o-", label="wrong class")
-        false = [100 * s.false_neutral for s in scores]
-        axes.plot(sizes, false, "s-", label='false among "neutral" calls')
+        lines = {
+            "wrong class": [1 - s.accuracy for s in scores],
+            f"false among “{training.model.class_names[1]}” calls": [
+                s.false_neutral for s in scores
+            ],
+            "RMS error of curves": [s.curve_error for s in scores],
+        }
+        for (label, errors), marker in zip(lines.items(), "os^", strict=True):
+            if not np.isnan(errors).all():
+                axes.plot(sizes, 100 * np.array(errors), marker=marker, label=label)
         axes.set(xscale="log", xlabel="designs in the table", ylabel="held-out error [%]")
         axes.set_xticks(sizes, [f"{size:,}" for size in sizes])
         axes.set_ylim(bottom=0)
@@ -126,21 +142,50 @@ def learning_curve(training: Training) -> Figure:
     return figure
 
 
-def burning_grains(grains: Mapping[str, Shape], measure: str) -> Figure:
-    """Each grain as it burns and, below it, its perimeter against depth."""
+def estimated_curves(model: DesignModel) -> Figure:
+    """A model's curves for a few random designs, against their burn-back."""
+    space = model.space
+    designs = space.from_unit(np.random.default_rng(1).random((4 * _CURVES, space.dimensions)))
+    table = DesignTable.evaluate(space.family, designs, model.requirement, curves=True).valid
+    table = table.rows(slice(_CURVES))
+    is_whole = space.family.is_whole
+    factor = 1e4 * table.frame[["length"]].to_numpy() if is_whole else 1e3
+    with plot(height=3.6) as (figure, axes):
+        for curves, style in ((table.curves, "-"), (model.curves(table.frame), "--")):
+            axes.set_prop_cycle(color=COLOURS)
+            axes.plot(1e3 * curves.depth.T, (factor * curves.perimeter).T, style, linewidth=1.2)
+        axes.set(xlabel="depth [mm]", ylabel=_SURFACES[is_whole], ylim=(0, None))
+        keys = [Line2D([], [], color="0.3", linestyle=style) for style in ("-", "--")]
+        axes.legend(keys, ["burn-back", "model"])
+    return figure
+
+
+def burning_grains(grains: Mapping[str, Shape | Grain], measure: str) -> Figure:
+    """Each grain as it burns and, below it, its burning surface against depth."""
     with plot(2, len(grains), height=4.8, squeeze=False, height_ratios=(3, 2)) as (figure, axes):
         for (title, grain), drawing, curve in zip(grains.items(), *axes, strict=True):
-            burn = burn_back(grain)
-            depths = np.linspace(0, burn.burnout, _FRONTS + 2)[1:-1]
-            colours = ScalarMappable(Normalize(0, 1e3 * burn.burnout), "viridis")
-            draw_section(drawing, burn.section, depths, colours)
-            drawing.set_axis_off()
+            burn: Any = burn_back(grain)
+            draw_grain(drawing, grain, burn.burnout)
             drawing.set_title(
                 f"{title}\nσ = {burn.neutrality(measure):.3f}, slivers {burn.sliver_fraction:.0%}"
             )
-            curve.plot(1e3 * burn.depth, 1e3 * burn.perimeter)
+            is_whole = isinstance(grain, Grain)
+            curve.plot(1e3 * burn.depth, 1e4 * burn.area if is_whole else 1e3 * burn.perimeter)
             curve.axvspan(1e3 * burn.web, 1e3 * burn.burnout, color="0.92", label="slivers")
             curve.set(xlabel="depth [mm]", ylim=(0, None))
-        axes[1, 0].set_ylabel("perimeter [mm]")
+        axes[1, 0].set_ylabel(_SURFACES[is_whole])
         axes[1, 0].legend(loc="lower left")
     return figure
+
+
+def draw_grain(axes: Any, grain: Shape | Grain, burnout: float) -> None:
+    """A section with its fronts or, for a solid, a cut along its axis at ignition."""
+    shape = grain.shape if isinstance(grain, Grain) else grain
+    if isinstance(shape, Section):
+        depths = np.linspace(0, burnout, _FRONTS + 2)[1:-1]
+        draw_section(axes, shape, depths, ScalarMappable(Normalize(0, 1e3 * burnout), "viridis"))
+    elif isinstance(grain, Grain):
+        for loop in cuts(grain, SpaceSweep(grain), [])[0].outline:
+            axes.fill(*loop.T, facecolor="#f6ecd9", edgecolor="black", linewidth=1)
+        axes.set_aspect("equal")
+    axes.set_axis_off()

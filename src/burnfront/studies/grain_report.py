@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from burnfront.design import DesignTable
+from burnfront.design import PAPER, DesignTable
+from burnfront.design.family import design_of
 from burnfront.design.model import CLASS_NAMES, classes_of
-from burnfront.design.space import design_of
-from burnfront.grain import Star
+from burnfront.design.search import stopping_margin
 from burnfront.grain.arrays import Floats
 from burnfront.report.design_figures import burning_grains, margin_contours, table_overview
 from burnfront.report.page import Block, Heading, Picture, Table, Text
@@ -68,10 +68,12 @@ def _models(study: Study) -> list[Block]:
     rows = [
         [
             _MODELS[name],
-            f"{each.machine.settings.C:,.4g}"
+            f"{each.learners['neutrality'].machine.settings.C:,.4g}"
             if name == "paper"
-            else f"{each.machine.settings.C:,.0f}",
-            ", ".join(f"{gamma:.2g}" for gamma in each.machine.settings.gamma),
+            else f"{each.learners['neutrality'].machine.settings.C:,.0f}",
+            ", ".join(
+                f"{gamma:.2g}" for gamma in each.learners["neutrality"].machine.settings.gamma
+            ),
             f"{study.scores[name].accuracy:.2%}",
             f"{study.scores[name].false_neutral:.2%}",
         ]
@@ -86,7 +88,7 @@ def _models(study: Study) -> list[Block]:
                 [
                     "smallest margin of a neutral one",
                     paper.LEAST_NEUTRAL_MARGIN,
-                    f"{model.least_neutral_margin:.4f}",
+                    f"{stopping_margin(model):.4f}",
                 ],
             ],
             "A machine that separates its training designs leaves them margins of about 1, so "
@@ -112,7 +114,7 @@ def _models(study: Study) -> list[Block]:
 
 def _cases(study: Study) -> list[Block]:
     designs = np.array([design_of(case.star) for case in paper.CASES])
-    burnt = DesignTable.evaluate(Star, designs, PUBLISHED).frame
+    burnt = DesignTable.evaluate(PAPER.space.family, designs, PUBLISHED).frame
     ours, default = (study.models[name].margin_of(designs) for name in ("paper", "default"))
     printed = np.array([case.margin for case in paper.CASES])
 
@@ -140,7 +142,9 @@ def _cases(study: Study) -> list[Block]:
 def _redesign(study: Study) -> list[Block]:
     def row(name: str, design: Floats, printed_sigma: float | None = None) -> list[str]:
         *_, inner, _, fillet, fraction = design
-        slivers = DesignTable.evaluate(Star, design[None], PUBLISHED).frame["sliver_fraction"][0]
+        slivers = DesignTable.evaluate(PAPER.space.family, design[None], PUBLISHED).frame[
+            "sliver_fraction"
+        ][0]
         sigma = printed_sigma or formula_sigma(design, PUBLISHED.measure)
         real = not math.isnan(slivers)
         figures = [f"{sigma:.3f}", f"{slivers:.1%}"] if real else ["no such grain", ""]

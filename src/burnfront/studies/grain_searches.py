@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from burnfront.design import PAPER, DesignModel, DesignTable, Requirement, redesign
+from burnfront.design.family import design_of
 from burnfront.design.redesign import SLIVER_LIMIT
 from burnfront.design.search import climb_margin
 from burnfront.design.simplex import simplex
-from burnfront.design.space import DesignSpace, design_of, shape_at
+from burnfront.design.space import DesignSpace
 from burnfront.errors import SolverError
-from burnfront.grain import Star
 from burnfront.grain.arrays import Floats
 from burnfront.grain.neutrality import neutrality
 from burnfront.grain.star_formula import summarize_stars
@@ -20,6 +20,7 @@ from burnfront.runtime.progress import track
 from burnfront.studies.grain_paper import FIXED
 
 METHODS = ("plain simplex on σ", "simplex on the paper's margin", "design redesign")
+_STARS = PAPER.space.family
 _SOBOL_POINTS = 100_000
 
 
@@ -37,7 +38,9 @@ class Comparison:
 def fresh_stars(count: int, requirement: Requirement, seed: int) -> DesignTable:
     """Uniformly random stars in the paper's ranges that meet its condition."""
     points = np.random.default_rng(seed).random((2 * count + 20, PAPER.space.dimensions))
-    table = DesignTable.evaluate(Star, PAPER.space.from_unit(points), requirement, PAPER.conditions)
+    table = DesignTable.evaluate(_STARS, PAPER.space.from_unit(points), requirement).under(
+        PAPER.conditions
+    )
     return table.rows(np.flatnonzero(table.frame["reason"] == "")[:count])
 
 
@@ -76,10 +79,10 @@ def compare(model: DesignModel, paper_model: DesignModel, starts: int, seed: int
             continue
         ours = start
         with suppress(SolverError):
-            ours = design_of(redesign(model, shape_at(Star, start), FIXED, seed=seed).grain)
+            ours = design_of(redesign(model, _STARS.make(start), FIXED, seed=seed).grain)
         plain = plain_simplex(space, start, requirement.measure, requirement.limit)
         ends = [plain, climb_margin(paper_model, space, start)]
-        table = DesignTable.evaluate(Star, np.array([*ends, ours]), requirement)
+        table = DesignTable.evaluate(_STARS, np.array([*ends, ours]), requirement)
         inside = space.within(table.designs).all(axis=1)
         outcomes.append((_passes(table, slivers + 1e-9) & inside, table.ratio < 1))
     totals = np.reshape(outcomes, (-1, 2, len(METHODS))).sum(axis=0).astype(int).tolist()
@@ -94,5 +97,5 @@ def _passes(table: DesignTable, slivers: float) -> np.ndarray:
 def _is_solvable(space: DesignSpace, requirement: Requirement, slivers: float, seed: int) -> bool:
     # Other points than the search's own, and in growing parts, since the first few often do.
     parts = np.split(space.sobol(_SOBOL_POINTS, seed + 1), [256, 4096])
-    tables = (DesignTable.evaluate(Star, space.from_unit(part), requirement) for part in parts)
+    tables = (DesignTable.evaluate(_STARS, space.from_unit(part), requirement) for part in parts)
     return any(_passes(table, slivers).any() for table in tables)

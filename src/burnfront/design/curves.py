@@ -1,0 +1,94 @@
+"""Burn-back curves in the few numbers that a table stores for each design."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from burnfront.grain import BurnBack, GrainBurnBack
+from burnfront.grain.arrays import Floats
+
+_OVER_WEB, _AFTER_WEB = 33, 15
+CURVE_COLUMNS = (
+    "web_depth",
+    "burnout_depth",
+    *(f"curve_{place:02}" for place in range(_OVER_WEB + _AFTER_WEB)),
+)
+_SHARES = np.linspace(0, 1, _OVER_WEB), np.linspace(0, 1, _AFTER_WEB) ** 2
+"""The surface falls fastest just after the web, so depths crowd there."""
+_JUST_AFTER = 1e-3
+_COMPARED = (np.arange(200) + 0.5) / 200
+
+
+def rated_depth(burn: BurnBack | GrainBurnBack) -> float:
+    """The depth over which neutrality is taken: the web or, without one, 95 % of the burn [m]."""
+    if burn.web:
+        return burn.web
+    left = burn.volume if isinstance(burn, GrainBurnBack) else burn.face_area
+    return float(np.interp(0.95, 1 - left / left[0], burn.depth))
+
+
+def _depths(web: Any, burnout: Any) -> Floats:
+    after = web + (burnout - web) * np.maximum(_SHARES[1], _JUST_AFTER)
+    return np.concatenate([web * _SHARES[0], after], axis=-1)
+
+
+def curve_row(burn: BurnBack | GrainBurnBack) -> Floats:
+    """The values of `CURVE_COLUMNS` for a burn that holds its default depths."""
+    web = rated_depth(burn)
+    read = burn.at(_depths(web, burn.burnout))
+    surface = read.area / read.grain.length if isinstance(read, GrainBurnBack) else read.perimeter
+    return np.concatenate([[web, burn.burnout], surface])
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """Curves of many designs. Each has the same number of points over its web and after it."""
+
+    web: Floats
+    """(designs,) [m]; for a port that touches the case, where 95 % has burnt."""
+    burnout: Floats
+    perimeter: Floats
+    """(designs, points) [m]; for a whole grain, its burning area over its length."""
+
+    @classmethod
+    def of(cls, rows: Floats) -> Self:
+        """From (designs, `CURVE_COLUMNS`)."""
+        return cls(rows[:, 0], rows[:, 1], rows[:, 2:])
+
+    @property
+    def rows(self) -> Floats:
+        return np.column_stack([self.web, self.burnout, self.perimeter])
+
+    @property
+    def depth(self) -> Floats:
+        """(designs, points) [m]."""
+        return _depths(self.web[:, None], self.burnout[:, None])
+
+    @property
+    def trend(self) -> Floats:
+        """The rise over the web of the best straight line, as a share of the mean."""
+        share, surface = _SHARES[0], self.perimeter[:, :_OVER_WEB]
+        lever = share - 0.5
+        slope = np.trapezoid(surface * lever, share) / np.trapezoid(lever**2, share)
+        return np.asarray(slope / np.trapezoid(surface, share))
+
+    @property
+    def sliver_fraction(self) -> Floats:
+        depth, web = self.depth, slice(_OVER_WEB)
+        burnt = np.trapezoid(self.perimeter[:, web], depth[:, web])
+        return np.asarray(1 - burnt / np.trapezoid(self.perimeter, depth))
+
+    def errors(self, truth: "Curves") -> Floats:
+        """Each curve's RMS error from ignition to the true burn-out, over the true RMS value."""
+        errors = []
+        for ours, true in zip(self._lines, truth._lines, strict=True):
+            depth = true[0][-1] * _COMPARED
+            wanted = np.interp(depth, *true)
+            error = np.interp(depth, *ours, right=0) - wanted
+            errors.append(np.linalg.norm(error) / np.linalg.norm(wanted))
+        return np.array(errors)
+
+    @property
+    def _lines(self) -> list[tuple[Floats, Floats]]:
+        return list(zip(self.depth, self.perimeter, strict=True))

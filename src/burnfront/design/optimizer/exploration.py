@@ -1,0 +1,130 @@
+"""Global search: descents from the best of many starts, and from hops away from their ends."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from burnfront.design.optimizer.descent import Descent
+from burnfront.design.optimizer.judge import Judge
+from burnfront.design.optimizer.limits import Limit
+from burnfront.design.optimizer.target import Target
+from burnfront.design.optimizer.trial import Trial
+from burnfront.design.space import DesignSpace
+from burnfront.grain.arrays import Floats
+
+_SAMPLES, _DESCENTS, _HOPPERS, _KICKS = 96, 4, 3, 2
+"""In a round: of each shape, random designs and descents; then ends to hop from, and how often."""
+_SOLID_SAMPLES, _SOLID_DESCENTS = 24, 1
+_KICK = 0.12
+_DISTINCT = 0.15
+"""Designs of one shape and count differ if a variable does by this share of its range."""
+_CLOSE_ENOUGH = 2e-3
+
+
+def are_alike(one: Trial, other: Trial) -> bool:
+    if (space := one.space) is not other.space:
+        return False
+    allowed = _DISTINCT * (space.high - space.low) * ~space.whole
+    return bool((abs(one.design - other.design) <= allowed).all())
+
+
+def distinct(trials: Sequence[Trial], most: int) -> list[Trial]:
+    """The first trials that are unlike all those taken before them."""
+    chosen: list[Trial] = []
+    for trial in trials:
+        if len(chosen) == most:
+            break
+        if not any(are_alike(trial, other) for other in chosen):
+            chosen.append(trial)
+    return chosen
+
+
+class Exploration:
+    """Runs until it has enough good designs, or until the judge has spent `budget`."""
+
+    def __init__(self, judge: Judge, limits: Sequence[Limit], budget: float, seed: int) -> None:
+        self.judge, self.limits, self.budget = judge, limits, budget
+        self._descent, self._polish = Descent(judge, limits), Descent(judge, limits, fine=True)
+        self._random = np.random.default_rng(seed)
+        self._ends: list[tuple[float, Trial]] = []
+        self._hopped: list[Trial] = []
+
+    def run(self, proposals: Mapping[DesignSpace, Floats]) -> list[Trial]:
+        """The ends of the descents, best first. Each shape starts from its `proposals`, if any."""
+        for start in self._starts(proposals):
+            if start:
+                self._descend(start)
+            if self.judge.spent >= self.budget or self._has_enough():
+                break
+        return sorted(self._trials, key=lambda trial: trial.rank(self.limits))
+
+    @property
+    def _trials(self) -> list[Trial]:
+        return [trial for _, trial in self._ends]
+
+    def _descend(self, start: Trial) -> None:
+        best = self._ends[0][0] if self._ends else np.inf
+        rivals = [cost for cost, trial in self._ends if trial.space is start.space]
+        end = self._descent.run(start, min(rivals, default=np.inf))
+        if (cost := end.cost(self.limits)) < 1.5 * best:
+            polished = self._polish.run(end, steps=6)
+            end = min(end, polished, key=lambda trial: trial.rank(self.limits))
+        self._ends.append((cost, end))
+        self._ends.sort(key=lambda entry: entry[0])
+
+    def _has_enough(self) -> bool:
+        """Whether a design could hardly be bettered and, within reason, has company."""
+        brief = self.judge.brief
+        good = [
+            t for t in self._trials if t.misfit < brief.most_misfit and not t.breach(self.limits)
+        ]
+        close = _CLOSE_ENOUGH if isinstance(brief.target, Target) else np.inf
+        if not any(trial.misfit < min(close, brief.most_misfit / 2) for trial in good):
+            return False
+        found = len(distinct(good, brief.designs))
+        shapes = len({trial.space for trial in self._trials})
+        has_tried_all = shapes >= min(len(brief.spaces), brief.designs)
+        return (found == brief.designs and has_tried_all) or self.judge.spent > self.budget / 3
+
+    def _starts(self, proposals: Mapping[DesignSpace, Floats]) -> Iterator[Trial | None]:
+        """Endless; a None lets the caller count the cost of a round that found nothing."""
+        used: list[Trial] = []
+        pools: dict[DesignSpace, list[Trial]] = {space: [] for space in self.judge.brief.spaces}
+        waiting = dict(proposals)
+        while True:
+            chosen = []
+            for space, pool in pools.items():
+                is_solid = space.has_solids
+                count = _SOLID_SAMPLES if is_solid else _SAMPLES
+                designs = waiting.get(space, ())[: count // 3]
+                if len(designs):
+                    waiting[space] = waiting[space][len(designs) :]
+                else:
+                    designs = space.from_unit(self._random.random((count, space.dimensions)))
+                pool += self.judge.possible(space, np.asarray(designs))
+                pool.sort(key=lambda trial: trial.cost(self.limits))
+                for turn in range(_SOLID_DESCENTS if is_solid else _DESCENTS):
+                    while pool and any(are_alike(pool[0], other) for other in used):
+                        pool.pop(0)
+                    if pool:
+                        used.append(pool.pop(0))
+                        chosen.append((turn, used[-1].cost(self.limits), used[-1]))
+            yield from (trial for *_, trial in sorted(chosen, key=lambda entry: entry[:2]))
+            yield from self._hops()
+            yield None
+
+    def _hops(self) -> Iterator[Trial | None]:
+        """Starts near the best ends: one more or less of each count, and random kicks."""
+        for _ in range(_HOPPERS):
+            fresh = (t for t in self._trials if not any(are_alike(t, h) for h in self._hopped))
+            if (end := next(fresh, None)) is None:
+                return
+            self._hopped.append(end)
+            space = end.space
+            moves = np.eye(len(end.design))[space.free & space.whole]
+            designs = np.vstack([end.design + moves, end.design - moves])
+            yield from self.judge(space, designs[space.within(designs).all(axis=1)])
+        for end in distinct(self._trials, _KICKS):
+            point = end.space.to_unit(end.design)
+            kicked = point + _KICK * self._random.normal(size=(1, len(point)))
+            yield from self.judge(end.space, end.space.from_unit(kicked))

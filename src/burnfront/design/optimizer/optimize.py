@@ -1,0 +1,120 @@
+"""From a brief to designs, their trade-offs and, if there are none, the reason."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from burnfront.design.optimizer.brief import Brief
+from burnfront.design.optimizer.candidates import broken_demands, candidate
+from burnfront.design.optimizer.descent import Descent
+from burnfront.design.optimizer.exploration import Exploration, distinct
+from burnfront.design.optimizer.judge import Judge
+from burnfront.design.optimizer.limits import AIMS, Limit
+from burnfront.design.optimizer.results import Blocker, Optimization
+from burnfront.design.optimizer.stored import Stored, proposals
+from burnfront.design.optimizer.trial import Trial
+from burnfront.errors import BurnfrontWarning, InputError
+from burnfront.runtime.progress import task
+
+BUDGET = 6000
+"""Burn-backs of prisms that a search of unit effort may spend before it rounds its designs."""
+_SPARE_ENDS = 2
+_TRADE_LEVELS = np.array([0.15, 0.35, 0.6, 0.85])
+_RELAXED_SHARE = 0.15
+
+
+def optimize(
+    brief: Brief, stored: Sequence[Stored] = (), *, keep: bool = False, seed: int = 0
+) -> Optimization:
+    """Search for grains that meet a brief, starting from `stored` tables and curve models.
+
+    With `keep`, the result holds every design that was burnt back. Progress goes to
+    `runtime.progress`, whose display may raise to cancel the search.
+    """
+    starts = {space: proposals(brief, space, stored, seed) for space in brief.spaces}
+    if stored and not any(map(len, starts.values())):
+        message = "the stored designs have no shape or range in common with the brief."
+        warnings.warn(message, BurnfrontWarning, stacklevel=2)
+    budget, limits = BUDGET * brief.effort, brief.all_limits
+    with task("Searching", 1.25 * budget) as advance:
+        judge = Judge(brief, keep, advance)
+        ends = Exploration(judge, limits, budget, seed).run(starts)
+        finished = _finished(judge, limits, ends)
+        if not finished:
+            why = judge.refusals.most_common(1)[0][0] if judge.refusals else "none can be rounded."
+            raise InputError(f"no design in these ranges is possible; for example, {why}")
+        good = _varied(brief, [t for t in finished if not broken_demands(brief, t)], brief.designs)
+        good.sort(key=lambda trial: trial.misfit)
+        nearest = None if good else candidate(judge, finished[0], sensitivity=True)
+        return Optimization(
+            brief,
+            designs=tuple(candidate(judge, trial, sensitivity=True) for trial in good),
+            nearest=nearest,
+            blockers=() if good else tuple(_blockers(judge, finished[0], budget, seed)),
+            trade_offs={
+                aim: tuple(candidate(judge, trial) for trial in _trade_off(judge, aim, finished[0]))
+                for aim in brief.aims
+                if not finished[0].breach(limits)
+            },
+            burn_backs=judge.burn_backs,
+            tables=judge.tables(),
+        )
+
+
+def _varied(brief: Brief, ranked: Sequence[Trial], most: int) -> list[Trial]:
+    """Distinct trials, with the best of each shape that meets the brief before the rest."""
+    meeting = [trial for trial in ranked if not broken_demands(brief, trial)]
+    leaders = set({trial.space: trial for trial in reversed(meeting)}.values())
+    return distinct(sorted(ranked, key=lambda trial: trial not in leaders), most)
+
+
+def _finished(judge: Judge, limits: Sequence[Limit], ends: Sequence[Trial]) -> list[Trial]:
+    """The best distinct ends as machinable designs, best first."""
+    brief, descent, finished = judge.brief, Descent(judge, limits, fine=True), list[Trial]()
+    for end in _varied(brief, ends, brief.designs + _SPARE_ENDS):
+        finished += filter(None, [descent.finish(end)])
+        good = [trial for trial in finished if not broken_demands(brief, trial)]
+        if len(distinct(good, brief.designs)) == brief.designs:
+            break
+    return sorted(finished, key=lambda trial: trial.rank(limits))
+
+
+def _best_under(judge: Judge, limits: Sequence[Limit]) -> Trial | None:
+    """A machinable design under other limits, from the trial so far that suits them best."""
+    start = min(judge.trials, key=lambda trial: trial.cost(limits))
+    return Descent(judge, limits, fine=True).finish(Descent(judge, limits).run(start, steps=6))
+
+
+def _trade_off(judge: Judge, aim: str, best: Trial) -> list[Trial]:
+    """The least misfit at several levels of an aim, up to the best that any trial reached."""
+    limits, sign = judge.brief.all_limits, AIMS[aim]
+    allowed = (trial.figures[aim] for trial in judge.trials if not trial.breach(limits))
+    room = max(sign * value for value in allowed) - sign * best.figures[aim]
+    found = [best]
+    if 0 < room < np.inf:
+        for level in best.figures[aim] + sign * room * _TRADE_LEVELS:
+            demand = Limit(aim, "min" if sign > 0 else "max", level)
+            found += filter(None, [_best_under(judge, (*limits, demand))])
+    front: list[Trial] = []
+    for trial in sorted(found, key=lambda trial: trial.misfit):
+        gains = not front or sign * trial.figures[aim] > sign * front[-1].figures[aim]
+        if gains and not trial.breach(limits):
+            front.append(trial)
+    return front
+
+
+def _blockers(judge: Judge, nearest: Trial, budget: float, seed: int) -> Iterator[Blocker]:
+    """Search again without each limit in turn that presses on the nearest design."""
+    brief, limits = judge.brief, judge.brief.all_limits
+    for limit in limits:
+        others = [other for other in limits if other is not limit]
+        found = [_best_under(judge, others)]
+        if limit.excess(nearest.figures[limit.figure]) > -0.02:
+            spend = judge.spent + _RELAXED_SHARE * budget
+            ends = Exploration(judge, others, spend, seed + 1).run({})
+            found += [Descent(judge, others, fine=True).finish(end) for end in ends[:1]]
+        if meeting := [t for t in found if t and broken_demands(brief, t) == (str(limit),)]:
+            yield Blocker(limit, candidate(judge, min(meeting, key=lambda t: t.breach(limits))))
+    if not nearest.breach(limits):
+        yield Blocker(None, candidate(judge, nearest))
