@@ -153,6 +153,13 @@ def test_any_motor_gives_orderly_curves(bates, exponent, throat, ambient, length
     assert (firing.centre_of_mass >= 0).all() and (firing.centre_of_mass <= sum(lengths)).all()
 
 
+def test_slag_that_closes_a_throat_quickly_is_followed(bates):
+    motor = with_nozzle(bates, throat_diameter=0.05, exit_diameter=0.1, slag=2e3)
+    firing = simulate(replace(motor, options=Options(ambient_pressure=0)))
+    assert firing.throat_diameter[-1] < 0.025
+    assert expelled(firing) == approx(firing.propellant_mass, rel=1e-4)
+
+
 def test_each_grain_burns_by_its_own_law(bates):
     other = replace(bates.propellant.faster(2), density=1500)
     firing = simulate(replace(bates, own_propellants=[other, None, None]))

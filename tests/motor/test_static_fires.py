@@ -82,6 +82,7 @@ def log(bates, tmp_path):
         ("Stand 2\nt_ms,Thrust_lbf,Pc_psig", (1e-3, 4.4482216, 6894.757), {}),
         ("Time,Load,Pressure\ns,kg,MPa", (1, 9.80665, 1e6), {}),
         ("timeMs,thrustKN,chamber pressure [N/mm^2]", (1e-3, 1e3, 1e6), {}),
+        ("time_s,thrust (kilo newtons),pressure (k Pa)", (1, 1e3, 1e3), {}),
         ("time,thrust,pressure", (1, 1, 1e5), {"time": "s", "thrust": "N", "pressure": "[bar]"}),
         ("a,b,c [kPa]", (60, 1, 1e3), {"time": "a [min]", "thrust": "B [n]", "pressure": "c"}),
     ],
@@ -105,6 +106,7 @@ def test_a_log_without_a_header_and_with_a_tare(log):
     ("header", "message"),
     [
         ("time,thrust [N],x", "'time' states no unit of time; give it, like --time s"),
+        ("time [s],thrust [x1000 lbf],x", "states no unit of thrust"),
         ("time [s],a,b", "named as thrust or pressure"),
         ("time [s],thrust 1 [N],thrust 2 [N]", "could both be thrust"),
         ("thrust [N],time [s],x", r"row \d+: time runs backward"),

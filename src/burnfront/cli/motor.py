@@ -1,72 +1,28 @@
 """`burnfront motor`: from a motor file to its curves, beside a static fire or within tolerances."""
 
 from dataclasses import replace
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from burnfront.cli.options import AsJson, ReportFile, Seed, check_outputs, quantity
+from burnfront.cli.motor_options import (
+    Ambient,
+    Column,
+    Erosive,
+    MotorFile,
+    Shown,
+    Transient,
+    as_text,
+    changed,
+    option,
+    read,
+)
+from burnfront.cli.options import AsJson, ReportFile, Seed, quantity
 from burnfront.cli.terminal import show_result
 from burnfront.errors import InputError, located
 
-if TYPE_CHECKING:
-    from burnfront.motor import Motor
-
 app = typer.Typer(help="Predict a motor's pressure and thrust.", no_args_is_help=True)
-
-
-class Units(StrEnum):
-    metric = "metric"
-    imperial = "imperial"
-
-
-def _option(metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text)
-
-
-MotorFile = Annotated[Path, typer.Argument(help="A motor file: .toml, or openMotor's .ric.")]
-Shown = Annotated[Units | None, typer.Option(case_sensitive=False, help="Of text and tables.")]
-Transient = Annotated[bool | None, typer.Option(help="Model chamber filling and tail-off.")]
-Erosive = Annotated[bool | None, typer.Option(help="Model erosive burning and the port's loss.")]
-Ambient = Annotated[str | None, _option("1atm", "The pressure outside, in place of the file's.")]
-Column = Annotated[str | None, _option("COLUMN", 'A unit, a column, "COLUMN [UNIT]" or none.')]
-
-
-def _changed(part: Any, **options: Any) -> Any:
-    """A part of a motor, with the options that were given in place of its values."""
-    variables = {variable.name: variable for variable in part.variables()}
-    for name, entry in options.items():
-        if entry is not None:
-            option = "--" + name.replace("_", "-")
-            if name in variables and variables[name].unit:
-                entry = quantity(option, entry, variables[name].unit)
-            with located(option):
-                part = replace(part, **{name: entry})
-    return part
-
-
-def _read(file: Path, outputs: list[Path | None], *inputs: Path, **options: Any) -> "Motor":
-    from burnfront.motor import read_motor
-
-    motor = read_motor(file)
-    check_outputs(outputs, [file, *inputs, *motor.sources])
-    return replace(motor, options=_changed(motor.options, **options))
-
-
-def _text(*parts: list[list[str]] | str) -> str:
-    """Tables in columns and lines of text, then the caution."""
-    from burnfront.motor import CAUTION
-
-    lines = []
-    for part in parts:
-        if isinstance(part, str):
-            lines.append(part)
-            continue
-        widths = [max(map(len, column)) for column in zip(*part, strict=True)]
-        lines += ["  ".join(map(str.ljust, row, widths)).rstrip() for row in [*part, []]]
-    return "\n".join([*lines, CAUTION])
 
 
 @app.command()
@@ -74,16 +30,16 @@ def simulate(
     file: MotorFile,
     export: Annotated[
         list[Path] | None,
-        _option("FILE", "Write .eng, .rse, a table (.csv), .ric or .toml; repeat it for more."),
+        option("FILE", "Write .eng, .rse, a table (.csv), .ric or .toml; repeat it for more."),
     ] = None,
     transient: Transient = None,
     erosive: Erosive = None,
     ambient_pressure: Ambient = None,
-    dry_mass: Annotated[str | None, _option("450g", "Of the hardware, for .eng and .rse.")] = None,
-    diameter: Annotated[str | None, _option("54mm", "Of the hardware.")] = None,
-    length: Annotated[str | None, _option("290mm", "Of the hardware.")] = None,
-    maker: Annotated[str | None, _option("NAME", "As simulators list it.")] = None,
-    delays: Annotated[str | None, _option("5-10", "Ejection delays, or P for plugged.")] = None,
+    dry_mass: Annotated[str | None, option("450g", "Of the hardware, for .eng and .rse.")] = None,
+    diameter: Annotated[str | None, option("54mm", "Of the hardware.")] = None,
+    length: Annotated[str | None, option("290mm", "Of the hardware.")] = None,
+    maker: Annotated[str | None, option("NAME", "As simulators list it.")] = None,
+    delays: Annotated[str | None, option("5-10", "Ejection delays, or P for plugged.")] = None,
     points: Annotated[int, typer.Option(min=8, help="The most points in .eng and .rse.")] = 200,
     units: Shown = None,
     report: ReportFile = None,
@@ -98,9 +54,9 @@ def simulate(
     for path in exports:
         exporting.check_export_name(path)
     options = {"transient": transient, "erosive": erosive, "ambient_pressure": ambient_pressure}
-    motor = _read(file, [*exports, report], **options)
+    motor = read(file, [*exports, report], **options)
     case = {"dry_mass": dry_mass, "diameter": diameter, "length": length}
-    motor = replace(motor, hardware=_changed(motor.hardware, maker=maker, delays=delays, **case))
+    motor = replace(motor, hardware=changed(motor.hardware, maker=maker, delays=delays, **case))
     with located(file):
         firing = ballistics.simulate(motor)
     for path in exports:
@@ -113,7 +69,7 @@ def simulate(
     curves = {name: getattr(firing, name) for name in ballistics.CURVES}
     alerts = [f"alert: {alert.message(system)}" for alert in firing.alerts]
     show_result(
-        firing.summary() | curves, _text(digest.firing_rows(firing, system), *alerts), as_json
+        firing.summary() | curves, as_text(digest.firing_rows(firing, system), *alerts), as_json
     )
 
 
@@ -125,14 +81,14 @@ def compare(
     thrust: Column = None,
     pressure: Column = None,
     columns: Annotated[
-        str | None, _option("NAMES", 'A header for the whole log, as "time [s],thrust [N]".')
+        str | None, option("NAMES", 'A header for the whole log, as "time [s],thrust [N]".')
     ] = None,
     gauge: Annotated[
         bool | None, typer.Option("--gauge/--absolute", help="What the log's pressure is.")
     ] = None,
     fit: Annotated[
         str | None,
-        _option(
+        option(
             "FACTORS",
             "none, or any of burn_rate, combustion_efficiency, nozzle_efficiency, throat_erosion "
             "and erosive_alpha; by default those of the first three that the log can tell.",
@@ -162,7 +118,7 @@ def compare(
         if factors == ["none"]:
             raise InputError("--output writes the fitted motor; leave out --fit none.")
     options = {"transient": transient, "erosive": erosive, "ambient_pressure": ambient_pressure}
-    motor = _read(file, [output, report], log, **options)
+    motor = read(file, [output, report], log, **options)
     choices = {"time": time or "", "thrust": thrust or "", "pressure": pressure or ""}
     names = [name.strip() for name in columns.split(",")] if columns else None
     fire = read_static_fire(log, choices, names=names, gauge=gauge)
@@ -181,23 +137,23 @@ def compare(
 
         blocks = comparison_blocks(before, fitted, system)
         write_report(report, f"{motor.name} against {log.name}", blocks)
-    show_result((fitted or before).summary() | {"gauge": fire.gauge}, _text(*parts), as_json)
+    show_result((fitted or before).summary() | {"gauge": fire.gauge}, as_text(*parts), as_json)
 
 
-def _share(option: str, text: str | None) -> float | None:
-    return None if text is None else quantity(option, text, "%") / 100
+def _share(flag: str, text: str | None) -> float | None:
+    return None if text is None else quantity(flag, text, "%") / 100
 
 
 @app.command()
 def scatter(
     file: MotorFile,
     runs: Annotated[int, typer.Option(help="How many motors to draw.")] = 1000,
-    dimensions: Annotated[str | None, _option("0.1mm", "Deviation of grains' lengths.")] = None,
-    throat: Annotated[str | None, _option("0.025mm", "Of the throat's diameter.")] = None,
-    burn_rate: Annotated[str | None, _option("3%", "Of the burn rate.")] = None,
-    density: Annotated[str | None, _option("1%", "Of the density.")] = None,
-    efficiency: Annotated[str | None, _option("0%", "Of the nozzle's efficiency.")] = None,
-    export: Annotated[Path | None, _option("FILE.csv", "Write the bands as a table.")] = None,
+    dimensions: Annotated[str | None, option("0.1mm", "Deviation of grains' lengths.")] = None,
+    throat: Annotated[str | None, option("0.025mm", "Of the throat's diameter.")] = None,
+    burn_rate: Annotated[str | None, option("3%", "Of the burn rate.")] = None,
+    density: Annotated[str | None, option("1%", "Of the density.")] = None,
+    efficiency: Annotated[str | None, option("0%", "Of the nozzle's efficiency.")] = None,
+    export: Annotated[Path | None, option("FILE.csv", "Write the bands as a table.")] = None,
     seed: Seed = 0,
     transient: Transient = None,
     erosive: Erosive = None,
@@ -213,12 +169,12 @@ def scatter(
 
     system = units or "metric"
     options = {"transient": transient, "erosive": erosive, "ambient_pressure": ambient_pressure}
-    motor = _read(file, [export, report], **options)
+    motor = read(file, [export, report], **options)
     if export:
         from burnfront.tables import check_table_name
 
         check_table_name(export)
-    tolerances = _changed(
+    tolerances = changed(
         monte_carlo.Tolerances(),
         dimensions=dimensions,
         throat=throat,
@@ -234,5 +190,5 @@ def scatter(
         from burnfront.report.page import write_report
 
         write_report(report, f"Scatter of {motor.name}", scatter_blocks(result, system))
-    text = _text(digest.scatter_rows(result, system), *digest.scatter_notes(result, system))
+    text = as_text(digest.scatter_rows(result, system), *digest.scatter_notes(result, system))
     show_result(result.summary(), text, as_json)

@@ -16,6 +16,8 @@ from burnfront.motor.firing import Firing
 from burnfront.motor.motor import Motor
 from burnfront.motor.propellant import MAX_PRESSURE
 
+_THROAT_STEP = 0.01
+
 
 def simulate(motor: Motor) -> Firing:
     """Predict a firing. It is converged: there is no time step to choose."""
@@ -24,7 +26,7 @@ def simulate(motor: Motor) -> Firing:
     if not history.pressure.max() < MAX_PRESSURE:
         raise InputError(
             f"pressure runs away, past {MAX_PRESSURE / 1e9:g} GPa; check the units of "
-            "throat_diameter and of the burn law."
+            "throat_diameter and of the burn law, and that the port is open to the nozzle."
         )
     thrust, mass_flow, exit_pressure, choked = exhaust(outlet, history.states)
     thrust[-1] = 0.0
@@ -64,7 +66,11 @@ def _solve(motor: Motor, grains: list[Solved], outlet: Outlet) -> History:
     if not (options.transient or options.erosive) and propellants.count(propellants[0]) == len(
         grains
     ):
-        return burn_steadily(grains, law_records(propellants[0]), outlet)
+        history = burn_steadily(grains, law_records(propellants[0]), outlet)
+        throat = history.states[:, 1]
+        # Slag at low pressure can narrow the throat faster than steps in depth follow.
+        if (abs(throat[1:] / throat[:-1] - 1) < _THROAT_STEP).all():
+            return history
     room = 0.0
     if options.transient:
         cases = sum(float(each.burn.volume[0]) / each.burn.loading for each in grains)

@@ -46,7 +46,8 @@ def _motor(motor: Motor, system: str) -> Iterator[Block]:
     for propellant in dict.fromkeys(motor.propellants):
         laws = "; ".join(_described(law, system) for law in propellant.laws)
         yield Text(f"{propellant.name or 'Propellant'}: {_described(propellant, system)}; {laws}.")
-    yield Text(f"Nozzle: {_described(motor.nozzle, system)}.")
+    ratio = motor.nozzle.expansion_ratio
+    yield Text(f"Nozzle: {_described(motor.nozzle, system)}; expansion ratio {ratio:.3g}.")
     yield Text(f"Options: {_described(motor.options, system)}.")
 
 

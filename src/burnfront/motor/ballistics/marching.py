@@ -15,6 +15,7 @@ from burnfront.motor.ballistics.chamber import STATION, Instant, settle
 from burnfront.motor.ballistics.charge import DEPTH, Charge, Solved, charge_of, read_station
 from burnfront.motor.ballistics.gas import Outlet, choking_ratio, exhaust, throat_growth, worn
 from burnfront.motor.ballistics.history import History
+from burnfront.motor.propellant import MAX_PRESSURE
 from burnfront.runtime.jit import kernel
 
 STEPS = 800
@@ -80,6 +81,8 @@ def _march(
             out[6] += here.area
             out[column] += here.volume
             out[column + 1] = max(out[column + 1], here.flux)
+        if not now.head_pressure < MAX_PRESSURE:
+            return result[: row + 1]
         allowed, event = _allowed_steps(charge, stations, depth)
         if allowed < math.inf:
             full = allowed
