@@ -25,7 +25,7 @@ def study(folder):
 def test_a_small_demo_leaves_its_report_runs_and_models(study, folder):
     figures, text = regimes_demo.write(study, folder)
     assert "ambient" in text and sum(figures["sizes"]) == approx(1)
-    assert figures["rate_errors"]["local"]["H2O"] < 0.5
+    assert figures["networks"]["local"]["by_species"]["H2O"] < 0.5
     page = (folder / "regimes.html").read_text()
     assert all(part in page for part in ("Soot foil", "Feature importance", "Local networks"))
 
@@ -36,11 +36,11 @@ def test_a_small_demo_leaves_its_report_runs_and_models(study, folder):
     exact, water = model.mechanism.production_rates(*cells), model.species.index("H2O")
     error = (model.production_rates(*cells, guard=False) - exact)[:, water]
     expected = np.sqrt(np.mean(error**2)) / exact[:, water].std()
-    assert figures["rate_errors"]["local"]["H2O"] == approx(expected, rel=1e-3)
+    assert figures["networks"]["local"]["by_species"]["H2O"] == approx(expected, rel=1e-3)
 
 
 def test_the_solver_refuses_a_model_of_rates(study, burnfront, tmp_path):
-    study.surrogate.save(tmp_path / "rates.model")
+    study.check.model.save(tmp_path / "rates.model")
     options = ("--chemistry", tmp_path / "rates.model", "-o", tmp_path / "run.nc")
     assert "only rates" in burnfront("detonation", "run", "planar", *options).error
     assert not (tmp_path / "run.nc").exists()
@@ -48,7 +48,7 @@ def test_the_solver_refuses_a_model_of_rates(study, burnfront, tmp_path):
 
 def test_a_step_model_drives_the_solver_with_its_own_mechanism(study, burnfront, tmp_path):
     effort = Effort(steps=200, examples=20_000, width=24)
-    gas, model = study.surrogate.mechanism, tmp_path / "step.model"
+    gas, model = study.check.model.mechanism, tmp_path / "step.model"
     train([study.training.snapshots], gas, None, Job("step"), effort).save(model)
     run = ("detonation", "run", "planar", "--chemistry", model, "-o", tmp_path / "run.nc")
     found = burnfront(*run, "--mechanism", "h2o2.yaml", "--steps", 30, "--json").json
