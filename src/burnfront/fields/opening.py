@@ -51,7 +51,7 @@ def _parts(files: list[Path], options: ReadOptions) -> list[xr.Dataset]:
     raws = []
     for file in track(files, "Opening"):
         read, whole = reader_of(file)
-        job = partial(read, file, options)
+        job = partial(read, file.absolute(), options)
         with located(file):
             parts = deferred(job) if whole and len(files) > 1 else job()
         raws += [raw.assign_attrs({"path": str(file)} | raw.attrs) for raw in parts]

@@ -47,6 +47,10 @@ def stack(parts: Sequence[xr.Dataset]) -> xr.Dataset:
             fields[name] = lazy({"time": len(shots), **shape}, dtype, partial(_read, name, owners))
             fields[name].attrs = example.attrs
     attrs = shots[-1].attrs | {"piece_cells": max(s.attrs.get("piece_cells", 1) for s in shots)}
+    if any(shot.attrs.get("ranks") != attrs.get("ranks") for shot in shots):
+        attrs.pop("ranks", None)  # not one OpenFOAM case, so labels cannot go into one
+    if timed and len(set(coords["time"][1])) < len(shots):
+        attrs["notes"] = [*attrs["notes"], "Some snapshots have the same time; each one counts."]
     data = xr.Dataset(fields, coords, attrs)
     return data.set_coords([axis for axis in AXES if axis in data])
 

@@ -71,7 +71,7 @@ def _snapshot(ranks: list[Rank], time: str, listed: dict[str, str]) -> xr.Datase
             raise InputError(f"processor{meshes.index(None)} lacks its mesh; others have theirs.")
         for row, name in enumerate(_GEOMETRY.values()):
             fields[name] = in_pieces(sizes, partial(_geometry_row, present, row))
-    attrs = {"piece_cells": max(sizes), "mesh": str(hash(tuple(meshes)))}
+    attrs = {"piece_cells": max(sizes), "mesh": str(hash((ranks[0].folder, *meshes)))}
     return xr.Dataset(fields, {"time": float(time)}, attrs)
 
 

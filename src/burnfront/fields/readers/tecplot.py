@@ -19,6 +19,9 @@ from burnfront.fields.names import named
 from burnfront.fields.options import ReadOptions
 
 _SETTING = re.compile(r'[\s,]*(?:AUXDATA\s+)?([A-Za-z][\w.]*)\s*=\s*("[^"]*"|\([^)]*\)|[^\s,]+)')
+_REPEAT = re.compile(r"\b(\d+)\*(\S+)")
+"""3*0.5 stands for 0.5 0.5 0.5."""
+_MOST_REPEATED = 2**30
 # An element's corners in the order of a binary count, with repeats where it has fewer.
 _ELEMENTS = {
     "LINESEG": [0, 1],
@@ -83,8 +86,10 @@ def _zone(body: str, names: list[str]) -> _Zone:
 
 def _numbers(text: str) -> Floats:
     text = text.translate(str.maketrans(",Dd", " ee"))
-    if "*" in text:  # 3*0.5 stands for 0.5 0.5 0.5
-        text = re.sub(r"(\d{1,8})\*(\S+)", lambda run: f"{run[2]} " * int(run[1]), text)
+    if "*" in text:
+        if sum(int(count) * len(value) for count, value in _REPEAT.findall(text)) > _MOST_REPEATED:
+            raise InputError(f"its repeats unpack to over {_MOST_REPEATED >> 30} GiB, the limit.")
+        text = _REPEAT.sub(lambda run: f"{run[2]} " * int(run[1]), text)
     return np.fromstring(text, sep=" ")
 
 
