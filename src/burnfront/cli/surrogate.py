@@ -93,7 +93,7 @@ def check(
         from burnfront.report.surrogate import check_blocks
 
         write_report(report, f"Surrogate {model.name}", check_blocks(found))
-    lines = [f"{finding.topic}: {finding.text}." for finding in verdict.findings(found)]
+    lines = map(str, verdict.findings(found))
     show_result(
         verdict.check_values(found), "\n".join([*lines, "", verdict.verdict(found)]), as_json
     )

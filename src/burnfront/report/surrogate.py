@@ -23,7 +23,7 @@ def check_blocks(check: Check) -> list[Block]:
     blocks: list[Block] = [
         Heading("Verdict"),
         Text(verdict(check)),
-        Table(("", "finding"), [(finding.topic, finding.text) for finding in findings(check)]),
+        *(Text(str(finding)) for finding in findings(check)),
         Heading("Errors by species and regime"),
         _error_table(check),
         Picture(
@@ -97,7 +97,7 @@ def error_fields(check: Check) -> Figure:
             shown = 100 * errors.clip(1e-6)
             image = draw_field(axes, check.runs[0], shown, snapshot, norm=LogNorm(0.01, 100))
             axes.set_title(kind)
-        figure.colorbar(image, ax=grid, label="error (% of the deviation)")
+        figure.colorbar(image, ax=grid, format="%g", label="error (% of the deviation)")
     return figure
 
 

@@ -43,7 +43,7 @@ class Accuracy:
     baseline: Errors | None
     fallback_share: float
     border_jump: float | None
-    """The RMS step in the answer where two regimes meet, over `spread`, averaged over species."""
+    """The RMS jump where two regimes meet, over the deviation there; a mean over the species."""
 
 
 def exact_answers(model: Surrogate, states: Floats, dt: float) -> Floats:
@@ -86,8 +86,8 @@ def measure_accuracy(model: Surrogate, hot: Floats, dt: float) -> Accuracy:
         return Errors(relative_error(wrong, spread), np.array(by_regime), answers[sample])
 
     baseline = model.as_global()
-    sides = _across_borders(labeller, hot[random.choice(sample, (2, _BORDER_PAIRS))])
-    jumps = bare_answers(model, sides[0], dt) - bare_answers(model, sides[1], dt)
+    # Cells that follow each other in the data are mostly neighbours in the flow.
+    borders = random.permutation(np.flatnonzero(np.diff(regimes)))[:_BORDER_PAIRS]
     return Accuracy(
         sizes=np.array([len(rows) for rows in members]),
         spread=spread,
@@ -95,16 +95,21 @@ def measure_accuracy(model: Surrogate, hot: Floats, dt: float) -> Accuracy:
         local=errors_of(model),
         baseline=errors_of(baseline) if baseline else None,
         fallback_share=float(model.doubts(*split(hot), dt).mean()),
-        border_jump=float(np.nanmean(relative_error(jumps, spread))) if len(jumps) else None,
+        border_jump=_border_jump(model, labeller, hot[[borders, borders + 1]], dt),
     )
 
 
-def _across_borders(labeller: Labeller, pairs: Floats) -> Floats:
-    """Those pairs of states (2, pairs, …) that span two regimes, closed in on the border."""
-    near, far = pairs[:, labeller.regimes_of(pairs[0]) != labeller.regimes_of(pairs[1])]
+def _border_jump(model: Surrogate, labeller: Labeller, pairs: Floats, dt: float) -> float | None:
+    """From pairs of states (2, pairs, …) that span two regimes, closed in on the border."""
+    near, far = pairs
     home = labeller.regimes_of(near)
     for _ in range(30):
         middle = (near + far) / 2
         at_home = (labeller.regimes_of(middle) == home)[:, None]
         near, far = np.where(at_home, middle, near), np.where(at_home, far, middle)
-    return np.array([near, far])
+    trusted = ~(model.doubts(*split(near), dt) | model.doubts(*split(far), dt))
+    if trusted.sum() < 2:
+        return None
+    near, far = near[trusted], far[trusted]
+    jumps = bare_answers(model, near, dt) - bare_answers(model, far, dt)
+    return float(np.nanmean(relative_error(jumps, exact_answers(model, near, dt).std(axis=0))))

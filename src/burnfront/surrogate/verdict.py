@@ -19,6 +19,9 @@ class Finding:
     objection: str = ""
     """Why this speaks against the surrogate, and what to do; empty if it does not."""
 
+    def __str__(self) -> str:
+        return f"{self.topic}: {self.text}."
+
 
 def findings(check: Check) -> list[Finding]:
     return [*_on_cells(check), *_in_trials(check), _speed(check)]
@@ -49,7 +52,7 @@ def _on_cells(check: Check) -> Iterator[Finding]:
         winner = "the local networks win" if found.local.mean < found.baseline.mean else "it wins"
         yield Finding("Global network", f"{found.baseline.mean:.2%}, so {winner}")
     if found.border_jump is not None:
-        yield Finding("Jump at regime borders", f"{found.border_jump:.2%} of the same deviation")
+        yield Finding("Jump at regime borders", f"{found.border_jump:.2%} of the deviation there")
     yield Finding(
         "Guard",
         f"sends {found.fallback_share:.2%} of the hot cells to exact chemistry",
