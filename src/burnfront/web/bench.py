@@ -20,6 +20,8 @@ class Bench:
         self.folder, self.jobs = Folder(folder), Jobs()
         self.frames: dict[str, str] = {}
         self._drawing = threading.Lock()
+        self.simulating = threading.Lock()
+        """Held by a run, so that one that is cancelled lets go of its file before the next."""
 
     def frame(self, page: str) -> str:
         """The address at which the page can frame this HTML."""

@@ -23,10 +23,12 @@ def _short(lines: list[Floats]) -> list[Floats]:
 
 def port(section: Section) -> dict[str, Any]:
     """A cross-section at ignition."""
+    outline = section.outline()
+    loops = port_loops(section) if len(outline.port) else []
     return {
         "radius": section.outer_radius,
-        "support": section.outline().support_radius,
-        "port": _short([flatten(loop, _ARC_STEP) for loop in port_loops(section)]),
+        "support": outline.support_radius,
+        "port": _short([flatten(loop, _ARC_STEP) for loop in loops]),
     }
 
 

@@ -36,7 +36,7 @@ export class Chart {
 
   /**
    * `x` and `y` are {label, range, log, whole}; `series` are {x, y, colour, dash, width, shaded}.
-   * `under(chart)` gives shapes to lie below the curves.
+   * `under(chart)` gives shapes to lie below the curves. A `bare` chart has no grid.
    */
   draw(plan) {
     this.#plan = plan;
@@ -50,11 +50,11 @@ export class Chart {
     this.#svg.ariaLabel = plan.title ?? `${y.label} against ${x.label}`;
     fill(this.#svg,
       marks(x, this.box.width / 55).map((value) => [
-        svg("path.grid", { d: `M${this.x(value)},${top}V${bottom + 4}` }),
+        svg("path.grid", { d: `M${this.x(value)},${plan.bare ? bottom : top}V${bottom + 4}` }),
         svg("text.tick", { x: this.x(value), y: bottom + 16, "text-anchor": "middle" }, short(value, 6)),
       ]),
       marks(y, this.box.height / 24).map((value) => [
-        svg("path.grid", { d: `M${left - 4},${this.y(value)}H${right}` }),
+        svg("path.grid", { d: `M${left - 4},${this.y(value)}H${plan.bare ? left : right}` }),
         svg("text.tick", { x: left - 7, y: this.y(value) + 4, "text-anchor": "end" }, short(value, 6)),
       ]),
       svg("svg", { ...this.box, viewBox: Object.values(this.box).join(" ") },

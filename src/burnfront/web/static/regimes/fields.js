@@ -1,0 +1,142 @@
+// A snapshot's regimes, distances and any field, side by side, and the scrubbing through time.
+
+import { fill, h } from "../shared/dom.js";
+import { sentence } from "../shared/messages.js";
+import { short } from "../shared/numbers.js";
+import { call, latest } from "../shared/server.js";
+import { button, select } from "../shared/widgets.js";
+import { census } from "./detail.js";
+import { catalogue, change, fieldLabel, nameOf, state } from "./model.js";
+import { Panel } from "./panel.js";
+
+const KEPT_BYTES = 2 ** 28;
+const PLAY_MILLISECONDS = 120;
+
+const chooser = h("span");
+const panels = {
+  regime: new Panel(h("h2", "Regime"), point, choose),
+  distance: new Panel(h("h2", "Distance to centroid"), point, choose),
+  field: new Panel(chooser, point, choose),
+};
+const slider = h("input", { type: "range", min: 0, "aria-label": "Snapshot", oninput: () => go(slider.valueAsNumber) });
+const player = button("Play", play, { kind: "small" });
+const [clock, slicer, fault] = [h("span.clock"), h(".scrubber"), h("p.fault", { role: "alert" })];
+const grid = h(".panels", Object.values(panels).map((panel) => panel.element), census);
+const scrubber = h(".scrubber", player, slider, clock);
+
+export const element = h("section.card", { "aria-label": "Fields" }, scrubber, slicer, fault, grid);
+
+const frames = new Map();
+let [shown, playing] = [null, null];
+
+function point(pixel) {
+  for (const [name, values] of Object.entries(shown.values)) {
+    const value = values[pixel];
+    panels[name].read(!Number.isFinite(value) ? "" : name === "regime" ? nameOf(value) : short(value));
+  }
+}
+
+function choose(pixel) {
+  const regime = shown.values.regime?.[pixel];
+  if (regime >= 0) change({ chosen: regime });
+}
+
+async function frameNow() {
+  const { data, snapshot, field, fit, plane } = state;
+  const asked = { source: data.source, snapshot, field, fit: fit?.key, plane };
+  const key = JSON.stringify([data.key, asked]);
+  if (!frames.has(key)) {
+    const { bytes, layers, ...frame } = await call("data/frame", asked);
+    const [all, size] = [new Float32Array(bytes), bytes.byteLength / 4 / layers.length];
+    const values = Object.fromEntries(layers.map((name, i) => [name, all.subarray(i * size, (i + 1) * size)]));
+    if (frames.size * bytes.byteLength > KEPT_BYTES) frames.delete(frames.keys().next().value);
+    frames.set(key, { ...frame, values });
+  }
+  return { ...frames.get(key), moment: data.moments[snapshot], fit, field };
+}
+
+function rangeOf(values) {
+  let [low, high] = [Infinity, -Infinity];
+  for (const value of values) {
+    if (value < low) low = value;
+    if (value > high) high = value;
+  }
+  return low <= high ? [low, high] : [0, 1];
+}
+
+const rgb = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+
+/** A feature keeps one scale through time; another field takes each snapshot's own. */
+function draw(frame) {
+  const { values, fit, field } = (shown = frame);
+  const scaled = (label, own, range, colours) =>
+    ({ title: label, values: own, range, colours, heights: { label, values: own, range } });
+  const range = fit?.edges[fit.features.indexOf(field)] ?? rangeOf(values.field);
+  const ofField = scaled(fieldLabel(field), values.field, range, catalogue.scales.field);
+  grid.className = `panels ${!fit ? "single" : frame.aspect && frame.aspect < 0.55 ? "wide" : "square"}`;
+  panels.regime.element.hidden = panels.distance.element.hidden = census.hidden = !fit;
+  panels.field.show(frame, ofField);
+  if (fit) {
+    const farthest = frame.aspect ? 1.5 * fit.reach || 1 : rangeOf(values.distance)[1];
+    panels.distance.show(frame, scaled("scaled distance", values.distance, [0, farthest], catalogue.scales.distance));
+    panels.regime.show(frame, {
+      title: "The regime of each cell", values: values.regime, range: [-0.5, fit.names.length - 0.5],
+      colours: fit.colours.map(rgb), stepped: true, heights: ofField.heights,
+    });
+  }
+  fill(clock, [frame.moment, frame.cut].filter(Boolean).join(", "));
+  slider.ariaValueText = frame.moment;
+}
+
+const refresh = latest(async () => {
+  try {
+    draw(await frameNow());
+    fill(fault);
+  } catch (error) {
+    fill(fault, sentence(error.message));
+  }
+});
+
+function go(snapshot) {
+  slider.value = state.snapshot = snapshot;
+  return refresh();
+}
+
+function play() {
+  playing = playing ? null : Symbol();
+  fill(player, playing ? "Pause" : "Play");
+  advance(playing);
+}
+
+async function advance(own) {
+  while (own && playing === own) {
+    const paced = new Promise((done) => setTimeout(done, PLAY_MILLISECONDS));
+    await Promise.all([go((state.snapshot + 1) % state.data.moments.length), paced]);
+    if (playing === own && !element.checkVisibility()) play();
+  }
+}
+
+function slicing({ extent }) {
+  const { axis, position } = state.plane ?? { axis: "z" };
+  const [low, high] = extent[axis];
+  return [
+    select(["x", "y", "z"].map((name) => [name, `Slice across ${name}`]), axis,
+      (name) => change({ plane: { axis: name } }), { id: "slice", "aria-label": "Slice" }),
+    h("input", {
+      type: "range", id: "slice-at", min: 0, max: 100, "aria-label": "Place of the slice",
+      value: position == null ? 50 : (100 * (position - low)) / (high - low),
+      onchange: ({ target }) => change({ plane: { axis, position: low + (target.value / 100) * (high - low) } }),
+    }),
+  ];
+}
+
+export function show() {
+  const { data } = state;
+  slider.max = data.moments.length - 1;
+  slider.hidden = player.hidden = data.moments.length < 2;
+  slicer.hidden = !data.extent;
+  fill(slicer, data.extent && slicing(data));
+  fill(chooser, select(Object.keys(data.fields).map((name) => [name, fieldLabel(name)]), state.field,
+    (field) => change({ field }), { id: "field", "aria-label": "Field" }));
+  go(state.snapshot);
+}

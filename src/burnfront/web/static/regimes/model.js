@@ -1,0 +1,33 @@
+// The data set, its regimes and their surrogate. The models themselves are the server's, by key.
+
+import { call } from "../shared/server.js";
+import { remembered } from "../shared/store.js";
+
+export const catalogue = await call("data/catalogue");
+export const state = remembered("regimes", {
+  data: null, caseName: "injector", quickCase: true,
+  features: null, clusters: 6, fit: null, names: {}, chosen: 0,
+  snapshot: 0, field: "T", plane: null,
+  mechanism: "h2o2.yaml", target: "step", dt: [1e-9, 2e-8], quick: true,
+  surrogate: null, judgedOn: null, check: null, jobs: {},
+});
+
+const listeners = [];
+export const onChange = (listener) => listeners.push(listener);
+
+export function change(changes) {
+  Object.assign(state, changes);
+  listeners.forEach((listener) => listener());
+}
+
+export const nameOf = (regime) => state.names[regime] ?? state.fit.names[regime];
+
+export function fieldLabel(name) {
+  const unit = state.data.fields[name];
+  return unit && unit !== "1" ? `${name} [${unit.replace(/\^?3$/, "³")}]` : name;
+}
+
+// A server that was started again holds no models; the data and the settings still stand.
+for (const name of ["fit", "surrogate", "check"]) {
+  if (state[name] && (await call("session/job", { key: state[name].key })).state === "lost") state[name] = null;
+}
