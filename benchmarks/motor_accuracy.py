@@ -17,6 +17,7 @@ from burnfront.motor.comparison import compare
 from burnfront.motor.static_fire import read_static_fire
 
 THEIR_KEYS = {"total_impulse": "total_impulse_Ns", "peak_pressure": "peak_pressure_Pa"}
+SHORT_STEPS = {"time_step": 0.004, "web_threshold": 2.54e-5}
 WIDER_FIT = ["throat_erosion", "erosive_alpha"]
 
 
@@ -61,10 +62,7 @@ def convergence(folder: Path, results: dict, checkout: Path) -> None:
         if abs(ours / theirs["total_impulse_Ns"] - 1) < 0.025:
             continue
         cells = []
-        for step, pixels in ((0.03, 750), (0.004, 750), (0.004, 1500)):
-            finer = {"time_step": step, "map_size": pixels}
-            if step < 0.03:
-                finer["web_threshold"] = 2.54e-5
+        for finer in ({}, SHORT_STEPS, SHORT_STEPS | {"map_size": 1500}):
             with tempfile.TemporaryDirectory() as scratch:
                 refined = replace(motor, openmotor=replace(motor.openmotor, **finer))
                 impulse = openmotor.runner(checkout, refined, Path(scratch))().getImpulse()

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from burnfront.motor.firing import FIGURES, Firing
-from burnfront.motor.quantities import shown
+from burnfront.motor.quantities import display_unit, shown
 
 if TYPE_CHECKING:
     from burnfront.motor.calibration import Calibration
@@ -69,7 +69,8 @@ def factor_rows(fit: "Calibration", system: str) -> Rows:
     rows = [["factor", "value", "± one deviation"]]
     for name, value in fit.factors.items():
         kind, times = FACTORS[name].kind, "× " * (FACTORS[name].start == 1)
-        spread = float(f"{fit.uncertainty[name]:.2g}")
+        size = display_unit(kind, system).size
+        spread = float(f"{fit.uncertainty[name] / size:.2g}") * size
         rows.append([title(name), times + shown(value, kind, system), shown(spread, kind, system)])
     return rows
 
