@@ -80,7 +80,9 @@ def _evenly(raster: Raster) -> Raster:
     for name, positions in raster.axes.items():
         order = np.argsort(positions)
         ascending = positions[order]
-        is_even = len(order) < 3 or np.allclose(np.diff(ascending), np.diff(ascending).mean(), 0.01, 0)
+        is_even = len(order) < 3 or np.allclose(
+            np.diff(ascending), np.diff(ascending).mean(), 0.01, 0
+        )
         count = min(math.ceil(len(order) * shrink * (1 if is_even else 1.5)), _MOST_ALONG_A_SIDE)
         axes[name] = np.linspace(ascending[0], ascending[-1], count)
         nearest = np.interp(axes[name], ascending, np.arange(len(order))).round().astype(int)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
-from burnfront.grain import ENDS, SHAPES, Grain, Section, Variable
+from burnfront.grain import ENDS, SHAPES, Grain, Variable
 from burnfront.motor import CAUTION, CURVES, FIGURES, BurnLaw, Propellant, display_unit
 from burnfront.motor.digest import title
 from burnfront.motor.quantities import si_unit
@@ -25,12 +25,12 @@ def catalogue() -> dict[str, Any]:
                 "label": f"{name.upper()} slot" if len(name) == 1 else title(name),
                 "description": str(shape.__doc__).splitlines()[0].replace("`", ""),
                 "fields": _fields(shape.variables()),
-                "plain_section": issubclass(shape, Section) and not shape.geometry_keys,
             }
             for name, shape in SHAPES.items()
         },
         "parts": {name: _fields(part.variables()) for name, part in parts.items()},
         "ends": ENDS,
+        "curves": list(CURVES),
         "quantities": {
             name: {"label": title(name), "kind": kind} for name, kind in (CURVES | FIGURES).items()
         },

@@ -76,9 +76,12 @@ def solid_cuts(grain: Grain) -> list[dict[str, Any]]:
     ]
 
 
-def lengthwise(grain: Grain) -> list[Floats]:
-    """Loops about the propellant in the plane of the axis, at ignition."""
+def thumbnail(grain: Grain) -> dict[str, Any]:
+    """A section's `port`, or a solid's `outline` in the plane of the axis, at ignition."""
+    if isinstance(grain.shape, Section):
+        return port(grain.shape)
     from burnfront.grain.space.bodies import Case, propellant
 
     body = propellant(grain, Case.of(grain, use_symmetry=False)).transform(np.eye(3, 4)[[2, 0, 1]])
-    return _short([np.array(loop) * grain.outer_radius for loop in body.slice(1e-9).to_polygons()])
+    loops = [np.array(loop) * grain.outer_radius for loop in body.slice(1e-9).to_polygons()]
+    return {"radius": grain.outer_radius, "length": grain.length, "outline": _short(loops)}

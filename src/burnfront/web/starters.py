@@ -61,5 +61,5 @@ def first_motor() -> Motor:
         name="Example motor",
         grains=[Grain(shape=starter("star", 0.04, 0.3).shape, length=0.3, inhibited="both")],
         propellant=Propellant(name="Fictional: enter your own", density=1700, laws=[law]),
-        nozzle=Nozzle(throat_diameter=0.015, exit_diameter=0.04, efficiency=0.95),
+        nozzle=Nozzle(throat_diameter=0.015, exit_diameter=0.036, efficiency=0.95),
     )

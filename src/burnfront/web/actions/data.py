@@ -8,7 +8,6 @@ from matplotlib import colormaps
 from burnfront.errors import unknown
 from burnfront.fields.layout import AXES, axes_of, cell_counts, snapshot_count
 from burnfront.fields.raster import Plane
-
 from burnfront.regimes.features import usual_features
 from burnfront.report.fields import aspect_of, length_unit
 from burnfront.web.actions.regimes import named

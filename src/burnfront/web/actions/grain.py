@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, Literal
 
-from burnfront.grain import Grain, Section, burn_back, formats, read_grain
+from burnfront.grain import Grain, burn_back, formats, read_grain
 from burnfront.web import outlines, starters
 from burnfront.web.bench import Bench
 from burnfront.web.documents import Document, grain_document, grain_of
@@ -14,13 +14,8 @@ __all__ = ["cuts", "export", "gallery", "read", "starter", "turnable"]
 
 def gallery(bench: Bench) -> dict[str, Any]:
     """A small picture of each shape that has a starter."""
-    grains = {name: starters.starter(name, 1.0, 3.0) for name in starters.PROPORTIONS}
-    return {
-        name: outlines.port(grain.shape)
-        if isinstance(grain.shape, Section)
-        else {"outline": outlines.lengthwise(grain)}
-        for name, grain in grains.items()
-    }
+    names = starters.PROPORTIONS
+    return {name: outlines.thumbnail(starters.starter(name, 1.0, 3.0)) for name in names}
 
 
 def starter(bench: Bench, shape: str, radius: float, length: float) -> Document:

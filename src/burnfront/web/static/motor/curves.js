@@ -10,7 +10,7 @@ import { axisLabel, catalogue, live, state, unitOf } from "./model.js";
 const { colours, quantities } = catalogue;
 const charts = [new Chart(), new Chart()];
 const keys = h(".legend");
-const others = Object.keys(quantities).slice(2, Object.keys(quantities).indexOf("total_impulse"));
+const others = catalogue.curves.filter((name) => !["time", "pressure"].includes(name));
 const chooser = select(others.map((name) => [name, sentence(quantities[name].label)]), state.second, (name) => {
   state.second = name;
   show(overlays);

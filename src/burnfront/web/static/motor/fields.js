@@ -6,7 +6,7 @@ import { checkbox } from "../shared/widgets.js";
 import { live, setValue, unitOf } from "./model.js";
 
 /** A slider's ends: the whole of a small range, the case for a port's size, else around the value. */
-export function spanOf({ name, kind, low, high }, table, value) {
+function spanOf({ name, kind, low, high }, table, value) {
   if (kind === "count") return [low, Math.max(12, value + 4)];
   if (kind === "angle" || (kind === "fraction" && high <= 2 && high >= 0.5)) return [low, high];
   const inCase = kind === "length" && !["outer_radius", "length"].includes(name) && table.outer_radius;
@@ -16,12 +16,18 @@ export function spanOf({ name, kind, low, high }, table, value) {
 
 export class Form {
   #fields = [];
+  #prefix;
+
+  /** `prefix` keeps the ids of two forms of the same motor apart. */
+  constructor(prefix = "") {
+    this.#prefix = prefix;
+  }
 
   /** Controls for `table`. `place` is how the library's messages name it, such as "grain 2". */
   controls(place, table, descriptions, sliding = () => true) {
     return descriptions.map((about) => {
       const { name, kind, label, description } = about;
-      const id = `${place} ${name}`.replace(/\W+/g, "-");
+      const id = `${this.#prefix}${place} ${name}`.replace(/\W+/g, "-");
       if (kind === "switch") {
         const control = checkbox(sentence(label), table[name], (on) => setValue(table, name, on), { id });
         control.title = sentence(description);

@@ -24,9 +24,10 @@ export const on = (kind, listener) => listeners[kind].push(listener);
 export const selectedGrain = () => state.motor.grain[state.selected];
 
 export function unitOf(kind) {
+  if (kind === "share") return { name: "%", size: 0.01, si: "" };
   const units = catalogue.units[kind] ?? catalogue.units.fraction;
   const { name, size } = units[state.system];
-  return { name: name.replace("^2", "²").replace("^3", "³"), written: name, size, si: units.si };
+  return { name: name.replace("^2", "²").replace("^3", "³"), size, si: units.si };
 }
 
 export function axisLabel(label, kind) {

@@ -10,9 +10,10 @@ import { catalogue, replaceGrain, selectedGrain } from "./model.js";
 
 let gallery;
 
-/** A section's port, or a solid's lengthwise outline, which is three radii long. */
-export function thumbnail({ radius, port, support, outline }) {
-  const viewBox = outline ? "-0.1 -1.1 3.2 2.2" : [-1.04, -1.04, 2.08, 2.08].map((k) => k * radius).join(" ");
+/** A section's port, or a solid's lengthwise outline. */
+export function thumbnail({ radius, length, port, support, outline }) {
+  const reach = 1.04 * radius;
+  const viewBox = (outline ? [0, -reach, length, 2 * reach] : [-reach, -reach, 2 * reach, 2 * reach]).join(" ");
   return svg("svg.thumbnail", { viewBox, "aria-hidden": "true" }, outline
     ? svg("path.propellant.edged", { d: pathOf(outline, true) })
     : [svg("circle.propellant.edged", { r: radius }), svg("path.port.edged", { d: pathOf(port, true) }),

@@ -15,8 +15,9 @@ const HEADLINES = ["designation", "total_impulse", "burn_time", "peak_pressure",
 
 const name = textInput("", (text) => setValue(state.motor, "name", text), { class: "title", "aria-label": "Motor's name" });
 const [undoer, redoer] = [button("Undo", undo), button("Redo", redo)];
-const [headlines, alerts, command] = [h("dl.headlines"), h("ul.alerts", { "aria-label": "Alerts" }), commandCard()];
-const results = h(".results", headlines, h(".pair", section.element, curves.element), timeline.element);
+const [headlines, alerts, command] = [h("dl.headlines"), h("ul.alerts"), commandCard()];
+const results = h(".results", headlines, h(".pair", section.element, curves.element, timeline.element,
+  h("section.card.notices", { tabindex: 0, "aria-label": "Alerts" }, alerts)));
 
 function begin() {
   state.file = null;
@@ -38,7 +39,7 @@ const toolbar = h(".toolbar", name,
   }));
 
 export const element = h(".view.motor", editor.element,
-  h(".stage", toolbar, results, alerts, comparing.elements, command.element, h("p.hint", catalogue.caution)));
+  h(".stage", toolbar, results, comparing.elements, command.element, h("p.hint", catalogue.caution)));
 export const dropped = open;
 
 function showCommand() {
@@ -64,6 +65,7 @@ function showResult() {
   results.classList.toggle("stale", Boolean(fault));
   fill(alerts, fault && h("li.error", `${fault} `, live.result && h("b", "Showing the last good result.")),
     live.result?.alerts.map((text) => h("li", sentence(text).replaceAll("^2", "²"))));
+  if (!alerts.children.length) fill(alerts, h("li.none", "The firing stays within all of its limits."));
   showCommand();
   if (!live.result) return;
   fill(headlines, HEADLINES.map((key) => live.result.rows[key])
@@ -78,7 +80,10 @@ function build() {
   editor.build();
 }
 
+export function shown() {
+  build();
+  return recompute();
+}
+
 on("structure", build);
-on("result", showResult);
-build();
-await recompute();
+on("result", () => element.checkVisibility() && showResult());

@@ -2,7 +2,7 @@
 
 import { Chart } from "../shared/chart.js";
 import { fill, h, svg } from "../shared/dom.js";
-import { largest, percent, short } from "../shared/numbers.js";
+import { largest, percent } from "../shared/numbers.js";
 import { call } from "../shared/server.js";
 import { button, swatch, textInput } from "../shared/widgets.js";
 import { change, fieldLabel, nameOf, state } from "./model.js";
@@ -31,7 +31,7 @@ function density(feature) {
   }));
   const chart = (charts[feature] ??= new Chart());
   chart.draw({
-    x: { label: fieldLabel(features[feature]) + (size === 1 ? "" : ` × ${short(size)}`), range: [low / size, high / size] },
+    x: { label: fieldLabel(features[feature], Math.round(Math.log10(size))), range: [low / size, high / size] },
     y: { label: "PDF × range", range: [FLOOR, 100], log: true },
     series: [...series.toSpliced(chosen, 1), series[chosen]],
     under: ({ x, box }) => svg("path.cursor", {

@@ -22,9 +22,13 @@ export function change(changes) {
 
 export const nameOf = (regime) => state.names[regime] ?? state.fit.names[regime];
 
-export function fieldLabel(name) {
-  const unit = state.data.fields[name];
-  return unit && unit !== "1" ? `${name} [${unit.replace(/\^?3$/, "³")}]` : name;
+const raised = (power) => [...String(power)].map((digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[digit] ?? "⁻").join("");
+
+/** A field's name and unit, for numbers that have been divided by ten to a `power`. */
+export function fieldLabel(name, power = 0) {
+  const own = state.data.fields[name].replace(/^1$/, "").replace(/\^?3$/, "³");
+  const unit = `${power ? `10${raised(power)}` : ""} ${own}`.trim();
+  return unit ? `${name} [${unit}]` : name;
 }
 
 // A server that was started again holds no models; the data and the settings still stand.

@@ -87,7 +87,7 @@ function regimeStep() {
   const toggle = (name) => (on) =>
     change({ features: Object.keys(data.fields).filter((each) => (each === name ? on : chosen.includes(each))) });
   return group("2 · Regimes",
-    h("fieldset.features", h("legend", "Features"), Object.keys(data.fields).map((name, i) =>
+    h("fieldset.choices", h("legend", "Features"), Object.keys(data.fields).map((name, i) =>
       checkbox(name, chosen.includes(name), toggle(name), { id: `feature-${i}` }))),
     labelled("Number of regimes", select(COUNTS, clusters, setter("clusters"), { id: "clusters" })),
     button("Find regimes", () => fitting.start("regimes/fit", { source: data.source, clusters, features }),

@@ -8,7 +8,7 @@ import { call } from "./server.js";
 const PLAIN = { name: "", size: 1, si: "" };
 
 /** A typed text in SI. A bare number is in the shown unit; any other unit may be written out. */
-export async function parse(text, unit = PLAIN) {
+async function parse(text, unit = PLAIN) {
   if (text.trim() && Number.isFinite(Number(text) * unit.size)) return Number(text) * unit.size;
   if (unit.si) return call("session/quantity", { text, unit: unit.si });
   throw new Error(`“${text}” is not a number; write it like 1.5, with a decimal point.`);

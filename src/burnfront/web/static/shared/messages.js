@@ -6,7 +6,7 @@ const NOTICE_MILLISECONDS = 8000;
 const MOST_SHOWN = 4;
 
 /** Capitalises the library's message, unless it begins with a file's name. */
-export const sentence = (text) => text.replace(/^[a-z](?=[a-z]*( |$))/, (c) => c.toUpperCase());
+export const sentence = (text) => text.replace(/^[a-z](?=[a-z-]+( |$)| [a-z])/, (c) => c.toUpperCase());
 
 export function notify(text, isError = false) {
   const shelf = $("#messages");

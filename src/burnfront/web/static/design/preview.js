@@ -1,0 +1,27 @@
+// The selected grain and the motor's pressure, in small.
+
+import { axisLabel, catalogue, live, state, unitOf } from "../motor/model.js";
+import { thumbnail } from "../motor/shapes.js";
+import { Chart } from "../shared/chart.js";
+import { fill, h } from "../shared/dom.js";
+import { largest, percent, short } from "../shared/numbers.js";
+import { card } from "../shared/widgets.js";
+
+const [picture, facts, fault, chart] = [h(".small-section"), h("p.facts"), h("p.fault"), new Chart()];
+export const element = card(".preview", "This grain", null, picture, facts, fault, chart.element);
+
+export function show(reason) {
+  fill(fault, reason && `${reason} Showing the last good result.`);
+  const grain = live.result?.grains[state.selected];
+  if (!grain) return;
+  const { time, pressure } = live.result.curves;
+  const y = pressure.map((value) => value / unitOf("pressure").size);
+  fill(picture, grain.section && thumbnail(grain.section));
+  fill(facts, [["σ", `${short(grain.neutrality, 3)} %`], ["Slivers", percent(grain.sliver_fraction)], ["Loading", percent(grain.loading)]]
+    .map(([name, value]) => h("span", `${name} `, h("b", value))));
+  chart.draw({
+    x: { label: "time [s]", range: [0, time.at(-1)] },
+    y: { label: axisLabel("the motor's pressure", "pressure"), range: [0, 1.1 * largest(y)] },
+    series: [{ x: time, y, colour: catalogue.colours[0], shaded: true }],
+  });
+}
