@@ -80,9 +80,8 @@ def _evenly(raster: Raster) -> Raster:
     for name, positions in raster.axes.items():
         order = np.argsort(positions)
         ascending = positions[order]
-        is_even = len(order) < 3 or np.allclose(
-            np.diff(ascending), np.diff(ascending).mean(), 0.01, 0
-        )
+        steps = np.diff(ascending)
+        is_even = np.allclose(steps, steps[:1], rtol=0.01, atol=0)
         count = min(math.ceil(len(order) * shrink * (1 if is_even else 1.5)), _MOST_ALONG_A_SIDE)
         axes[name] = np.linspace(ascending[0], ascending[-1], count)
         nearest = np.interp(axes[name], ascending, np.arange(len(order))).round().astype(int)

@@ -11,6 +11,8 @@ from burnfront.web.outcomes import Binary, download
 
 __all__ = ["cuts", "export", "gallery", "read", "starter", "turnable"]
 
+_Unstated = Literal["outer_radius", "length", "unit", "axis", "outer_circle"]
+
 
 def gallery(bench: Bench) -> dict[str, Any]:
     """A small picture of each shape that has a starter."""
@@ -22,9 +24,9 @@ def starter(bench: Bench, shape: str, radius: float, length: float) -> Document:
     return grain_document(starters.starter(shape, radius, length), bench.folder)
 
 
-def read(bench: Bench, path: str, length: float, changes: dict[str, str]) -> Document:
+def read(bench: Bench, path: str, length: float, changes: dict[_Unstated, str]) -> Document:
     """The grain in a grain file, a DXF or an STL. A section is given this `length` [m]."""
-    found = read_grain(bench.folder.readable(path), changes)
+    found = read_grain(bench.folder.readable(path), {**changes})
     grain = found if isinstance(found, Grain) else Grain(shape=found, length=length)
     burn_back(grain, ())  # a mesh is read, and so checked, only now
     return grain_document(grain, bench.folder)

@@ -110,7 +110,7 @@ export function build() {
       state.motor.grain.length > 1 && labelled("Grain", select(state.motor.grain.map((_, i) => [i, i + 1]), state.selected, choose)),
       shapeButton("design-shape"), form.controls(`grain ${state.selected + 1}`, grain, fields())),
     known && group("What counts as neutral",
-      setting("limit", "most σ of the burning area", "fraction", design, "limit", remap, { unit: { name: "%", size: 1 } }),
+      setting("limit", "most σ of the area", "fraction", design, "limit", remap, { unit: { name: "%", size: 1 } }),
       setting("slivers", "most slivers", "share", design, "slivers", remap),
       button("Make neutral", makeNeutral, { kind: "primary", id: "make-neutral" }), redesigning.element, outcome),
     known && group("What may change, from and to", varied().map(freedom)));
@@ -141,7 +141,7 @@ export function showResult() {
   preview.show(form.markFault());
   if (design.space?.kind.startsWith(`${selectedGrain().shape},`)) map.showGrain();
   if (design.redesigned) showOutcome(design.redesigned);
-  else command.show([["design", "redesign", "MODEL", "GRAIN"]], "“Make neutral” leaves the files for this, and the commands that make the model.");
+  else command.show([["design", "redesign", "MODEL", "GRAIN"]], "After “Make neutral”, this names its files and the commands that make the model.");
   remap();
 }
 

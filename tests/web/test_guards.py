@@ -1,0 +1,102 @@
+"""The server as any program on this machine meets it."""
+
+import json
+
+import psutil
+import pytest
+
+from burnfront.web.guards import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES
+
+OUTSIDE = "lies outside the folder"
+
+
+def test_it_listens_on_loopback_only(server):
+    sockets = (each for child in psutil.Process().children() for each in child.net_connections())
+    assert {each.laddr.ip for each in sockets if each.laddr.port == server.port} == {"127.0.0.1"}
+
+
+def test_a_port_in_use_gets_a_message(server, burnfront):
+    assert f"port {server.port}" in burnfront("serve", "--port", server.port).error
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({}, 200),
+        ({"Host": "localhost:9000", "Origin": "http://localhost:9000"}, 200),
+        ({"Host": "rebound.invalid"}, 400),
+        ({"Host": "127.0.0.1.invalid"}, 400),
+        ({"Origin": "http://other.invalid"}, 403),
+        ({"Origin": "http://127.0.0.1:1"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Sec-Fetch-Site": "same-site"}, 403),
+        ({"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}, 403),
+    ],
+)
+def test_other_hosts_and_origins_are_refused(server, headers, status):
+    assert server.request("POST", "/api/session/about", "{}", headers)[0] == status
+
+
+def test_a_link_opens_the_page_which_may_load_only_from_here(server):
+    linked = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}
+    status, headers, _ = server.request("GET", "/", headers=linked)
+    assert status == 200
+    assert "default-src 'self'" in headers["Content-Security-Policy"]
+
+
+@pytest.mark.parametrize("path", ["/api/session/parse_quantity", "/api/folder/keep"])
+def test_only_actions_can_be_called(server, path):
+    assert server.request("POST", path, "{}")[0] == 404
+
+
+@pytest.mark.parametrize(
+    ("path", "limit"),
+    [("/upload?name=a", MAX_UPLOAD_BYTES), ("/api/motor/read", MAX_REQUEST_BYTES)],
+)
+def test_a_large_request_is_refused_before_it_is_read(server, path, limit):
+    assert server.request("POST", path, headers={"Content-Length": str(limit + 1)})[0] == 413
+
+
+def test_an_upload_stays_in_its_subfolder_and_replaces_nothing(server):
+    names = [
+        json.loads(server.request("POST", "/upload?name=../../up.txt", content)[2])["value"]
+        for content in (b"one", b"two", b"one")
+    ]
+    assert names[0] == names[2] != names[1]
+    assert [(server.folder / name).read_bytes() for name in names] == [b"one", b"two", b"one"]
+    assert {(server.folder / name).parent for name in names} == {server.folder / "burnfront-work"}
+
+
+def test_motors_outside_the_folder_are_neither_read_nor_written(server):
+    folder, outside = server.folder, server.folder.with_name("outside")
+    (folder / "link").symlink_to(outside)
+    (outside / "port.dxf").write_text("secret")
+    (folder / "names.toml").write_text('[grain]\nshape="custom"\nDrawing="../outside/port.dxf"')
+    for path in ("../outside/bates.toml", f"{outside}/bates.toml", "link/bates.toml", "names.toml"):
+        assert OUTSIDE in server.call("motor/read", path=path)["error"]
+    assert OUTSIDE in server.call("session/listing", path="..", endings=[])["error"]
+    assert "link" not in str(server.call("session/listing", path="", endings=[])["value"])
+
+    motor = server.call("motor/catalogue")["value"]["first"]
+    assert (
+        OUTSIDE in server.call("motor/save", motor=motor, path="link/a.toml", replace=True)["error"]
+    )
+    assert not (outside / "a.toml").exists()
+    changes = {"drawing": "../outside/port.dxf"}
+    (folder / "own.dxf").write_text("")
+    refusal = server.call("grain/read", path="own.dxf", length=0.1, changes=changes)["error"]
+    assert "changes drawing" in refusal
+    motor["grain"] = [{"shape": "custom", "length": 0.1, "count": 1, **changes}]
+    assert OUTSIDE in server.call("motor/simulate", motor=motor, system="metric")["error"]
+
+
+def test_data_that_draw_on_files_outside_the_folder_are_refused(server):
+    folder, outside = server.folder, server.folder.with_name("outside")
+    (outside / "cells.vtu").write_text("secret")
+    index = '<VTKFile><Collection><DataSet file="{}"/></Collection></VTKFile>'
+    (folder / "inner.vtm").write_text(index.format("../outside/cells.vtu"))
+    (folder / "outer.pvd").write_text(index.format("inner.vtm"))
+    (folder / "case" / "0").mkdir(parents=True)
+    (folder / "case" / "constant").symlink_to(outside)
+    for path in ("outer.pvd", "case", "case/0", "../outside/*.vtu", "*/constant/*.vtu"):
+        assert OUTSIDE in server.finish("data/describe", source={"path": path})["error"], path

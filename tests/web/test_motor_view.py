@@ -1,0 +1,166 @@
+import math
+import re
+from dataclasses import replace
+
+import ezdxf
+import pytest
+import trimesh
+from playwright.sync_api import expect
+
+from burnfront.motor import read_motor, shown, simulate, write_motor
+
+
+def impulse(motor, system="metric"):
+    return shown(simulate(motor).total_impulse, "impulse", system)
+
+
+def with_core(motor, radius):
+    grains = [replace(g, shape=replace(g.shape, core_radius=radius)) for g in motor.grains]
+    return replace(motor, grains=grains)
+
+
+@pytest.fixture
+def bates(bench):
+    bench.visit("motor")
+    bench.pick("Open", "Motor or grain")
+    bench.page.get_by_role("button", name="bates.toml").click()
+    motor = read_motor("bates.toml")
+    expect(bench.figure("Total impulse")).to_have_text(impulse(motor))
+    return motor
+
+
+def test_a_motor_is_edited_compared_saved_and_exported(bench, bates, burnfront):
+    page, total = bench.page, bench.figure("Total impulse")
+    bench.press("Pin")
+    page.get_by_label("Core radius slider").fill("10")
+    expect(total).to_have_text(impulse(with_core(bates, 0.010)))
+    page.get_by_label("Core radius slider").press("ArrowRight")
+    expect(bench.box("Core radius")).to_have_value("10.05")
+    bench.type("Core radius", "0.5 in")
+    expect(bench.box("Core radius")).to_have_value("12.7")
+    edited = with_core(bates, 0.0127)
+    row = page.get_by_role("row", name="Total impulse").get_by_role("cell")
+    expect(row).to_have_text([impulse(edited), impulse(bates)])
+    expect(page.locator(".curves .chart").first.locator(".curve")).to_have_count(2)
+
+    page.get_by_label("Time in the burn").fill("0.5")
+    firing = simulate(edited)
+    expect(page.locator(".clock")).to_have_text(f"{firing.time[-1] / 2:.2f} s")
+    burnt = float(page.locator(".picture .port").get_attribute("stroke-width")) / 2
+    assert burnt == pytest.approx(
+        firing.grain_depth[0][firing.time.searchsorted(firing.time[-1] / 2)], rel=0.02
+    )
+
+    page.reload()
+    expect(total).to_have_text(impulse(edited))
+    page.keyboard.press("Control+z")
+    expect(total).to_have_text(impulse(with_core(bates, 0.01005)))
+    bench.press("Redo")
+    page.get_by_label("Imperial").check()
+    expect(bench.box("Core radius")).to_have_value("0.5")
+    expect(total).to_have_text(impulse(edited, "imperial"))
+    expect(page.locator(".curves")).to_contain_text("pressure [psi]")
+
+    bench.press("Save…")
+    bench.press("Save")
+    expect(page.get_by_role("dialog")).to_contain_text("bates.toml exists")
+    assert read_motor("bates.toml") == bates
+    bench.type("File", "mine.ric")
+    expect(page.locator(".command")).to_contain_text("mine.ric")
+    assert impulse(read_motor("mine.ric")) == impulse(edited)
+    found = burnfront(*bench.commands()[0], "--json").json
+    assert found["total_impulse"] == pytest.approx(firing.total_impulse)
+
+    assert firing.designation in bench.download("Export", ".eng").read_text()
+    assert "<engine " in bench.download("Export", ".rse").read_text()
+    assert impulse(edited, "imperial") in bench.download("Export", "Report").read_text()
+    assert bench.unnamed_controls() == []
+    assert not bench.overflows(360)
+
+
+def test_an_impossible_value_is_marked_and_keeps_the_last_result(bench, bates):
+    page, core = bench.page, bench.box("Core radius")
+    curve = page.locator(".curves .curve").first.get_attribute("d")
+    for typed, reason in (("30", r"Core radius \(30 mm\).*outer radius \(23 mm\)"), ("3 kg", "kg")):
+        bench.type("Core radius", typed)
+        expect(core).to_have_accessible_description(re.compile(reason))
+        expect(core).to_have_attribute("aria-invalid", "true")
+        expect(bench.figure("Total impulse")).to_have_text(impulse(bates))
+        assert page.locator(".curves .curve").first.get_attribute("d") == curve
+    page.reload()
+    expect(core).to_have_attribute("aria-invalid", "true")
+    expect(bench.figure("Total impulse")).to_have_text(impulse(bates))
+    bench.type("Core radius", "9")
+    expect(core).not_to_have_attribute("aria-invalid", "true")
+
+    bench.type("Throat diameter", "5")
+    expect(page.locator(".alerts")).to_contain_text("Pressure peaks at")
+
+
+def test_bad_files_get_a_message_and_names_stay_text(bench, bates, tmp_path):
+    page = bench.page
+    for name, reason in (("a.toml", "not valid TOML"), ("b.ric", "b.ric"), ("c.exe", "no motor")):
+        bench.drop(name, b"[[[ not a motor")
+        expect(page.locator(".message.error").last).to_contain_text(reason)
+    bench.drop("d.dxf", b"not a drawing")
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("d.dxf")
+    page.keyboard.press("Escape")
+    expect(bench.figure("Total impulse")).to_have_text(impulse(bates))
+
+    markup = "<img src=x onerror=alert(1)>"
+    write_motor(tmp_path / "m.toml", replace(bates, name=markup))
+    bench.drop("<b>'$x'.toml", (tmp_path / "m.toml").read_bytes())
+    expect(bench.box("Motor's name")).to_have_value(markup)
+    expect(page.locator(".command")).to_contain_text("<b>")
+    assert bench.commands()[0][2] == "burnfront-work/<b>'$x'.toml"
+    assert page.locator("main img").count() == 0
+
+
+def test_grains_are_stacked_drawn_and_turned(bench, bates, tmp_path):
+    page, mass = bench.page, bench.figure("Propellant mass")
+    tubes = simulate(bates).propellant_mass
+
+    def with_square_port(side):
+        area = math.pi * 0.023**2 - side**2
+        return shown(tubes + 1700 * 0.077 * area, "mass")
+
+    bench.press("Add")
+    bench.type("Count", "1")
+    bench.press("Tube Change shape…")
+    bench.press("Moon")
+    expect(bench.box("Offset")).to_be_visible()
+
+    drawing = ezdxf.new(units=ezdxf.units.MM)
+    drawing.modelspace().add_lwpolyline([(-9, -9), (9, -9), (9, 9), (-9, 9)], close=True)
+    drawing.saveas(tmp_path / "port.dxf")
+    bench.drop("port.dxf", (tmp_path / "port.dxf").read_bytes())
+    bench.press("Try again")  # the drawing has no case, and the grain's own is offered
+    expect(mass).to_have_text(with_square_port(0.018))
+
+    bench.drop("port.stl", trimesh.creation.box((20, 20, 400)).export(file_type="stl"))
+    page.get_by_role("dialog").get_by_role("button", name="Open").click()
+    expect(page.get_by_label("Cut", exact=True)).to_be_visible()
+    assert float(mass.inner_text().split()[0]) == pytest.approx(
+        float(with_square_port(0.02).split()[0]), rel=1e-3
+    )
+
+    page.get_by_label("3-D").check()
+    canvas = page.frame_locator("iframe").locator("canvas")
+    before = canvas.evaluate(
+        "async (c) => (await new Promise(requestAnimationFrame), c.toDataURL())"
+    )
+    canvas.press("ArrowLeft")
+    assert canvas.evaluate("(c) => c.toDataURL()") != before
+
+
+def test_a_static_fire_is_laid_over_the_curves_and_fitted(bench, bates):
+    fired = simulate(bates.with_propellants(lambda propellant: propellant.faster(1.1)))
+    rows = zip([-0.2, -0.001, *fired.time], [0, 0, *fired.thrust], strict=True)
+    bench.drop(
+        "fire.csv", "\n".join(["time [s],thrust [N]", *(f"{t},{f}" for t, f in rows)]).encode()
+    )
+    expect(bench.page.locator(".curves .legend")).to_contain_text("Measured")
+    bench.press("Fit the motor to it")
+    expect(bench.page.locator("#messages")).to_contain_text("Fitted: burn rate")
+    bench.page.get_by_role("heading", name="Propellant", exact=True).click()
+    assert float(bench.box("Rate").input_value()) == pytest.approx(6.6, rel=0.01)

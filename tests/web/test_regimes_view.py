@@ -1,0 +1,85 @@
+import zipfile
+
+import numpy as np
+from playwright.sync_api import expect
+
+from burnfront.regimes import RegimeMap
+from burnfront.report.regimes_maps import regime_colours
+from burnfront.surrogate import Surrogate
+
+
+def colour_at(page, column, row):
+    pixel = page.locator(".panel canvas").first.evaluate(
+        "(canvas, at) => [...canvas.getContext('2d').getImageData(...at, 1, 1).data]", [column, row]
+    )
+    return "#{:02X}{:02X}{:02X}".format(*pixel)
+
+
+def test_regimes_are_found_scrubbed_renamed_and_downloaded(bench, layers, burnfront):
+    page = bench.page
+    bench.visit("regimes")
+    bench.drop("broken.nc", b"CDF\x01 and no more")
+    expect(page.locator(".job .fault")).to_contain_text("broken.nc")
+    bench.press("Open a data set…")
+    page.get_by_role("button", name="layers.nc").click()
+    page.get_by_role("checkbox", name="rho").uncheck()
+    page.get_by_label("Number of regimes").select_option("3")
+    bench.press("Find regimes")
+    cold = float((layers["a<img src=x>"] == 0).mean())
+    expect(page.locator("#regime-0")).to_contain_text(f"{100 * cold:.1f} %")
+
+    colours = regime_colours(3)
+    for snapshot, regime in ((0, 0), (2, 1)):
+        page.get_by_role("slider", name="Snapshot").fill(str(snapshot))
+        expect(page.locator(".clock")).to_have_text(f"t = {snapshot} µs")
+        assert colour_at(page, 50, 10) == colours[regime]
+    page.get_by_label("Field", exact=True).select_option("a<img src=x>")
+    assert page.locator("main img").count() == 0
+
+    box = page.locator(".panel canvas").first.bounding_box()
+    page.mouse.click(box["x"] + 0.9 * box["width"], box["y"] + 0.99 * box["height"])
+    expect(page.locator("#regime-2")).to_have_attribute("aria-pressed", "true")
+    expect(page.locator(".densities .chart")).to_have_count(2)
+    expect(page.locator(".densities")).to_contain_text("T [K]")
+    bench.type("Regime's name", " ")
+    expect(page.locator(".message.error")).to_contain_text("1 to 60")
+    bench.type("Regime's name", "<i>it's hot")
+    expect(page.locator("#regime-2")).to_contain_text("<i>it's hot")
+    page.reload()
+    expect(page.locator("#regime-2")).to_contain_text("<i>it's hot")
+
+    downloaded = RegimeMap.load(bench.download("Download", "Regime map"))
+    assert (downloaded.features, downloaded.names[2]) == (("T", "p"), "<i>it's hot")
+    assert burnfront(*bench.commands()[1]).code == 0
+    by_command = RegimeMap.load("regimes.model")
+    assert by_command.names == downloaded.names
+    np.testing.assert_allclose(by_command.states, downloaded.states)
+    assert bench.unnamed_controls() == []
+    assert not bench.overflows(360)
+
+
+def test_a_case_is_run_and_a_surrogate_trained_and_checked(bench):
+    page = bench.page
+    bench.visit("regimes")
+    page.get_by_label("Built-in case").select_option("planar")
+    bench.press("Run the case")
+    page.get_by_label("Number of regimes").select_option("2")
+    bench.press("Find regimes")
+    page.get_by_label("Learns").select_option("production rates")
+    bench.press("Train")
+    page.get_by_role("link", name="Motor").click()
+    expect(bench.figure("Designation")).to_be_visible()  # the job blocks no other view
+    page.get_by_role("link", name="Regimes").click()
+    bench.press("Check")
+    expect(page.locator(".verdict")).to_contain_text("It was trained on these data")
+
+    model = Surrogate.load(bench.download("Download", "Surrogate (.model)"))
+    assert (model.target, len(model.networks.names)) == ("rates", 2)
+    archive = bench.download("Download", "as C")
+    assert sorted(name[-2:] for name in zipfile.ZipFile(archive).namelist()) == [".c", ".h"]
+    assert [" ".join(words[:2]) for words in bench.commands()] == [
+        "detonation run",
+        "regimes fit",
+        "surrogate train",
+        "surrogate check",
+    ]
