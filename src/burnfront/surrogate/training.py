@@ -1,6 +1,7 @@
 """From snapshots to a surrogate: widen the data, label it exactly, and fit each regime."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from burnfront.chemistry import Mechanism
 from burnfront.chemistry.drivers import Floats
-from burnfront.errors import InputError
+from burnfront.errors import InputError, SolverError
 from burnfront.fields.layout import path_of
 from burnfront.regimes import RegimeMap
 from burnfront.runtime.progress import task
@@ -51,6 +52,19 @@ class Effort:
                 raise InputError(f"{name} is {value}; give {least:,} to {most:,}.")
 
 
+@contextmanager
+def _explaining_failures() -> Iterator[None]:
+    try:
+        yield
+    except SolverError as error:
+        raise SolverError(
+            "exact chemistry failed on one of the states that widen the data; some are hotter than "
+            "the data, and the mechanism's fits must hold there. Try another --seed, or leave "
+            f"out the hottest snapshots. It was {str(error).partition(':')[0]}."
+        ) from error
+
+
+@_explaining_failures()
 def train(
     runs: Sequence[xr.Dataset],
     gas: Mechanism,
