@@ -8,24 +8,32 @@ import numpy as np
 from burnfront.grain import BurnBack, GrainBurnBack
 from burnfront.grain.arrays import Floats
 
-_OVER_WEB, _AFTER_WEB = 33, 15
+_OVER_WEB, _AFTER_WEB = 25, 39
 CURVE_COLUMNS = (
     "web_depth",
     "burnout_depth",
     *(f"curve_{place:02}" for place in range(_OVER_WEB + _AFTER_WEB)),
 )
-_SHARES = np.linspace(0, 1, _OVER_WEB), np.linspace(0, 1, _AFTER_WEB) ** 2
+_SHARES = np.linspace(0, 1, _OVER_WEB), np.linspace(0, 1, _AFTER_WEB) ** 1.5
 """The surface falls fastest just after the web, so depths crowd there."""
 _JUST_AFTER = 1e-3
+_RATED = (np.arange(48) + 0.5) / 48
 _COMPARED = (np.arange(200) + 0.5) / 200
 
 
-def rated_depth(burn: BurnBack | GrainBurnBack) -> float:
-    """The depth over which neutrality is taken: the web or, without one, 95 % of the burn [m]."""
-    if burn.web:
-        return burn.web
-    left = burn.volume if isinstance(burn, GrainBurnBack) else burn.face_area
-    return float(np.interp(0.95, 1 - left / left[0], burn.depth))
+def rated_samples(depth: Floats, surface: Floats, web: float) -> Floats:
+    """A curve at even steps over its web or, as for neutrality without one, 95 % of its burn."""
+    if not web:
+        burnt = running_sum(depth, surface)
+        web = float(np.interp(0.95 * burnt[-1], burnt, depth))
+    return np.interp(web * _RATED, depth, surface)
+
+
+def running_sum(x: Floats, y: Floats) -> Floats:
+    """The integral of a broken line up to each of its points."""
+    sums = np.zeros(len(x))
+    ((x[1:] - x[:-1]) * (y[1:] + y[:-1]) / 2).cumsum(out=sums[1:])
+    return sums
 
 
 def _depths(web: Any, burnout: Any) -> Floats:
@@ -34,11 +42,10 @@ def _depths(web: Any, burnout: Any) -> Floats:
 
 
 def curve_row(burn: BurnBack | GrainBurnBack) -> Floats:
-    """The values of `CURVE_COLUMNS` for a burn that holds its default depths."""
-    web = rated_depth(burn)
-    read = burn.at(_depths(web, burn.burnout))
+    """The values of `CURVE_COLUMNS` for a burn."""
+    read = burn.at(_depths(burn.web, burn.burnout))
     surface = read.area / read.grain.length if isinstance(read, GrainBurnBack) else read.perimeter
-    return np.concatenate([[web, burn.burnout], surface])
+    return np.concatenate([[burn.web, burn.burnout], surface])
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +53,7 @@ class Curves:
     """Curves of many designs. Each has the same number of points over its web and after it."""
 
     web: Floats
-    """(designs,) [m]; for a port that touches the case, where 95 % has burnt."""
+    """(designs,) [m]."""
     burnout: Floats
     perimeter: Floats
     """(designs, points) [m]; for a whole grain, its burning area over its length."""
@@ -66,12 +73,19 @@ class Curves:
         return _depths(self.web[:, None], self.burnout[:, None])
 
     @property
+    def rated(self) -> Floats:
+        """(designs, samples): `rated_samples` of each curve."""
+        samples = np.full((len(self.web), len(_RATED)), np.nan)
+        depth = self.depth
+        for row in np.flatnonzero(~np.isnan(self.web)):
+            samples[row] = rated_samples(depth[row], self.perimeter[row], self.web[row])
+        return samples
+
+    @property
     def trend(self) -> Floats:
         """The rise over the web of the best straight line, as a share of the mean."""
-        share, surface = _SHARES[0], self.perimeter[:, :_OVER_WEB]
-        lever = share - 0.5
-        slope = np.trapezoid(surface * lever, share) / np.trapezoid(lever**2, share)
-        return np.asarray(slope / np.trapezoid(surface, share))
+        samples, lever = self.rated, _RATED - 0.5
+        return samples @ lever / (lever @ lever) / samples.mean(axis=1)
 
     @property
     def sliver_fraction(self) -> Floats:

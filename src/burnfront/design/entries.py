@@ -1,23 +1,7 @@
 """The entries that plans and briefs share."""
 
-from collections.abc import Collection
-from typing import Any
-
-from burnfront.errors import InputError, unknown
+from burnfront.errors import InputError
 from burnfront.grain import Variable
-
-
-def known_entries(table: object, kind: str, known: Collection[str]) -> dict[str, Any]:
-    """A TOML table with its keys in lower case, all of them among `known`."""
-    if not isinstance(table, dict):
-        raise InputError(f"{table!r:.40} stands where a table of {kind}s belongs.")
-    entries = {key.lower(): entry for key, entry in table.items()}
-    if len(entries) < len(table):
-        raise InputError(f"a {kind} is given twice, in different letter case.")
-    for key in entries:
-        if key not in known:
-            raise unknown(kind, key, known)
-    return entries
 
 
 def parse_range(variable: Variable, entry: object) -> tuple[tuple[float, float], int | None]:

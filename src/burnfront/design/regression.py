@@ -103,7 +103,7 @@ class CurveModel:
     def fit(cls, table: DesignTable, space: DesignSpace, seed: int, like: Self | None) -> Self:
         curves, radius = table.curves, _size(table.family, table.designs, ("outer_radius",))
         height = curves.perimeter.mean(axis=1)
-        scales = np.log([curves.web / radius, curves.burnout / curves.web, height / radius])
+        scales = curves.web / curves.burnout, *np.log([curves.burnout / radius, height / radius])
         learnt = np.column_stack([*scales, curves.perimeter / height[:, None]])
         settings = like.learner.machine.settings if like else None
         return cls(_learn(space, table.designs, learnt, seed, settings))
@@ -111,7 +111,6 @@ class CurveModel:
     def __call__(self, designs: Floats) -> Curves:
         output = self.learner(designs)
         radius = _size(self.learner.features.space.family, designs, ("outer_radius",))
-        web, longer, height = np.exp(output[:, :3].T)
+        burnout, height = np.exp(output[:, 1:3].T) * radius
         form = np.maximum(output[:, 3:], 0)
-        web *= radius
-        return Curves(web, web * np.maximum(longer, 1), form * (height * radius)[:, None])
+        return Curves(output[:, 0].clip(0, 1) * burnout, burnout, form * height[:, None])

@@ -6,15 +6,18 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from burnfront.design.entries import known_entries, parse_range
+from burnfront.design.entries import parse_range
 from burnfront.design.family import Family
 from burnfront.design.requirement import Requirement
 from burnfront.design.space import DesignSpace, Mask
-from burnfront.errors import InputError, located, unknown
-from burnfront.grain import Star, read_toml
+from burnfront.documents import known_entries, read_toml, table_entries
+from burnfront.errors import InputError, check_version, located, unknown
+from burnfront.grain import Star
 from burnfront.grain.arrays import Floats
 from burnfront.store import PathLike
 
+VERSION = 1
+"""Of the plan's format. A file that names none has the first."""
 SAMPLINGS = ("grid", "sobol", "active")
 MAX_DESIGNS = 10_000_000
 _DEFAULT_DESIGNS = {"sobol": 20_000, "active": 2_000}
@@ -109,7 +112,8 @@ def read_spec(path: PathLike) -> DatabaseSpec:
     """The plan in a TOML file with `[database]` and `[ranges]` tables."""
     content = read_toml(path)
     with located(path):
-        tables = known_entries(content, "table", ["database", "ranges"])
+        check_version(table_entries(content).get("version", VERSION), VERSION)
+        tables = known_entries(content, "table", ["version", "database", "ranges"])
         settings = known_entries(
             tables.get("database", {}),
             "[database] setting",

@@ -171,7 +171,7 @@ def design_keys(designs: Floats) -> np.ndarray:
 
 
 def burn_row(burn: BurnBack | GrainBurnBack, measure: str) -> Floats:
-    """`FIGURES` and `CURVE_COLUMNS` of a burn that holds its default depths."""
+    """`FIGURES` and `CURVE_COLUMNS` of a burn."""
     figures = burn.neutrality(measure), burn.mean_perimeter, burn.sliver_fraction
     return np.concatenate([figures, curve_row(burn)])
 
@@ -185,7 +185,7 @@ def _trace(family: Family, measure: str, designs: Floats) -> dict[str, Any]:
     rows = np.full((len(designs), len(_ROW)), np.nan)
     for row, design in zip(rows, designs, strict=True):
         with suppress(BurnfrontError):
-            row[:] = burn_row(burn_back(family.make(design)), measure)
+            row[:] = burn_row(burn_back(family.make(design), ()), measure)
     failed, reason = np.isnan(rows[:, 0]), np.full(len(designs), "", dtype=object)
     reason[failed] = family.summarize(designs[failed], measure).reason
     return dict(zip(_ROW, rows.T, strict=True)) | {"reason": reason}

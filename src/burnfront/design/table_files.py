@@ -13,7 +13,7 @@ from burnfront.design.family import Family
 from burnfront.design.requirement import Requirement
 from burnfront.design.space import DesignSpace
 from burnfront.design.table import FIGURES, DesignTable
-from burnfront.errors import BurnfrontWarning, InputError, located
+from burnfront.errors import BurnfrontWarning, InputError, check_version, located
 from burnfront.grain.arrays import Floats
 from burnfront.store import PathLike
 from burnfront.tables import numbers, read_table, split_unit, write_table
@@ -145,12 +145,7 @@ class _DesignFile:
     length_unit: str | None
 
     def __post_init__(self) -> None:
-        version = self.setting("format_version", None)
-        if version is not None and (isinstance(version, str) or version > VERSION):
-            raise InputError(
-                f"written by a newer burnfront (format {version}; this one reads up to "
-                f"{VERSION}). Upgrade burnfront to open it."
-            )
+        check_version(self.setting("format_version", None) or VERSION, VERSION)
 
     def column(self, name: str) -> tuple[pd.Series, str] | None:
         """The column for `name`, however it is spelt, and the unit in its header."""

@@ -48,8 +48,6 @@ def table_overview(table: DesignTable) -> Figure:
         for axes in (spread, slivers):
             axes.axvline(limit, color="black", linewidth=1)
             axes.axvline(2 * limit, color="black", linewidth=1, linestyle=":")
-            axes.xaxis.set_major_formatter("{x:g}")
-            axes.tick_params(which="minor", labelbottom=False)
     return figure
 
 

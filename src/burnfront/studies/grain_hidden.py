@@ -46,7 +46,7 @@ class Recovery:
     found: Grain
     error: float
     """RMS over the target's own points, as a share of its mean area."""
-    seconds: float
+    cpu_seconds: float
     burn_backs: int
 
 
@@ -93,8 +93,8 @@ def recoveries(cases: int, seed: int) -> Iterator[Recovery]:
         radius, ends = random.uniform(0.02, 0.2), random.choice(["neither", "both"])
         size = {"outer_radius": radius, "length": radius * random.uniform(3, 12)}
         hidden = random_grain(Family.named(name, ends), HIDDEN_RANGES[name], random, **size)
-        curve, started = area_curve(hidden), time.perf_counter()
+        curve, started = area_curve(hidden), time.process_time()
         found = optimize(Brief(target=Target("area", curve), ranges=size, inhibited=ends))
-        seconds = time.perf_counter() - started
+        seconds = time.process_time() - started
         best = (found.nearest or found.designs[0]).grain
         yield Recovery(hidden, best, curve_error(best, curve), seconds, found.burn_backs)

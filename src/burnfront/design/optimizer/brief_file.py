@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from burnfront.design.entries import known_entries, parse_range
+from burnfront.design.entries import parse_range
 from burnfront.design.family import Family
 from burnfront.design.optimizer.brief import USUAL_SHAPES, Brief, variables_of
 from burnfront.design.optimizer.limits import LIMIT_KINDS, OTHER_NAMES, Limit
 from burnfront.design.optimizer.target_file import target_from_table
 from burnfront.design.quantities import parse_value
-from burnfront.errors import InputError, located
-from burnfront.grain import Variable, read_toml
+from burnfront.documents import known_entries, read_toml, table_entries
+from burnfront.errors import InputError, check_version, located
+from burnfront.grain import Variable
 from burnfront.grain.entries import beside
 from burnfront.motor import Motor, motor_from_table, read_motor
 from burnfront.store import PathLike
@@ -31,11 +32,8 @@ def read_brief(path: PathLike) -> Brief:
 
 def brief_from_table(table: Mapping[str, Any], folder: Path | None = None) -> Brief:
     """The brief in a whole document. Files that it names are sought from `folder`, if given."""
+    check_version(table_entries(table).get("version", VERSION), VERSION)
     tables = known_entries(table, "table", _TABLES)
-    if type(version := tables.get("version", VERSION)) is not int or version > VERSION:
-        raise InputError(
-            f"its format is {version!r:.40}, and this burnfront reads up to {VERSION}; upgrade it."
-        )
     with located("[grain]"):
         grain = _flat(tables.get("grain", {}))
         shapes = _listed(grain.pop("shapes", None) or grain.pop("shape", USUAL_SHAPES))
@@ -78,10 +76,8 @@ def _listed(entry: Any) -> list[Any]:
 
 def _flat(table: object) -> dict[str, Any]:
     """A table with `star.web` for the key `web` of its table `star`."""
-    if not isinstance(table, dict):
-        raise InputError(f"must be a table of keys and values, not {table!r:.40}.")
     flat: dict[str, Any] = {}
-    for key, entry in table.items():
+    for key, entry in table_entries(table).items():
         inner = entry if isinstance(entry, dict) else {"": entry}
         flat |= {f"{key}.{name}".strip(".").lower(): value for name, value in inner.items()}
     return flat

@@ -13,6 +13,8 @@ from burnfront.grain.arrays import Floats
 _NUDGE, _SOLID_NUDGE = 5e-4, 6e-3
 """For slopes, as a share of each range. A 3-D burn-back's noise needs the longer one."""
 _FIRST_DAMPING, _RETRIES = 0.3, 4
+_STALLED, _WORTH_ANOTHER, _PATIENCE = 0.99, 0.9, 6
+"""Ratios of the cost after to before, and the strides in which to catch up with a rival."""
 _COARSE_IN_FINE = 0.5
 _CONVERGED = 3e-4
 _LATTICE_TRIES, _LATTICE_MOVES, _MOST_NEIGHBOURS = 6, 4, 3**8
@@ -27,27 +29,39 @@ class Descent:
     def run(self, trial: Trial, rival: float = np.inf, steps: int = 20) -> Trial:
         """Go downhill; give up early if progress is too slow to bring the cost under `rival`."""
         space, damping, stalls = trial.space, _FIRST_DAMPING, 0
-        moving = space.free & ~space.whole
-        span, cost = (space.high - space.low)[moving], self._cost(trial)
-        for _ in range(steps if moving.any() else 0):
-            if cost < _CONVERGED:
+        for _ in range(steps if (space.free & ~space.whole).any() else 0):
+            if (before := self._cost(trial)) < _CONVERGED:
                 break
-            slopes, point = self._slopes(trial), (trial.design - space.low)[moving] / span
-            for _ in range(_RETRIES):
-                design = trial.design.copy()
-                design[moving] += span * self._step(trial, slopes, point, damping * cost)
-                (moved,) = self.judge(space, design.clip(space.low, space.high)[None])
-                if moved and self._cost(moved) < cost:
-                    break
-                damping *= 8
-            else:
-                break
-            gain, trial, cost = self._cost(moved) / cost, moved, self._cost(moved)
-            damping = max(damping / 4, 1e-3)
-            stalls += gain > 0.995 or cost * gain**6 > rival
-            if stalls == 2:
+            trial, damping = self._stride(trial, damping)
+            gain = self._cost(trial) / before
+            stalls += gain > _STALLED or before * gain**_PATIENCE > rival
+            if gain == 1 or stalls == 2:
                 break
         return trial
+
+    def _stride(self, trial: Trial, damping: float) -> tuple[Trial, float]:
+        """Steps on one measurement of the slopes, which Broyden's rule keeps up to date."""
+        space, slopes, failures, has_moved = trial.space, self._slopes(trial), 0, False
+        moving = space.free & ~space.whole
+        span = (space.high - space.low)[moving]
+        while failures < _RETRIES and (cost := self._cost(trial)) > _CONVERGED:
+            step = self._step(
+                trial, slopes, (trial.design - space.low)[moving] / span, damping * cost
+            )
+            design = trial.design.copy()
+            design[moving] += span * step
+            (moved,) = self.judge(space, design.clip(space.low, space.high)[None])
+            if moved and (gain := self._cost(moved) / cost) < 1:
+                surprise = self._vector(moved) - self._vector(trial) - step @ slopes
+                slopes += np.outer(step, surprise) / (step @ step)
+                trial, damping, has_moved = moved, max(damping / 4, 1e-3), True
+                if gain > _WORTH_ANOTHER:
+                    break
+            elif has_moved:
+                break
+            else:
+                damping, failures = 8 * damping, failures + 1
+        return trial, damping
 
     def rounded(self, trial: Trial) -> Trial | None:
         """The best design nearby whose free variables are multiples of their steps."""

@@ -1,6 +1,7 @@
 """Global search: descents from the best of many starts, and from hops away from their ends."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import cast
 
 import numpy as np
 
@@ -14,11 +15,12 @@ from burnfront.grain.arrays import Floats
 
 _SAMPLES, _DESCENTS, _HOPPERS, _KICKS = 96, 4, 3, 2
 """In a round: of each shape, random designs and descents; then ends to hop from, and how often."""
-_SOLID_SAMPLES, _SOLID_DESCENTS = 24, 1
+_SOLID_SAMPLES, _SOLID_DESCENTS = 36, 1
 _KICK = 0.12
 _DISTINCT = 0.15
 """Designs of one shape and count differ if a variable does by this share of its range."""
-_CLOSE_ENOUGH = 2e-3
+_CLOSE_ENOUGH, _SOLID_CLOSE_ENOUGH = 3e-3, 4e-3
+"""A misfit that is not worth bettering: machining and 3-D burn-back are no more exact."""
 
 
 def are_alike(one: Trial, other: Trial) -> bool:
@@ -47,13 +49,14 @@ class Exploration:
         self._descent, self._polish = Descent(judge, limits), Descent(judge, limits, fine=True)
         self._random = np.random.default_rng(seed)
         self._ends: list[tuple[float, Trial]] = []
+        self._latest: Trial
         self._hopped: list[Trial] = []
 
     def run(self, proposals: Mapping[DesignSpace, Floats]) -> list[Trial]:
         """The ends of the descents, best first. Each shape starts from its `proposals`, if any."""
         for start in self._starts(proposals):
             if start:
-                self._descend(start)
+                self._latest = self._descend(start)
             if self.judge.spent >= self.budget or self._has_enough():
                 break
         return sorted(self._trials, key=lambda trial: trial.rank(self.limits))
@@ -62,7 +65,7 @@ class Exploration:
     def _trials(self) -> list[Trial]:
         return [trial for _, trial in self._ends]
 
-    def _descend(self, start: Trial) -> None:
+    def _descend(self, start: Trial) -> Trial:
         best = self._ends[0][0] if self._ends else np.inf
         rivals = [cost for cost, trial in self._ends if trial.space is start.space]
         end = self._descent.run(start, min(rivals, default=np.inf))
@@ -71,6 +74,7 @@ class Exploration:
             end = min(end, polished, key=lambda trial: trial.rank(self.limits))
         self._ends.append((cost, end))
         self._ends.sort(key=lambda entry: entry[0])
+        return end
 
     def _has_enough(self) -> bool:
         """Whether a design could hardly be bettered and, within reason, has company."""
@@ -78,8 +82,9 @@ class Exploration:
         good = [
             t for t in self._trials if t.misfit < brief.most_misfit and not t.breach(self.limits)
         ]
-        close = _CLOSE_ENOUGH if isinstance(brief.target, Target) else np.inf
-        if not any(trial.misfit < min(close, brief.most_misfit / 2) for trial in good):
+        close = _SOLID_CLOSE_ENOUGH if any(s.has_solids for s in brief.spaces) else _CLOSE_ENOUGH
+        close = close if isinstance(brief.target, Target) else np.inf
+        if not any(trial.misfit < min(close, 0.8 * brief.most_misfit) for trial in good):
             return False
         found = len(distinct(good, brief.designs))
         shapes = len({trial.space for trial in self._trials})
@@ -117,14 +122,32 @@ class Exploration:
         """Starts near the best ends: one more or less of each count, and random kicks."""
         for _ in range(_HOPPERS):
             fresh = (t for t in self._trials if not any(are_alike(t, h) for h in self._hopped))
-            if (end := next(fresh, None)) is None:
-                return
-            self._hopped.append(end)
-            space = end.space
-            moves = np.eye(len(end.design))[space.free & space.whole]
-            designs = np.vstack([end.design + moves, end.design - moves])
-            yield from self.judge(space, designs[space.within(designs).all(axis=1)])
+            if (end := next(fresh, None)) is not None:
+                yield from self._climb(end)
         for end in distinct(self._trials, _KICKS):
             point = end.space.to_unit(end.design)
             kicked = point + _KICK * self._random.normal(size=(1, len(point)))
             yield from self.judge(end.space, end.space.from_unit(kicked))
+
+    def _climb(self, end: Trial) -> Iterator[Trial]:
+        """Change a count, the likelier way first, and go on that way for as long as it helps."""
+        space = end.space
+        self._hopped.append(end)
+        ups = np.eye(len(end.design))[space.free & space.whole]
+        ways = [(move, start) for move in (*ups, *-ups) if (start := self._moved(end, move))]
+        for move, first in sorted(ways, key=lambda way: way[1].cost(self.limits)):
+            last, start = end, cast(Trial | None, first)
+            while start:
+                yield start
+                if self._latest.cost(self.limits) >= last.cost(self.limits):
+                    break
+                self._hopped.append(last := self._latest)
+                start = self._moved(last, move)
+            if last is not end:
+                return
+
+    def _moved(self, trial: Trial, move: Floats) -> Trial | None:
+        design = trial.design + move
+        return (
+            self.judge(trial.space, design[None])[0] if trial.space.within(design).all() else None
+        )

@@ -17,7 +17,7 @@ from burnfront.design.optimizer.trial import Trial
 from burnfront.errors import BurnfrontWarning, InputError
 from burnfront.runtime.progress import task
 
-BUDGET = 6000
+BUDGET = 4500
 """Burn-backs of prisms that a search of unit effort may spend before it rounds its designs."""
 _SPARE_ENDS = 2
 _TRADE_LEVELS = np.array([0.15, 0.35, 0.6, 0.85])
@@ -83,7 +83,7 @@ def _finished(judge: Judge, limits: Sequence[Limit], ends: Sequence[Trial]) -> l
 def _best_under(judge: Judge, limits: Sequence[Limit]) -> Trial | None:
     """A machinable design under other limits, from the trial so far that suits them best."""
     start = min(judge.trials, key=lambda trial: trial.cost(limits))
-    return Descent(judge, limits, fine=True).finish(Descent(judge, limits).run(start, steps=6))
+    return Descent(judge, limits).finish(start)
 
 
 def _trade_off(judge: Judge, aim: str, best: Trial) -> list[Trial]:

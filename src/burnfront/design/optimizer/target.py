@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from burnfront.design.curves import running_sum
 from burnfront.errors import InputError, unknown
 from burnfront.grain.arrays import Floats
 
@@ -71,7 +72,7 @@ class Target:
             return Errors(fine, coarse[:_CELLS])
         end = edges[_CELLS]
         late = np.concatenate([[end], x[x.searchsorted(end, "right") :]])
-        tail = math.sqrt(_running_sum(late, np.interp(late, x, y) ** 2)[-1]) / self._size
+        tail = math.sqrt(running_sum(late, np.interp(late, x, y) ** 2)[-1]) / self._size
         return Errors(np.concatenate([fine, [tail]]), coarse)
 
     @cached_property
@@ -112,18 +113,12 @@ class Target:
         return edges, _cell_sums(x, y, edges), 1 / np.sqrt(np.diff(edges)) / self._size
 
 
-def _running_sum(x: Floats, y: Floats) -> Floats:
-    sums = np.zeros(len(x))
-    ((x[1:] - x[:-1]) * (y[1:] + y[:-1]) / 2).cumsum(out=sums[1:])
-    return sums
-
-
 def _cell_sums(x: Floats, y: Floats, edges: Floats) -> Floats:
     """The exact integral of a broken line over each cell."""
     edges = np.minimum(edges, x[-1])
     before = np.maximum(x.searchsorted(edges) - 1, 0)
     rest = (edges - x[before]) * (y[before] + np.interp(edges, x, y)) / 2
-    sums = _running_sum(x, y)[before] + rest
+    sums = running_sum(x, y)[before] + rest
     return sums[1:] - sums[:-1]
 
 

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from burnfront.design.curves import rated_depth
+from burnfront.design.curves import rated_samples
 from burnfront.design.optimizer.brief import Brief
 from burnfront.design.optimizer.limits import GRAIN_FIGURES, Limit
 from burnfront.design.optimizer.proportions import OPEN_TO_THE_CASE, smallest_fillet
@@ -18,7 +19,6 @@ from burnfront.grain import Grain, GrainBurnBack, burn_back
 from burnfront.grain.arrays import Floats
 from burnfront.motor import Firing, Motor, simulate
 
-_WEB_SHARES = (np.arange(48) + 0.5) / 48
 PENALTY, CLEARANCE = 10.0, 2e-3
 """The weight of a broken limit against the misfit, and how far inside it the search aims."""
 
@@ -30,9 +30,8 @@ def motor_with(brief: Brief, grain: Grain) -> Motor | None:
     return replace(brief.motor, grains=[grain] * brief.segments, own_propellants=())
 
 
-def neutral_errors(depth: Floats, area: Floats, web: float) -> Errors:
-    """How far a curve strays from its mean over the web."""
-    samples = np.interp(web * _WEB_SHARES, depth, area)
+def neutral_errors(samples: Floats) -> Errors:
+    """How far even samples of a curve stray from their mean."""
     errors = (samples / samples.mean() - 1) / math.sqrt(len(samples))
     return Errors(errors, errors)
 
@@ -71,7 +70,7 @@ class Measurement:
         if isinstance(target := self.brief.target, Target):
             errors = target.errors(*self.curve)
             return errors, math.sqrt(errors.fine @ errors.fine)
-        errors = neutral_errors(*self.curve, rated_depth(self.burn))
+        errors = neutral_errors(rated_samples(*self.curve, self.burn.web))
         return errors, self.burn.neutrality(self.measure)
 
     def figures(self, names: Iterable[str]) -> dict[str, float]:
@@ -107,8 +106,13 @@ class Trial:
         return sum(max(limit.excess(self.figures[limit.figure]), 0) for limit in limits)
 
     def cost(self, limits: Sequence[Limit]) -> float:
-        """What the search lowers."""
-        return float(penalised(self.errors.coarse, self.excess(limits)))
+        """What the search lowers: `penalised`, for one trial."""
+        past = [limit.excess(self.figures[limit.figure]) + CLEARANCE for limit in limits]
+        return math.hypot(self._coarse_misfit, *(PENALTY * each for each in past if each > 0))
+
+    @cached_property
+    def _coarse_misfit(self) -> float:
+        return math.sqrt(self.errors.coarse @ self.errors.coarse)
 
     def rank(self, limits: Sequence[Limit]) -> tuple[float, float]:
         """Limits come first, then the misfit."""
