@@ -63,6 +63,14 @@ def test_foam_damage_is_never_fewer_cells(burnfront, foam_case, damage, message)
     assert message in burnfront("inspect", case).error
 
 
+@pytest.mark.parametrize("ending", ["", " oops );\nboundaryField {}"])
+def test_a_long_foam_list_that_breaks_off_is_refused_at_once(burnfront, foam_case, ending):
+    field = foam_case("foam_ascii") / "0.002" / "H2"
+    head = field.read_text().partition("24(")[0]
+    field.write_text(f"{head}999\n(\n" + "0.12345678\n" * 500 + ending)
+    assert "cut short" in burnfront("inspect", field.parents[1]).error
+
+
 def write_plotfile(folder, time, boxes, solid=False):
     """A plane of 8 × 4 cm; `boxes` holds each level's one box, as its first and last cell."""
     names = ["temp", "density", "RhoRT", *["volFrac"] * solid]

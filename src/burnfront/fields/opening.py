@@ -1,6 +1,7 @@
 """From a path to a data set."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -59,7 +60,7 @@ def _parts(files: list[Path], options: ReadOptions) -> list[xr.Dataset]:
     understood: dict[frozenset[tuple[str, str]], Understanding] = {}
     converted = []
     for raw in reversed(raws):
-        with located(path_of(raw)):
+        with _located_once(path_of(raw)):
             raw = _renamed(raw, options)
             fields = frozenset(
                 (str(n), str(v.attrs.get("units"))) for n, v in raw.variables.items()
@@ -68,6 +69,17 @@ def _parts(files: list[Path], options: ReadOptions) -> list[xr.Dataset]:
                 understood[fields] = understand(raw, options)
             converted.append(convert(raw, understood[fields]))
     return converted[::-1]
+
+
+@contextmanager
+def _located_once(path: str) -> Iterator[None]:
+    """As `located`; an error in reading cells names its file already."""
+    try:
+        yield
+    except InputError as error:
+        if str(error).startswith(path):
+            raise
+        raise InputError(f"{path}: {error}") from error
 
 
 def _renamed(raw: xr.Dataset, options: ReadOptions) -> xr.Dataset:

@@ -116,12 +116,12 @@ class Block:
         return [np.array(array, self.values.dtype, order="C") for array in arrays]
 
     def _visitor(self, scaling: Scaling, centroids: Floats) -> Callable[..., None]:
-        space = tuple(self._typed(scaling.offset, 1 / scaling.scale, centroids))
+        offset, gain, centres = self._typed(scaling.offset, 1 / scaling.scale, centroids)
         metrics = None if scaling.metrics is None else self._typed(scaling.metrics)[0]
-        if {len(space[0]), len(space[1]), centroids.shape[1]} != {len(self.values)}:
+        if {len(offset), len(gain), centres.shape[1]} != {len(self.values)}:
             raise InputError(f"the centroids do not have the cells' {len(self.values)} features.")
         return lambda cells, out, sums: nearest(
-            self.values, self.weights, cells, space, metrics, out, sums
+            self.values, self.weights, cells, (offset, gain, centres), metrics, out, sums
         )
 
 

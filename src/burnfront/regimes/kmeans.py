@@ -63,9 +63,9 @@ def lloyd(
             _refill(sums, cells, scaling, centroids)
         weights = sums[:, -1:]
         moved = np.divide(sums[:, :-1], weights, out=centroids.copy(), where=weights > 0)
-        shift, centroids = np.sum((moved - centroids) ** 2), moved
+        shift, centroids = float(np.sum((moved - centroids) ** 2)), moved
         if shift <= tolerance or iteration == max_iterations:
-            return Clustering(centroids, iteration, shift <= tolerance, np.count_nonzero(weights))
+            return Clustering(centroids, iteration, shift <= tolerance, int((weights > 0).sum()))
     raise InputError("k-means needs at least one iteration.")
 
 

@@ -10,12 +10,14 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core.cgutils import get_or_insert_function, int32_t, voidptr_t
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 from numpy.typing import NDArray
 
 from burnfront.runtime.jit import kernel
+
+intrinsic: Any = extending.intrinsic  # its stubs keep the typing context, which callers omit
 
 _CACHE_LINE = 64
 FOLDS = 4
@@ -44,7 +46,9 @@ def _picks(indices: Any) -> Any:
     return ir.Constant(ir.VectorType(int32_t, len(indices)), list(indices))
 
 
-def _address(context: Any, builder: Any, kind: Any, array: Any, index: Any, count: int) -> Any:
+def _address(context: Any, builder: Any, kind: Any, arguments: Any, count: int) -> Any:
+    """Of `count` values at an intrinsic's first two arguments: an array and a flat index."""
+    array, index = arguments[:2]
     data = context.make_array(kind)(context, builder, array).data
     vector = ir.VectorType(context.get_data_type(kind.dtype), count)
     return builder.bitcast(builder.gep(data, [index]), vector.as_pointer())
@@ -62,7 +66,7 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
     """Ask for what a `load` a few runs on will need; a core follows only so many rows itself."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        start = builder.bitcast(_address(context, builder, array, *arguments, 1), voidptr_t)
+        start = builder.bitcast(_address(context, builder, array, arguments, 1), voidptr_t)
         kind = ir.FunctionType(ir.VoidType(), [voidptr_t, int32_t, int32_t, int32_t])
         fetch = get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         for line in range(FOLDS):
@@ -78,7 +82,7 @@ def load(_: Any, array: Any, index: Any) -> Any:
     lanes = Lanes.of(array.dtype)
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, array, *arguments, lanes.count), align=4)
+        return builder.load(_address(context, builder, array, arguments, lanes.count), align=4)
 
     return lanes(array, types.intp), build
 
@@ -93,9 +97,7 @@ def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
             values = builder.fptosi(
                 values, ir.VectorType(context.get_data_type(array.dtype), lanes.count)
             )
-        builder.store(
-            values, _address(context, builder, array, *arguments[:2], lanes.count), align=4
-        )
+        builder.store(values, _address(context, builder, array, arguments, lanes.count), align=4)
 
     return types.void(array, types.intp, lanes), build
 
@@ -106,7 +108,7 @@ def add_folded(_: Any, array: Any, index: Any, lanes: Any) -> Any:
     folded = lanes.count // FOLDS
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address = _address(context, builder, array, *arguments[:2], folded)
+        address = _address(context, builder, array, arguments, folded)
         total, values = builder.load(address, align=4), arguments[2]
         for first in range(0, lanes.count, folded):
             part = builder.shuffle_vector(values, values, _picks(range(first, first + folded)))

@@ -38,9 +38,6 @@ def sizes_through_time(
         for axes, label in ((absolute, "share of the volume"), (relative, "size / first size")):
             axes.set(xlabel=f"time ({unit})" if timed else "snapshot", ylabel=label, yscale="log")
         absolute.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g} %")
-        relative.yaxis.set_major_formatter("{x:g}")
-        for axes in (absolute, relative):
-            axes.yaxis.set_minor_formatter("")
         add_legend(figure, names)
     return figure
 
@@ -85,7 +82,6 @@ def conditional_densities(analysis: Analysis) -> Figure:
         for axes, name in zip(panels.flat, regimes.features, strict=False):
             unit = data[name].attrs.get("units", "1")
             axes.set(xlabel=name + f" ({unit})" * (unit != "1"), yscale="log", ylim=(1e-2, 1e2))
-            axes.yaxis.set_major_formatter("{x:g}")
             axes.xaxis.set_major_locator(MaxNLocator(4))
         for axes in panels[:, 0]:
             axes.set_ylabel("PDF × range")
@@ -116,7 +112,6 @@ def evidence_curves(evidence: Evidence) -> Figure:
     with plot(1, 3, height=2.8, sharex=True) as (figure, (left, gain, repeat)):
         left.semilogy(counts, np.maximum(evidence.unexplained, 1e-6), "o-")
         left.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g} %")
-        left.yaxis.set_minor_formatter("")
         gain.plot(counts[1:], evidence.gains[1:], "o-")
         gain.axhline(LEAST_GAIN, color="0.5", linewidth=0.8)
         repeat.plot(counts, evidence.repeatability, "o-")

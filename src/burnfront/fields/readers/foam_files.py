@@ -9,7 +9,8 @@ from typing import Any
 from burnfront.errors import InputError
 from burnfront.runtime.extras import require
 
-_DAMAGE = (ValueError, EOFError, gzip.BadGzipFile, zlib.error, RecursionError)
+_LIST = re.compile(rb"\d\s*\((?=\s*[-+.\d(])([-+.\deEnaifNAIF()\s]*+)(/?)")
+"""From the bracket after a list's length, for as long as there are only numbers and brackets."""
 
 
 def find(path: Path) -> Path | None:
@@ -17,27 +18,33 @@ def find(path: Path) -> Path | None:
     return next((file for file in (path, Path(f"{path}.gz")) if file.is_file()), None)
 
 
-def _existing(path: Path) -> Path:
-    if (file := find(path)) is None:
-        raise InputError(f"{path} is missing.")
-    return file
-
-
 def entries(path: Path) -> dict[Any, Any]:
     """A file's keywords and values; a bare list is under None."""
-    foamlib, file = require("foamlib", extra="openfoam"), _existing(path)
+    foamlib, content = require("foamlib", extra="openfoam"), _content(path, -1)
+    # On a text list that never closes, foamlib would search for hours.
+    if not re.search(rb"format\s+binary", content[:4096]) and any(
+        not comment and numbers.count(b")") <= numbers.count(b"(")
+        for numbers, comment in _LIST.findall(content)
+    ):
+        raise InputError(f"{path} is cut short or damaged: a list of numbers does not end.")
     try:
-        return foamlib.FoamFile(file).as_dict()
-    except _DAMAGE as error:
+        parsed = foamlib.FoamFile.loads(content)
+    except (ValueError, RecursionError) as error:
         cause = str(error).strip().partition("\n")[0][:120]
-        raise InputError(f"{file} is cut short or damaged ({cause}).") from error
+        raise InputError(f"{path} is cut short or damaged ({cause}).") from error
+    return parsed if isinstance(parsed, dict) else {None: parsed}
 
 
 def search(path: Path, pattern: str, limit: int = 4096) -> list[str]:
     """Matches in a file's first `limit` bytes (−1 for all), which saves parsing all of it."""
-    file = _existing(path)
+    return re.findall(pattern, _content(path, limit).decode("latin-1"))
+
+
+def _content(path: Path, limit: int) -> bytes:
+    if (file := find(path)) is None:
+        raise InputError(f"{path} is missing.")
     try:
         with gzip.open(file) if file.suffix == ".gz" else file.open("rb") as stream:
-            return re.findall(pattern, stream.read(limit).decode("latin-1"))
-    except _DAMAGE as error:
+            return stream.read(limit)
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise InputError(f"{file} is cut short or damaged ({error}).") from error

@@ -7,12 +7,14 @@ from typing import Any
 
 import xarray as xr
 
-from burnfront.errors import InputError, unknown
+from burnfront.errors import InputError, check_version, unknown
 from burnfront.fields.names import named
 from burnfront.fields.options import ReadOptions
 from burnfront.fields.readers.cantera import with_species_names
 from burnfront.runtime.extras import require
 
+VERSION_ATTRIBUTE, VERSION = "burnfront_format", 1
+"""Marks the netCDF files that burnfront writes: snapshots and labels."""
 _MOST_PIECE_CELLS = 2**22
 _OUR_ATTRIBUTES = (
     *("path", "file", "notes", "mesh", "cell_size", "ranks", "region"),
@@ -24,6 +26,7 @@ _AS_STORED: dict[str, Any] = {"cache": False, "decode_times": False, "decode_tim
 
 def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
     groups = _open(path)
+    check_version(groups["/"].attrs.get(VERSION_ATTRIBUTE, VERSION), VERSION)
     names = {
         group: [options.rename.get(str(name), str(name)) for name in data.variables]
         for group, data in groups.items()
@@ -38,7 +41,7 @@ def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
     data.attrs = {key: value for key, value in data.attrs.items() if key not in _OUR_ATTRIBUTES}
     if group not in fields:
         return [data]
-    if fields[group].size == 0:
+    if fields[group].size == 0 or fields[group].ndim == 0:
         raise InputError("it holds no cells.")
     dims = fields[group].dims
     if (phase := groups.get(f"{group}/phase")) is not None or "components" in data.attrs:

@@ -90,7 +90,7 @@ def _numbers(text: str) -> Floats:
         if sum(int(count) * len(value) for count, value in _REPEAT.findall(text)) > _MOST_REPEATED:
             raise InputError(f"its repeats unpack to over {_MOST_REPEATED >> 30} GiB, the limit.")
         text = _REPEAT.sub(lambda run: f"{run[2]} " * int(run[1]), text)
-    return np.fromstring(text, sep=" ")
+    return np.fromstring(text.strip(), sep=" ")
 
 
 def _unpack(settings: dict[str, str], values: Floats, names: list[str]) -> _Zone:
@@ -98,6 +98,8 @@ def _unpack(settings: dict[str, str], values: Floats, names: list[str]) -> _Zone
     if kind == "ORDERED":
         shape = [int(settings.get(axis, 1)) for axis in "KJ"]
         shape.append(int(settings.get("I", -(-len(values) // len(names)))))
+        if min(shape) < 1:
+            raise InputError("it holds no points.")
         shape = [size for size in shape if size > 1]
         nodes, elements, width = math.prod(shape), math.prod(size - 1 for size in shape), 0
     elif kind in _ELEMENTS:

@@ -1,6 +1,7 @@
 """VTK files of every kind of mesh, through PyVista."""
 
 import hashlib
+import logging
 import threading
 import warnings
 from collections.abc import Iterator
@@ -52,7 +53,12 @@ def quietly() -> Iterator[Any]:
         pyvista.vtk_verbosity("off"),
         pyvista.VtkErrorCatcher(send_to_logging=False) as log,
     ):
-        yield log
+        level = logging.root.manager.disable
+        logging.disable()  # PyVista's readers repeat VTK's errors on the root logger
+        try:
+            yield log
+        finally:
+            logging.disable(level)
 
 
 def load(path: Path) -> tuple[Any, list[float]]:
@@ -68,7 +74,7 @@ def load(path: Path) -> tuple[Any, list[float]]:
     several = isinstance(whole, pyvista.MultiBlock)
     blocks = list(whole.recursive_iterator(skip_none=True)) if several else [whole]
     if not (blocks := [block for block in blocks if block.n_points]):
-        raise InputError("it holds no cells.")
+        raise InputError("it holds no cells, or one of its pieces is missing.")
     top = max(block.max_cell_dimensionality for block in blocks)
     blocks = [block for block in blocks if block.max_cell_dimensionality == top]
     mesh = blocks[0] if len(blocks) == 1 else pyvista.MultiBlock(blocks).combine()

@@ -10,6 +10,7 @@ import xarray as xr
 
 from burnfront.fields.chunks import chunk_at
 from burnfront.fields.layout import AXES
+from burnfront.fields.readers.netcdf import VERSION, VERSION_ATTRIBUTE
 from burnfront.fields.writers import Labelled
 from burnfront.fields.writers.safety import MARK
 from burnfront.store import atomic_path
@@ -27,7 +28,7 @@ def write(data: xr.Dataset, path: Path, names: Sequence[str], chunks: Iterable[L
     ]
     streamed = [name for name in placing if name not in small]
     with atomic_path(path) as partial, netCDF4.Dataset(partial, "w") as file:
-        file.setncattr(MARK, json.dumps(list(names)))
+        file.setncatts({MARK: json.dumps(list(names)), VERSION_ATTRIBUTE: VERSION})
         for dim in dims:
             file.createDimension(dim, data.sizes[dim])
         for name in placing:
