@@ -1,9 +1,12 @@
+import pint
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from burnfront.errors import InputError
-from burnfront.units import parse_quantity
+from burnfront.units import _SIZES, conversion, parse_quantity
+
+PINT = pint.UnitRegistry()
 
 
 @pytest.mark.parametrize(
@@ -37,6 +40,24 @@ def test_quantities_convert(text, unit, value):
 def test_bad_quantities_name_the_cause(text, cause):
     with pytest.raises(InputError, match=cause):
         parse_quantity(text, "m")
+
+
+@pytest.mark.parametrize("unit", _SIZES)
+def test_common_units_equal_pints(unit):
+    theirs = PINT.Quantity(1.0, unit).to_base_units()
+    assert _SIZES[unit][0] == pytest.approx(theirs.magnitude, rel=1e-14)
+    kinds = ("[length]", "[mass]", "[time]", "[temperature]", "[substance]")
+    assert _SIZES[unit][1] == tuple(theirs.dimensionality[kind] for kind in kinds)
+
+
+@pytest.mark.parametrize(
+    ("unit", "target"),
+    [("lb/in^2/s", "kg/m^2/s"), ("in/s/psi", "m/s/Pa"), ("mm*MPa/s", "m*Pa/s"), ("lbf*s", "N*s"),
+     ("g/cm*ms", "kg*s/m"), ("kN/mm^2", "bar"), ("g/cm**3", "kg/m^3"), ("ft", "mm")],
+)  # fmt: skip
+def test_products_of_units_equal_pints(unit, target):
+    factor = PINT.Quantity(1.0, unit).m_as(target)
+    assert conversion(unit, target) == (pytest.approx(factor, rel=1e-14), 0)
 
 
 @given(st.text("0123456789.e-+ m^*/()kg", max_size=12))
