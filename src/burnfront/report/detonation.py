@@ -1,46 +1,18 @@
 """The report on a simulated detonation."""
 
-import base64
-import io
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
-import matplotlib
 import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PIL import Image
 
 from burnfront.detonation import Run, summary
-from burnfront.report import page
-from burnfront.report.figures import STYLE, plot
-from burnfront.report.page import Block, Table, Text, write_report
+from burnfront.report.figures import plot
+from burnfront.report.page import Animation, Block, Picture, Table, Text, write_report
 from burnfront.store import PathLike
 
 _MOST_FRAMES, _MOST_PIXELS, _SPEED_POINTS = 40, 2000, 300
 _FIELDS = {"T": ("T (K)", 1.0, "inferno"), "p": ("p (MPa)", 1e-6, "viridis")}
-
-
-@dataclass(frozen=True)
-class Picture(page.Picture):
-    """A picture that moves. The page places it as it does any other."""
-
-    show_frame: Callable[[int], None]
-    frames: range
-
-    def data_url(self) -> str:
-        canvas, images, file = FigureCanvasAgg(self.figure), [], io.BytesIO()
-        with matplotlib.rc_context(STYLE):
-            for frame in self.frames:
-                self.show_frame(frame)
-                canvas.draw()
-                self.figure.set_layout_engine("none")  # later frames keep the first one's layout
-                images.append(Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB"))
-        first, *rest = images
-        first.save(file, "WEBP", save_all=True, append_images=rest, duration=250, quality=85)
-        return "data:image/webp;base64," + base64.b64encode(file.getvalue()).decode()
 
 
 def speed_figure(run: Run) -> Figure:
@@ -78,7 +50,7 @@ def foil_figure(run: Run) -> Figure:
     return figure
 
 
-def animation(run: Run) -> Picture:
+def animation(run: Run) -> Animation:
     data, grid = run.snapshots, run.grid
     count = data.sizes["time"]
     frames = range(count - 1, -1, -math.ceil(count / _MOST_FRAMES))[::-1]
@@ -108,7 +80,7 @@ def animation(run: Run) -> Picture:
         title.set_text(f"t = {data['time'][frame] * 1e6:.2f} µs{moved}")
 
     show_frame(frames[-1])
-    return Picture(figure, "Temperature and pressure through the run.", show_frame, frames)
+    return Animation(figure, "Temperature and pressure through the run.", show_frame, frames)
 
 
 def run_blocks(run: Run) -> list[Block]:
@@ -117,10 +89,10 @@ def run_blocks(run: Run) -> list[Block]:
     blocks.append(animation(run))
     if run.front_speed is not None:
         caption = "The leading shock's speed, averaged over the height."
-        blocks.append(page.Picture(speed_figure(run), caption))
+        blocks.append(Picture(speed_figure(run), caption))
     if run.foil is not None:
         caption = "Soot foil: the highest pressure at each place. Triple points draw the lines."
-        blocks.append(page.Picture(foil_figure(run), caption))
+        blocks.append(Picture(foil_figure(run), caption))
     return blocks
 
 

@@ -42,7 +42,6 @@ def znd_figure(profile: ZndProfile) -> Figure:
         for index in np.argsort(-np.ptp(profile.Y, axis=0))[: len(COLOURS)]:
             fractions.semilogy(distance, profile.Y[shown, index], label=species[index])
         fractions.set(ylabel="mass fraction", ylim=(1e-7, 1), xlim=(0, distance[-1]))
-        fractions.yaxis.set_major_formatter("{x:g}")
         fractions.legend(ncols=2, loc="lower right")
         for panel in axes.flat:
             panel.axvline(profile.induction_length * 1e3, color="grey", linestyle=":")

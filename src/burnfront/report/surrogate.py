@@ -97,7 +97,7 @@ def error_fields(check: Check) -> Figure:
             shown = 100 * errors.clip(1e-6)
             image = draw_field(axes, check.runs[0], shown, snapshot, norm=LogNorm(0.01, 100))
             axes.set_title(kind)
-        figure.colorbar(image, ax=grid, format="%g", label="error (% of the deviation)")
+        figure.colorbar(image, ax=grid, label="error (% of the deviation)")
     return figure
 
 
