@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from numbers import Real
 
 
 class BurnfrontError(Exception):
@@ -28,6 +29,17 @@ def located(where: object) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{where}: {error}") from error
+
+
+def check_version(version: object, newest: int) -> None:
+    """Refuse a file whose format is past `newest`, the last that this release reads."""
+    if isinstance(version, bool) or not isinstance(version, Real) or version % 1 != 0:
+        raise InputError(f"its version ({version!r:.40}) must be a whole number, such as {newest}.")
+    if newest < version:
+        raise InputError(
+            f"written by a newer burnfront: its format is {version!s:.40}, and this burnfront "
+            f"reads up to {newest}; upgrade it."
+        )
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from burnfront.errors import InputError
+from burnfront.errors import InputError, check_version
 
 PathLike = str | os.PathLike[str]
 
@@ -110,8 +110,4 @@ class ModelFormat:
     def _check(self, kind: str, version: int) -> None:
         if kind != self.kind:
             raise InputError(f"this is a {kind} model, where a {self.kind} model is needed.")
-        if version > self.version:
-            raise InputError(
-                f"written by a newer burnfront (format {version}; this one reads up to "
-                f"{self.version}). Upgrade burnfront to open it."
-            )
+        check_version(version, self.version)

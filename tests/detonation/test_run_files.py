@@ -145,7 +145,7 @@ def test_a_change_replaces_its_alternatives(tmp_path):
         ('[[region]]\nx = ["1 m", "2 m"]', "region 1: it holds no cell"),
         ('[columns]\npitch = "1 mm"\ngap = "2 mm"', "leaves no column"),
         ('start = "absent.nc"', "absent.nc"),
-        ("length = ", "not a case file"),
+        ("length = ", "not valid TOML"),
     ],
 )
 def test_impossible_cases_are_refused_before_any_output(burnfront, tmp_path, text, message):

@@ -1,6 +1,5 @@
 """Cases from TOML files, the built-in ones included, with changes laid over them."""
 
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -8,11 +7,13 @@ from typing import Any
 from pydantic import ValidationError
 
 from burnfront.detonation.case import GRID_AND_GAS, Case, Columns, Region, Strata
-from burnfront.errors import InputError, located, unknown
+from burnfront.documents import first_fault, read_toml, table_entries
+from burnfront.errors import InputError, check_version, located, unknown
 from burnfront.store import PathLike
 
 BUILT_IN = {file.stem: file for file in sorted(Path(__file__).with_name("cases").glob("*.toml"))}
-MAX_CASE_BYTES = 2**20
+VERSION = 1
+"""Of the case file's format. A file that names none has the first."""
 
 _ENDS = {"duration", "travel", "steps"}
 _REPLACES = {
@@ -36,8 +37,8 @@ def load_case(name: PathLike, **changes: Any) -> Case:
     `load_case("planar", mechanism="gri30.yaml", mixture="CH4:1,O2:2", steps=10_000)`
     """
     changes = {key: entry for key, entry in changes.items() if entry is not None}
+    table = _read(BUILT_IN.get(str(name)) or _case_file(name))
     with located(name):
-        table = _read(BUILT_IN.get(str(name)) or _case_file(name))
         if "base" in table:
             if (base := str(table.pop("base")).lower()) not in BUILT_IN:
                 raise unknown("base case", base, BUILT_IN)
@@ -51,17 +52,17 @@ def load_case(name: PathLike, **changes: Any) -> Case:
 def _case_file(name: PathLike) -> Path:
     if not Path(name).suffix and not Path(name).is_file():
         raise unknown("case", str(name), BUILT_IN)
+    if Path(name).suffix.lower() == ".nc":
+        raise InputError(f"{name} is not a case file. To start from snapshots, give --start.")
     return Path(name)
 
 
 def _read(file: Path) -> dict[str, Any]:
-    if file.stat().st_size > MAX_CASE_BYTES:
-        raise InputError("too large for a case file. To start from snapshots, give --start.")
-    try:
-        table = tomllib.loads(file.read_text(encoding="utf-8-sig"))
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"not a case file in TOML and UTF-8: {error}.") from error
-    table = {key.lower().replace("oxidizer", "oxidiser"): entry for key, entry in table.items()}
+    document = read_toml(file)
+    with located(file):
+        entries = table_entries(document)
+        check_version(entries.pop("version", VERSION), VERSION)
+    table = {key.replace("oxidizer", "oxidiser"): entry for key, entry in entries.items()}
     for key in {"mechanism", "thermo", "start"} & table.keys():
         beside = file.parent / str(table[key])
         if key != "mechanism" or beside.is_file():
@@ -88,8 +89,7 @@ def _validated(table: Mapping[str, Any], from_file: bool) -> Case | None:
         fault = error.errors()[0]
         if from_file and not fault["loc"]:
             return None
-        place = [str(part + 1 if isinstance(part, int) else part) for part in fault["loc"]]
         if fault["type"] == "extra_forbidden":
-            raise unknown("key", place[-1], _TABLES.get(place[0], Case).model_fields) from error
-        cause = fault.get("ctx", {}).get("error") or f"{fault['msg'].lower()}."
-        raise InputError(f"{' '.join(place)}: {cause}" if place else str(cause)) from error
+            known = _TABLES.get(fault["loc"][0], Case).model_fields
+            raise unknown("key", str(fault["loc"][-1]), known) from error
+        raise InputError(first_fault(error)) from error

@@ -13,9 +13,9 @@ from burnfront.detonation.plan import Plan, snapshot_bytes
 from burnfront.detonation.solver import Flow
 from burnfront.errors import InputError
 from burnfront.fields import open_fields
+from burnfront.fields.readers.netcdf import VERSION, VERSION_ATTRIBUTE
 from burnfront.store import atomic_path
 
-FORMAT_VERSION = 1
 _UNITS = {"rho": "kg/m^3", "p": "Pa", "T": "K", "u": "m/s", "v": "m/s"}
 _FORMAT: Any = "NETCDF3_64BIT_OFFSET"
 """It only appends, and counts a record once it is whole; a killed HDF5 writer can lose the file."""
@@ -41,7 +41,7 @@ def _layout(plan: Plan, chemistry: str, count: int) -> xr.Dataset:
         {
             "title": f"Detonation, {case.name} case",
             "source": "burnfront",
-            "burnfront_format": FORMAT_VERSION,
+            VERSION_ATTRIBUTE: VERSION,
             "mechanism": plan.mechanism.name,
             "chemistry": chemistry,
             "case": case.model_dump_json(exclude_none=True),

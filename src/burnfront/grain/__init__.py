@@ -24,7 +24,6 @@ from burnfront.grain.files import (
     grain_from_table,
     grain_to_table,
     read_grain,
-    read_toml,
     shape_named,
     write_grain,
 )
@@ -93,7 +92,6 @@ __all__ = [
     "grain_from_table",
     "grain_to_table",
     "read_grain",
-    "read_toml",
     "shape_named",
     "summarize",
     "write_grain",

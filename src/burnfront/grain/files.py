@@ -1,36 +1,21 @@
 """Grain files: TOML with a `[grain]` table, in which every length carries its unit."""
 
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import tomli_w
 
-from burnfront.errors import InputError, located, unknown
+from burnfront.documents import read_toml, table_entries
+from burnfront.errors import InputError, check_version, located, unknown
 from burnfront.grain.grain import Grain
 from burnfront.grain.shape import SHAPES, Dimensions, Section, Shape
 from burnfront.store import PathLike, write_text
 
-MAX_TOML_BYTES = 2**24
 VERSION = 1
 """Of the grain file's format. A file that names none has the first."""
 _DRAWN = {".dxf": ("custom", "drawing"), ".stl": ("mesh", "mesh")}
 """The shape and the entry that a file of this kind stands for."""
-
-
-def read_toml(path: PathLike) -> dict[str, Any]:
-    """A user's TOML file, with any fault in it as an `InputError` that names the file."""
-    with Path(path).open("rb") as file, located(path):
-        content = file.read(MAX_TOML_BYTES + 1)
-        if len(content) > MAX_TOML_BYTES:
-            raise InputError(f"larger than {MAX_TOML_BYTES >> 20} MiB, the limit.")
-        try:
-            return tomllib.loads(content.decode("utf-8-sig"))
-        except UnicodeDecodeError as error:
-            raise InputError("not UTF-8 text; save it as UTF-8.") from error
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"not valid TOML: {error}.") from error
 
 
 def shape_named(name: object) -> type[Shape]:
@@ -46,9 +31,7 @@ def grain_from_table(table: Mapping[str, Any], folder: Path | None = None) -> Sh
 
     Drawings and meshes that it names are sought from `folder`; without one it may name none.
     """
-    entries = {key.lower(): entry for key, entry in table.items()}
-    if len(entries) < len(table):
-        raise InputError("a key is given twice, in different letter case.")
+    entries = table_entries(table)
     if "shape" not in entries:
         raise InputError(f"no shape is given; add one of {', '.join(SHAPES)}.")
     kind = shape_named(entries.pop("shape"))
@@ -100,13 +83,11 @@ def read_grain(path: PathLike, changes: Mapping[str, Any] | None = None) -> Shap
     if entries := _DRAWN.get(file.suffix.lower()):
         file.stat()
         return grain_from_table({"shape": entries[0], entries[1]: file.name} | changes, file.parent)
-    content = {key.lower(): entry for key, entry in read_toml(path).items()}
-    table, version = content.pop("grain", None), content.pop("version", VERSION)
+    document = read_toml(path)
     with located(path):
-        if type(version) is not int or version > VERSION:
-            raise InputError(
-                f"its format is {version!r}, and this burnfront reads up to {VERSION}; upgrade it."
-            )
+        content = table_entries(document)
+        check_version(content.pop("version", VERSION), VERSION)
+        table = content.pop("grain", None)
         if not isinstance(table, dict):
             raise InputError("a grain file needs one [grain] table.")
         if stray := [key for key, entry in content.items() if not isinstance(entry, dict)]:

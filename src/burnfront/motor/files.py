@@ -5,8 +5,8 @@ from pathlib import Path
 
 import tomli_w
 
+from burnfront.documents import read_toml
 from burnfront.errors import InputError, located
-from burnfront.grain import read_toml
 from burnfront.motor.motor import Motor
 from burnfront.motor.toml_file import motor_from_table, motor_to_table
 from burnfront.store import PathLike, write_text

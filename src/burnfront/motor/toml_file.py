@@ -1,10 +1,11 @@
 """Motor files in TOML, in which every quantity carries its unit."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-from burnfront.errors import InputError, located, unknown
+from burnfront.documents import known_entries, table_entries
+from burnfront.errors import InputError, check_version, located
 from burnfront.grain import Grain, grain_from_table, grain_to_table
 from burnfront.motor.motor import MAX_GRAINS, Motor
 from burnfront.motor.nozzle import Nozzle
@@ -27,15 +28,6 @@ _PARTS: dict[str, type[Part]] = {
 _TEXTS: dict[type[Part], tuple[str, ...]] = {Propellant: ("name",), Hardware: ("maker", "delays")}
 
 
-def _entries(table: object) -> dict[str, Any]:
-    if not isinstance(table, Mapping):
-        raise InputError(f"must be a table of keys and values, not {table!r:.40}.")
-    entries = {str(key).lower(): entry for key, entry in table.items()}
-    if len(entries) < len(table):
-        raise InputError("a key is given twice, in different letter case.")
-    return entries
-
-
 def _listed(entry: object, most: int) -> list[Any]:
     """`[[name]]` tables, or a lone `[name]`."""
     tables = entry if isinstance(entry, list) else [entry]
@@ -44,20 +36,13 @@ def _listed(entry: object, most: int) -> list[Any]:
     return tables
 
 
-def _check_keys(entries: Table, known: Sequence[str]) -> None:
-    for key in entries:
-        if key not in known:
-            raise unknown("key", key, known)
-
-
 def _keys(kind: type[Part]) -> list[str]:
     return [*_TEXTS.get(kind, ()), *(variable.name for variable in kind.variables())]
 
 
 def part_from_table(kind: type[AnyPart], table: object, **given: Any) -> AnyPart:
     """The nozzle, burn law or group of settings that a table describes."""
-    entries = _entries(table)
-    _check_keys(entries, _keys(kind))
+    entries = known_entries(table, "key", _keys(kind))
     if missing := [v.name for v in kind.variables() if v.default is None and v.name not in entries]:
         raise InputError(f"also needs {', '.join(missing)}.")
     values = {v.name: v.parse(entries[v.name]) for v in kind.variables() if v.name in entries}
@@ -77,15 +62,14 @@ def part_to_table(part: Part) -> dict[str, Any]:
 
 def propellant_from_table(table: object) -> Propellant:
     """A `[propellant]` table. A law's keys may stand in it, for its only law or for all."""
-    entries = _entries(table)
-    _check_keys(entries, [*_keys(Propellant), *_keys(BurnLaw), "law"])
+    entries = known_entries(table, "key", [*_keys(Propellant), *_keys(BurnLaw), "law"])
     shared = {key: entries.pop(key) for key in _keys(BurnLaw) if key in entries}
     if "law" not in entries:
         return part_from_table(Propellant, entries, laws=[part_from_table(BurnLaw, shared)])
     laws = []
     for number, law in enumerate(_listed(entries.pop("law"), MAX_LAWS), 1):
         with located(f"law {number}"):
-            laws.append(part_from_table(BurnLaw, shared | _entries(law)))
+            laws.append(part_from_table(BurnLaw, shared | table_entries(law)))
     return part_from_table(Propellant, entries, laws=laws)
 
 
@@ -97,7 +81,7 @@ def propellant_to_table(propellant: Propellant) -> dict[str, Any]:
 
 def _stack(table: object, folder: Path | None) -> list[tuple[Grain, Propellant | None]]:
     """The grains that one `[[grain]]` table stands for."""
-    entries = _entries(table)
+    entries = table_entries(table)
     count, own = entries.pop("count", 1), entries.pop("propellant", None)
     if type(count) is not int or not 1 <= count <= MAX_GRAINS:
         raise InputError(f"count ({count!r:.40}) must be a whole number from 1 to {MAX_GRAINS}.")
@@ -113,13 +97,8 @@ def motor_from_table(table: Table, folder: Path | None = None) -> Motor:
 
     Drawings and meshes are sought from `folder`; without one its grains may name none.
     """
-    entries = _entries(table)
-    version = entries.get("version", VERSION)
-    if type(version) is not int or version > VERSION:
-        raise InputError(
-            f"its format is {version!r:.40}, and this burnfront reads up to {VERSION}; upgrade it."
-        )
-    _check_keys(entries, ["version", "name", "grain", "propellant", *_PARTS])
+    check_version(table_entries(table).get("version", VERSION), VERSION)
+    entries = known_entries(table, "key", ["version", "name", "grain", "propellant", *_PARTS])
     for key, heading in (("grain", "[grain]"), ("propellant", "propellant"), ("nozzle", "nozzle")):
         if key not in entries:
             raise InputError(f"a motor file needs a [{heading}] table.")

@@ -1,5 +1,8 @@
 """Libraries that are installed only on request."""
 
+import json
+import shlex
+import sys
 from importlib import import_module
 from types import ModuleType
 
@@ -12,6 +15,23 @@ def require(module: str, extra: str) -> ModuleType:
         return import_module(module)
     except ModuleNotFoundError as error:
         raise BurnfrontError(
-            f"this needs {error.name}, which is not installed; add it with "
-            f"`pip install 'burnfront[{extra}]'`, or `uv sync --extra {extra}` in a checkout."
+            f"this needs {error.name}, which is not installed; add the extra `{extra}` with "
+            f"`{_install_command(extra)}`."
         ) from error
+
+
+def _install_command(extra: str) -> str:
+    """Installs from where this copy came: on PyPI, the name would find another package or none."""
+    from importlib.metadata import distribution
+
+    installed = distribution("burnfront")
+    origin = json.loads(installed.read_text("direct_url.json") or "{}")
+    source = [f".[{extra}]"]  # in a checkout
+    if url := origin.get("url"):
+        if history := origin.get("vcs_info"):
+            url = f"{history['vcs']}+{url}@{history['commit_id']}"
+        editable = ["-e"] if origin.get("dir_info", {}).get("editable") else []
+        source = [*editable, f"burnfront[{extra}] @ {url}"]
+    if (installed.read_text("INSTALLER") or "").strip() == "uv":  # its environments have no pip
+        return shlex.join(["uv", "pip", "install", "--python", sys.executable, *source])
+    return shlex.join([sys.executable, "-m", "pip", "install", *source])

@@ -10,6 +10,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from burnfront.documents import first_fault
 from burnfront.errors import BurnfrontError, BurnfrontWarning
 
 _notices: ContextVar[list[str] | None] = ContextVar("notices", default=None)
@@ -60,8 +61,7 @@ def _message(error: Exception) -> str:
     if isinstance(error, BurnfrontError):
         return str(error)
     if isinstance(error, ValidationError):
-        fault = error.errors()[0]
-        return f"{' '.join(map(str, fault['loc']))}: {fault['msg'].lower()}."
+        return first_fault(error)
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}."
     if isinstance(error, MemoryError):

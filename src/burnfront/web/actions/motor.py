@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from burnfront import motor as ballistics
+from burnfront.documents import read_toml
 from burnfront.errors import InputError
-from burnfront.grain import GrainBurnBack, Section, read_toml
+from burnfront.grain import GrainBurnBack, Section
 from burnfront.grain.digest import figures
 from burnfront.motor import digest
 from burnfront.motor import export as exporting
