@@ -113,6 +113,8 @@ def reads_fields(command: Callable[..., None]) -> Callable[..., None]:
 def check_data_kept(outputs: Iterable[Path | None]) -> None:
     """Refuse to put a model or a report in the place of any other kind of file, such as data."""
     for path in filter(None, outputs):
+        if path.is_dir():
+            raise InputError(f"{path} is a folder; name a file to write.")
         if path.is_file():
             with path.open("rb") as file:
                 head = file.read(64).lower()
