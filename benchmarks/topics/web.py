@@ -19,9 +19,10 @@ from benchmarks.harness import Row, Settings
 _SIDE, _SNAPSHOTS = 1000, 9
 _SLIDE = """async ([label, watched, values]) => {
     const slider = document.querySelector(`[aria-label="${label}"]`), seconds = [];
+    const shown = document.querySelector(watched);
     for (const value of values) {
         const changed = new Promise((done) =>
-            new MutationObserver(done).observe(document.querySelector(watched), { childList: true }));
+            new MutationObserver(done).observe(shown, { childList: true }));
         const started = performance.now();
         slider.value = value;
         slider.dispatchEvent(new Event("input"));

@@ -43,14 +43,15 @@ class Source(BaseModel, frozen=True, extra="forbid"):
         if self.group and ".." in Path(self.group).parts:
             raise InputError(f"{self.group!r} is no name of a group or a region.")
 
-    def open(self, folder: Folder) -> xr.Dataset:
-        """The same object while the path is unchanged, so that a mesh is laid out only once."""
-        place = folder.path(self.path)
-        return _opened(self, folder, place.stat().st_mtime_ns if place.exists() else 0)
+    def open(self, folder: Folder, *, afresh: bool = False) -> xr.Dataset:
+        """The same object each time, until it is opened `afresh` to see what a solver has added."""
+        if afresh:
+            _opened.cache_clear()
+        return _opened(self, folder)
 
 
 @lru_cache(maxsize=4)
-def _opened(source: Source, folder: Folder, edited: int) -> xr.Dataset:
+def _opened(source: Source, folder: Folder) -> xr.Dataset:
     source.check(folder)
     with located("operating pressure"):
         pressure = source.operating_pressure

@@ -1,10 +1,11 @@
 """A motor as the page edits it: a motor file's tables, with every value present and in SI."""
 
+import re
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Any
 
-from burnfront.errors import located
+from burnfront.errors import InputError
 from burnfront.grain import Grain, Variable, grain_from_table, shape_named
 from burnfront.motor import (
     BurnLaw,
@@ -63,11 +64,21 @@ def motor_of(document: Document, folder: Folder) -> Motor:
     table = document | {
         key: _with_units(document[key], kind.variables()) for key, kind in PARTS.items()
     }
-    table["propellant"], table["grain"] = _propellant_table(document["propellant"]), []
-    for number, grain in enumerate(document["grain"], 1):
-        with located(f"grain {number}"):
-            table["grain"].append(_grain_table(grain, folder))
-    return motor_from_table(table, folder.root)
+    table["propellant"] = _propellant_table(document["propellant"])
+    table["grain"] = [_grain_table(grain, folder) for grain in document["grain"]]
+    try:
+        return motor_from_table(table, folder.root)
+    except InputError as error:
+        # A file's faults count its tables, while alerts and the page count along the stack.
+        numbered = re.sub(
+            r"^grain (\d+):", lambda n: f"grain {firsts(document, int(n[1]))[-1] + 1}:", str(error)
+        )
+        raise InputError(numbered) from error
+
+
+def firsts(document: Document, entries: int) -> list[int]:
+    """Where in the stack each of the first few entries of `grain` begins, from 0."""
+    return list(accumulate((each["count"] for each in document["grain"][: entries - 1]), initial=0))
 
 
 def grain_of(document: Document, folder: Folder) -> Grain:

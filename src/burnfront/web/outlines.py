@@ -6,15 +6,16 @@ from typing import Any
 import contourpy
 import numpy as np
 
-from burnfront.grain import Grain, GrainBurnBack, Section, fronts
+from burnfront.grain import Grain, GrainBurnBack, Section
 from burnfront.grain.arrays import Floats
-from burnfront.grain.plane.fronts import port_loops
+from burnfront.grain.plane.fronts import front_paths, port_loops
 from burnfront.grain.plane.outline import flatten
+from burnfront.grain.plane.sweep import PlaneSweep
 
 FRONTS = 12
 _STATIONS, _DEPTHS, _FRAMES = 24, 33, 4 * FRONTS
 _PLACES = (0.2, 0.5, 0.8)
-_ARC_STEP = np.radians(4)
+_ARC_STEP = np.radians(6)
 
 
 def _short(lines: list[Floats]) -> list[Floats]:
@@ -37,7 +38,11 @@ def section(shape: Section, burnout: float) -> dict[str, Any]:
     """As `port`, with evenly spaced fronts."""
     drawn = port(shape)
     depths = np.linspace(0, burnout, FRONTS + 1)[1:-1]
-    return drawn | {"fronts": _short(fronts(shape, depths)) if drawn["port"] else []}
+    if not drawn["port"]:
+        return drawn | {"fronts": []}
+    sweep = PlaneSweep(shape, use_symmetry=False)
+    paths = (path for depth in depths for path in front_paths(sweep, depth))
+    return drawn | {"fronts": _short([flatten(path, _ARC_STEP, closed=False) for path in paths])}
 
 
 @lru_cache(maxsize=32)

@@ -10,6 +10,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 _MOST_BYTES = 2**24
+_SECTION_OF_A_FILE = r"""([^\s'"\[{,]{1,250})/[^/\s]"""
 _XML_INDEXES = (".pvd", ".vtm", ".pvtu", ".pvti", ".pvtr", ".pvts")
 
 
@@ -30,12 +31,12 @@ def _texts_of(file: Path) -> Iterator[str]:
     if ending in _XML_INDEXES:
         for element in ElementTree.parse(file).iter():
             yield from element.attrib.values()
-    elif ending in (".json", ".series"):
+    elif ending == ".series" or file.name == "info.json":
         yield from _strings(json.loads(file.read_bytes()))
     elif ending == ".toml":
         yield from _strings(tomllib.loads(_head(file)))
     elif ending in (".yaml", ".yml"):  # a mechanism takes sections from others, as FILE/SECTION
-        yield from re.findall(r"""([^\s'"\[{,]+)/[^/\s]+""", _head(file))
+        yield from map(os.path.expanduser, re.findall(_SECTION_OF_A_FILE, _head(file)))
     elif file.name == "Header":  # AMReX lists each level's header, less its ending
         yield from (f"{word}_H" for word in _head(file).split())
     elif file.name == "Cell_H":

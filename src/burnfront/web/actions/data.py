@@ -36,7 +36,7 @@ def catalogue(bench: Bench) -> dict[str, Any]:
 
 
 def _description(bench: Bench, source: Source) -> dict[str, Any]:
-    data = source.open(bench.folder)
+    data = source.open(bench.folder, afresh=True)
     view, cells = ScreenView(data), set(data["T"].dims) - {"time"}
     fields = {str(name): f for name, f in data.data_vars.items() if cells <= set(f.dims)}
     axes = axes_of(data)

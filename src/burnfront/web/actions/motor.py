@@ -4,8 +4,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-import numpy as np
-
 from burnfront import motor as ballistics
 from burnfront.documents import read_toml
 from burnfront.errors import InputError
@@ -16,7 +14,7 @@ from burnfront.motor import export as exporting
 from burnfront.motor.quantities import System
 from burnfront.web import forms, outlines, starters
 from burnfront.web.bench import Bench
-from burnfront.web.documents import Document, motor_document, motor_of
+from burnfront.web.documents import Document, firsts, motor_document, motor_of
 from burnfront.web.outcomes import Binary, download
 
 if TYPE_CHECKING:
@@ -32,7 +30,6 @@ def catalogue(bench: Bench) -> dict[str, Any]:
 def simulate(bench: Bench, motor: Document, system: System) -> dict[str, Any]:
     """The firing, with a drawing of each of the document's grains."""
     firing = ballistics.simulate(motor_of(motor, bench.folder))
-    firsts = np.cumsum([0, *(grain["count"] for grain in motor["grain"][:-1])])
     rows = digest.firing_rows(firing, system)
     return {
         "curves": {name: getattr(firing, name) for name in ballistics.CURVES},
@@ -40,7 +37,7 @@ def simulate(bench: Bench, motor: Document, system: System) -> dict[str, Any]:
         "rows": dict(zip(["designation", *ballistics.FIGURES], rows, strict=True)),
         "alerts": [alert.message(system) for alert in firing.alerts],
         "depths": firing.grain_depth.round(7),
-        "grains": [_drawn(firing.burns[first]) for first in firsts],
+        "grains": [_drawn(firing.burns[first]) for first in firsts(motor, len(motor["grain"]))],
     }
 
 

@@ -33,8 +33,8 @@ class _Spending:
 
 def _spending(family: Family, start: Floats) -> _Spending:
     if family == Family(Star):
-        return _Spending(161, 3000)
-    return _Spending(65, 3000) if family.are_prisms(start[None]) else _Spending(13, 300)
+        return _Spending(161, 2000)
+    return _Spending(65, 2000) if family.are_prisms(start[None]) else _Spending(13, 300)
 
 
 def _subject(grain: Grain) -> Shape | Grain:

@@ -55,7 +55,7 @@ def check(bench: Bench, model: str, source: Source) -> str:
         from burnfront.surrogate import checking, verdict
 
         trained = bench.jobs.product(model, _MODEL)
-        job.product = found = checking.check(trained, [source.open(bench.folder)])
+        job.product = found = checking.check(trained, [source.open(bench.folder, afresh=True)])
         return {"verdict": verdict.verdict(found), "findings": verdict.findings(found)}
 
     return bench.jobs.start(_CHECK, work)

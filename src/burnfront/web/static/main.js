@@ -28,7 +28,10 @@ const show = guarded(async () => {
   await shown?.();
 });
 
-const drop = guarded(async (files) => {
+const drop = guarded(async ({ files: [...files], items }) => {
+  if ([...items].some((item) => item.webkitGetAsEntry()?.isDirectory)) {
+    throw new Error("A folder cannot be dropped; put it under the workbench's folder, and open it from there.");
+  }
   const { dropped } = await view(wanted());
   for (const path of await Promise.all(files.map(upload))) await dropped(path);
 });
@@ -38,7 +41,7 @@ for (const kind of ["dragover", "dragleave", "drop"]) {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     document.body.classList.toggle("dropping", kind === "dragover");
-    if (kind === "drop") drop([...event.dataTransfer.files]);
+    if (kind === "drop") drop(event.dataTransfer);
   });
 }
 addEventListener("hashchange", show);

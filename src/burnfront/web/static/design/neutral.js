@@ -1,7 +1,7 @@
 // The selected grain among its neighbours, and the nearest of them that burns neutrally.
 
 import { Form } from "../motor/fields.js";
-import { catalogue, live, replaceGrain, reshown, selectedGrain, state, undo, unitOf } from "../motor/model.js";
+import { catalogue, live, numbersOf, replaceGrain, reshown, selectedGrain, state, undo, unitOf } from "../motor/model.js";
 import { shapeButton } from "../motor/shapes.js";
 import { fill, h } from "../shared/dom.js";
 import { jobSlot } from "../shared/jobs.js";
@@ -107,8 +107,8 @@ export function build() {
   const choose = (index) => ((state.selected = index), reshown());
   fill(panel,
     h("section.group", { "aria-label": "The grain" },
-      state.motor.grain.length > 1 && labelled("Grain", select(state.motor.grain.map((_, i) => [i, i + 1]), state.selected, choose)),
-      shapeButton("design-shape"), form.controls(`grain ${state.selected + 1}`, grain, fields())),
+      state.motor.grain.length > 1 && labelled("Grain", select(state.motor.grain.map((_, i) => [i, numbersOf(state.motor, i).text]), state.selected, choose, { id: "design-grain" })),
+      shapeButton("design-shape"), form.controls(`grain ${numbersOf(state.motor, state.selected).first}`, grain, fields())),
     known && group("What counts as neutral",
       setting("limit", "most σ of the area", "fraction", design, "limit", remap, { unit: { name: "%", size: 1 } }),
       setting("slivers", "most slivers", "share", design, "slivers", remap),

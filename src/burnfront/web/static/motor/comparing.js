@@ -6,7 +6,7 @@ import { guarded, notify } from "../shared/messages.js";
 import { call, latest } from "../shared/server.js";
 import { button, card, swatch, table } from "../shared/widgets.js";
 import { baseName } from "./files.js";
-import { catalogue, live, replaceMotor, reshown, state } from "./model.js";
+import { catalogue, live, replaceMotor, reshown, state, typeset } from "./model.js";
 
 const PIN_STYLES = [[1, "7 4"], [2, "2 3"], [5, "10 3 2 3"]]
   .map(([place, dash]) => ({ colour: catalogue.colours[place], dash }));
@@ -52,7 +52,7 @@ function pinHeading(each) {
 export function show() {
   fill(figures, table(pins().length > 0 && ["Figure", "This design", ...pins().map(pinHeading)],
     Object.entries(live.result.rows).map(([name, row]) =>
-      [...row, ...pins().map((each) => pinned.get(each).rows[name][1])].map((text) => text.replace("^2", "²")))));
+      [...row, ...pins().map((each) => pinned.get(each).rows[name][1])].map(typeset))));
   figures.className = pins().length ? "" : "columns";
   fireCard.hidden = !state.fire;
   if (state.fire && measured) {

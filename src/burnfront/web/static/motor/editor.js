@@ -5,14 +5,15 @@ import { sentence } from "../shared/messages.js";
 import { short } from "../shared/numbers.js";
 import { button, folding, group, labelled, select, textInput } from "../shared/widgets.js";
 import { Form } from "./fields.js";
-import { catalogue, reshown, restructure, selectedGrain, setValue, state, unitOf } from "./model.js";
+import { catalogue, numbersOf, reshown, restructure, selectedGrain, setValue, state, unitOf } from "./model.js";
 import { shapeButton } from "./shapes.js";
 
 const COUNT = { name: "count", kind: "count", label: "count", low: 1, description: "equal grains in a row" };
 const SLIDING = ["throat_diameter", "exit_diameter", "efficiency", "rate", "exponent"];
 const { parts, shapes } = catalogue;
 
-export const element = h("aside", { "aria-label": "The motor's parts" });
+const [stack, rest] = [h("div"), h("div")];
+export const element = h("aside", { "aria-label": "The motor's parts" }, stack, rest);
 export let form;
 
 const fold = (title, ...body) => folding(title, state.opened, body);
@@ -23,23 +24,29 @@ const text = (label, table, name, id) =>
 const choice = (label, table, name, options) =>
   labelled(label, select(options, table[name], (value) => setValue(table, name, value), { id: name }));
 
-function stack() {
+let stackShown = "";
+
+/** Buttons are made again only when they change, so that none vanishes under a press. */
+export function showStack() {
   const { selected, motor: { grain: grains } } = state;
+  const key = JSON.stringify([selected, grains.map(({ shape, count }) => [shape, count])]);
+  if (key === stackShown) return;
+  stackShown = key;
   const choose = (index) => {
     state.selected = index;
     reshown();
   };
   const tool = (label, id, disabled, change) =>
-    button(label, () => restructure(change), { id, disabled, kind: "small" });
-  const move = (by) => () => grains.splice((state.selected += by), 0, ...grains.splice(selected, 1));
-  return group("Grains, forward first",
-    h(".chips", grains.map((grain, i) => button(`${i + 1} · ${sentence(shapes[grain.shape].label)}`,
+    button(label, () => restructure(({ grain }) => change(grain)), { id, disabled, kind: "small" });
+  const move = (by) => (grains) => grains.splice((state.selected += by), 0, ...grains.splice(selected, 1));
+  fill(stack, group("Grains, forward first",
+    h(".chips", grains.map((grain, i) => button(`${numbersOf(state.motor, i).text} · ${sentence(shapes[grain.shape].label)}`,
       () => choose(i), { id: `grain-${i + 1}`, "aria-pressed": String(i === selected) }))),
     h(".buttons",
-      tool("Add", "add", false, () => grains.splice(++state.selected, 0, structuredClone(grains[selected]))),
-      tool("Remove", "remove", grains.length === 1, () => grains.splice(selected, 1)),
+      tool("Add", "add", false, (grains) => grains.splice(++state.selected, 0, structuredClone(grains[selected]))),
+      tool("Remove", "remove", grains.length === 1, (grains) => grains.splice(selected, 1)),
       tool("Move forward", "forward", selected === 0, move(-1)),
-      tool("Move aft", "aft", selected === grains.length - 1, move(1))));
+      tool("Move aft", "aft", selected === grains.length - 1, move(1)))));
 }
 
 function wall(grain) {
@@ -53,7 +60,7 @@ function wall(grain) {
 }
 
 function grainControls() {
-  const [grain, place] = [selectedGrain(), `grain ${state.selected + 1}`];
+  const [grain, place] = [selectedGrain(), `grain ${numbersOf(state.motor, state.selected).first}`];
   const [length, ...ends] = parts.grain;
   const ownPropellant = () => restructure((motor) =>
     (grain.propellant = grain.propellant ? undefined : structuredClone(motor.propellant)));
@@ -95,7 +102,8 @@ export function build() {
   form = new Form();
   const { motor } = state;
   const part = (name) => controls(name, motor[name], parts[name]);
-  fill(element, stack(), grainControls(),
+  showStack();
+  fill(rest, grainControls(),
     fold("Nozzle", part("nozzle")),
     fold("Propellant", propellant("propellant", motor.propellant)),
     fold("Options", part("options")),

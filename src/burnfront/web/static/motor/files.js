@@ -30,7 +30,7 @@ export async function readOrAsk(path, fields, use) {
 async function openMotor(path) {
   const motor = await call("motor/read", { path });
   if (!motor) return readGrain(path, {});
-  state.selected = 0;
+  [state.selected, state.fire] = [0, null];
   state.file = { path, text: JSON.stringify(motor), ours: false };
   replaceMotor(motor);
 }

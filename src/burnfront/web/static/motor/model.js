@@ -23,11 +23,23 @@ export const on = (kind, listener) => listeners[kind].push(listener);
 
 export const selectedGrain = () => state.motor.grain[state.selected];
 
+/** Grains are numbered along the stack, so one entry of three grains is "2–4". */
+export function numbersOf(motor, index) {
+  const first = motor.grain.slice(0, index).reduce((sum, { count }) => sum + count, 1);
+  const { count } = motor.grain[index];
+  return { first, text: count > 1 ? `${first}–${first + count - 1}` : `${first}` };
+}
+
+const SIGNS = { "^2": "²", "^3": "³", "*": "·", degR: "°R" };
+
+/** Units as they are printed, not as they are typed. */
+export const typeset = (text) => text.replace(/\^[23]|\*|degR/g, (sign) => SIGNS[sign]);
+
 export function unitOf(kind) {
   if (kind === "share") return { name: "%", size: 0.01, si: "" };
   const units = catalogue.units[kind] ?? catalogue.units.fraction;
   const { name, size } = units[state.system];
-  return { name: name.replace("^2", "²").replace("^3", "³"), size, si: units.si };
+  return { name: typeset(name), size, si: units.si };
 }
 
 export function axisLabel(label, kind) {
@@ -41,6 +53,7 @@ async function simulate(motor) {
 }
 
 export const recompute = latest(async () => {
+  document.body.classList.add("computing");
   try {
     await simulate(structuredClone(state.motor));
     live.fault = null;
@@ -48,6 +61,7 @@ export const recompute = latest(async () => {
     live.fault = error.message;
     if (!live.result) await simulate(state.good).catch(() => {});
   }
+  document.body.classList.remove("computing");
   announce("result");
 });
 

@@ -5,7 +5,7 @@ import { guarded } from "../shared/messages.js";
 import { percent, roundStep, short } from "../shared/numbers.js";
 import { call, latest } from "../shared/server.js";
 import { card, segments, select } from "../shared/widgets.js";
-import { live, state, unitOf } from "./model.js";
+import { live, numbersOf, state, unitOf } from "./model.js";
 
 const [picture, caption, tools] = [h(".picture"), h("p.facts"), h(".tools")];
 export const element = card(".section", "Grain", tools, picture, caption);
@@ -39,16 +39,16 @@ function drawing(left, width, radius, label, ...shapes) {
 function drawSection({ radius, port, support, fronts }) {
   const d = pathOf(port, true);
   const [flame, burnt] = [svg("path.flame", { d }), svg("path.port", { d })];
+  const face = svg("g", svg("circle.propellant", { r: radius }), svg("path.fronts", { d: pathOf(fronts, false) }),
+    svg("g", { "clip-path": "url(#case)" }, flame, burnt));
   burnTo = () => {
+    face.style.visibility = depth < drawn().burnout * (1 - 1e-4) ? "" : "hidden";
     burnt.setAttribute("stroke-width", 2 * depth);
     flame.setAttribute("stroke-width", 2 * depth + radius / 28);
   };
   fill(picture, drawing(-radius, 2 * radius, radius, "The cross-section and its burning fronts",
     svg("clipPath", { id: "case" }, svg("circle", { r: radius })),
-    svg("circle.propellant", { r: radius }),
-    svg("path.fronts", { d: pathOf(fronts, false) }),
-    svg("g", { "clip-path": "url(#case)" }, flame, burnt),
-    svg("path.ghost", { d }), svg("circle.inert", { r: support }), svg("circle.case", { r: radius })));
+    face, svg("path.ghost", { d }), svg("circle.inert", { r: support }), svg("circle.case", { r: radius })));
 }
 
 function drawCut({ at, outline, left }) {
@@ -95,7 +95,7 @@ export function show() {
   const { section, web, sliver_fraction: slivers, neutrality } = drawn();
   const [key, isFlat] = [JSON.stringify(grain()), state.picture === "section"];
   const cuts = isFlat && !section && solid.key === key && solid.cuts;
-  fill(element.querySelector("h2"), `Grain ${index() + 1}`);
+  fill(element.querySelector("h2"), `Grain${grain().count > 1 ? "s" : ""} ${numbersOf(state.good, index()).text}`);
   fill(tools,
     cuts && select(cuts.map(({ at }, i) => [i, at === null ? "lengthwise" : `at ${length(at)}`]),
       cutIndex, setting((i) => (cutIndex = i)), { id: "cut", "aria-label": "Cut" }),
@@ -114,6 +114,6 @@ export function show() {
 
 /** `depths` has one for every grain of the stack [m]. */
 export function showDepths(depths) {
-  depth = depths[state.good.grain.slice(0, index()).reduce((sum, { count }) => sum + count, 0)];
+  depth = depths[numbersOf(state.good, index()).first - 1];
   burnTo();
 }

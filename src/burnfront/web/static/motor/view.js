@@ -7,7 +7,7 @@ import * as comparing from "./comparing.js";
 import * as curves from "./curves.js";
 import * as editor from "./editor.js";
 import { chooseAndOpen, DRAWINGS, EXPORTS, fileName, isSaved, LOGS, MOTORS, open, save } from "./files.js";
-import { catalogue, live, on, recompute, redo, replaceMotor, reshown, setValue, state, undo } from "./model.js";
+import { catalogue, live, on, recompute, redo, replaceMotor, reshown, setValue, state, typeset, undo } from "./model.js";
 import * as section from "./section.js";
 import * as timeline from "./timeline.js";
 
@@ -15,12 +15,12 @@ const HEADLINES = ["designation", "total_impulse", "burn_time", "peak_pressure",
 
 const name = textInput("", (text) => setValue(state.motor, "name", text), { class: "title", "aria-label": "Motor's name" });
 const [undoer, redoer] = [button("Undo", undo), button("Redo", redo)];
-const [headlines, alerts, command] = [h("dl.headlines"), h("ul.alerts"), commandCard()];
+const [headlines, alerts, command] = [h("dl.headlines", h("div", h("dt", "Calculating…"), "The first time, this compiles for a minute or so.")), h("ul.alerts"), commandCard()];
 const results = h(".results", headlines, h(".pair", section.element, curves.element, timeline.element,
   h("section.card.notices", { tabindex: 0, "aria-label": "Alerts" }, alerts)));
 
 function begin() {
-  state.file = null;
+  state.file = state.fire = null;
   replaceMotor(catalogue.first);
 }
 
@@ -61,10 +61,11 @@ const updateComparisons = comparing.updater(showCurves);
 
 function showResult() {
   const fault = editor.form.markFault();
+  editor.showStack();
   [undoer.disabled, redoer.disabled] = [!state.past.length, !state.future.length];
   results.classList.toggle("stale", Boolean(fault));
   fill(alerts, fault && h("li.error", `${fault} `, live.result && h("b", "Showing the last good result.")),
-    live.result?.alerts.map((text) => h("li", sentence(text).replaceAll("^2", "²"))));
+    live.result?.alerts.map((text) => h("li", typeset(sentence(text)))));
   if (!alerts.children.length) fill(alerts, h("li.none", "The firing stays within all of its limits."));
   showCommand();
   if (!live.result) return;

@@ -73,7 +73,7 @@ function draw(frame) {
     ({ title: label, values: own, range, colours, heights: { label, values: own, range } });
   const range = fit?.edges[fit.features.indexOf(field)] ?? rangeOf(values.field);
   const ofField = scaled(fieldLabel(field), values.field, range, catalogue.scales.field);
-  grid.className = `panels ${!fit ? "single" : frame.aspect && frame.aspect < 0.55 ? "wide" : "square"}`;
+  grid.className = `panels ${!fit ? "single" : (frame.aspect ?? 0) < 0.55 ? "wide" : "square"}`;
   panels.regime.element.hidden = panels.distance.element.hidden = census.hidden = !fit;
   panels.field.show(frame, ofField);
   if (fit) {
@@ -86,6 +86,8 @@ function draw(frame) {
   }
   fill(clock, [frame.moment, frame.cut].filter(Boolean).join(", "));
   slider.ariaValueText = frame.moment;
+  slicer.hidden = !(state.data.extent && frame.cut);
+  fill(slicer, !slicer.hidden && slicing(state.data.extent, frame.cut));
 }
 
 const refresh = latest(async () => {
@@ -116,8 +118,9 @@ async function advance(own) {
   }
 }
 
-function slicing({ extent }) {
-  const { axis, position } = state.plane ?? { axis: "z" };
+/** Until the user chooses, the slice is the one that the server's `cut` names, as "z = 2 m". */
+function slicing(extent, cut) {
+  const { axis, position } = state.plane ?? { axis: cut[0] };
   const [low, high] = extent[axis];
   return [
     select(["x", "y", "z"].map((name) => [name, `Slice across ${name}`]), axis,
@@ -134,8 +137,6 @@ export function show() {
   const { data } = state;
   slider.max = data.moments.length - 1;
   slider.hidden = player.hidden = data.moments.length < 2;
-  slicer.hidden = !data.extent;
-  fill(slicer, data.extent && slicing(data));
   fill(chooser, select(Object.keys(data.fields).map((name) => [name, fieldLabel(name)]), state.field,
     (field) => change({ field }), { id: "field", "aria-label": "Field" }));
   go(state.snapshot);

@@ -33,7 +33,7 @@ const training = step("train", "Training", (surrogate) => {
 });
 const fitting = step("fit", "Finding regimes", (fit) => {
   for (const later of [training, checking]) later.clear();
-  change({ fit, names: {}, chosen: 0, surrogate: null, check: null });
+  change({ fit, names: {}, chosen: fit.sizes.indexOf(Math.min(...fit.sizes)), surrogate: null, check: null });
 });
 const opening = step("data", "Getting the data", (data) => {
   for (const later of [fitting, training, checking]) later.clear();
@@ -82,16 +82,19 @@ const dataStep = () => group("1 · Data",
   opening.element);
 
 function regimeStep() {
-  const { data, clusters, features } = state;
-  const chosen = features ?? state.fit?.features ?? data.usual;
+  const { data, clusters } = state;
+  const chosen = () => state.features ?? state.fit?.features ?? data.usual;
   const toggle = (name) => (on) =>
-    change({ features: Object.keys(data.fields).filter((each) => (each === name ? on : chosen.includes(each))) });
+    (state.features = Object.keys(data.fields).filter((each) => (each === name ? on : chosen().includes(each))));
+  function fit() {
+    if (!chosen().length) throw new Error("Choose at least one feature.");
+    fitting.start("regimes/fit", { source: data.source, clusters, features: state.features });
+  }
   return group("2 · Regimes",
     h("fieldset.choices", h("legend", "Features"), Object.keys(data.fields).map((name, i) =>
-      checkbox(name, chosen.includes(name), toggle(name), { id: `feature-${i}` }))),
+      checkbox(name, chosen().includes(name), toggle(name), { id: `feature-${i}`, title: name }))),
     labelled("Number of regimes", select(COUNTS, clusters, setter("clusters"), { id: "clusters" })),
-    button("Find regimes", () => fitting.start("regimes/fit", { source: data.source, clusters, features }),
-      { id: "fit", kind: state.fit ? "wide" : "primary", disabled: !chosen.length }),
+    button("Find regimes", fit, { id: "fit", kind: state.fit ? "wide" : "primary" }),
     fitting.element);
 }
 

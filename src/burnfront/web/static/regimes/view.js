@@ -42,7 +42,7 @@ function showVerdict({ surrogate, check }) {
   const isQuick = Object.keys(surrogate.asked.effort).length > 0;
   fill(verdict,
     h("p.hint", trained, isQuick && " A quick trial shows the steps; an accurate model needs the full effort."),
-    check && [h("p", h("b", check.verdict)), table(null, check.findings.map(({ topic, text }) => [topic, text]))]);
+    check && [h("p", check.verdict.split(/(?<=^[^:]*:)/).map((part, i) => (i ? part : h("b", part)))), table(null, check.findings.map(({ topic, text }) => [topic, text]))]);
 }
 
 function show() {

@@ -15,7 +15,7 @@ function scale({ range, log }, from, to) {
 }
 
 function marks({ range, log, whole }, most) {
-  const all = ticks(log ? range.map(Math.log10) : range, Math.max(most, 2));
+  const all = ticks(log ? range.map(Math.log10) : range, Math.max(most, log ? 2 : 3.5));
   const kept = log || whole ? all.filter(Number.isInteger) : all;
   return log ? kept.map((power) => 10 ** power) : kept;
 }

@@ -69,7 +69,7 @@ export function numberField({ id, label, description, unit = PLAIN, whole, span,
 
   function refresh() {
     const value = get();
-    box.value = value == null ? "" : short(value / unit.size, 6);
+    box.value = value == null ? "" : short(value / unit.size, 5);
     if (!slider) return;
     const [low, high] = span(value).map((end) => end / unit.size);
     const step = whole ? 1 : roundStep((high - low) / 500 || 1);

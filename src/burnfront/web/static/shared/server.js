@@ -17,8 +17,9 @@ async function send(address, body) {
 
 /** An outcome's value. Its notices are shown, and its error is thrown. */
 export function unwrap({ value, error, notices }) {
-  for (const notice of notices) notify(notice);
-  if (error) throw new Error(error);
+  const shortened = (text) => text.replaceAll(`${session.folder}/`, "");
+  for (const notice of notices) notify(shortened(notice));
+  if (error) throw new Error(shortened(error));
   return value;
 }
 

@@ -31,7 +31,7 @@ export const textInput = (value, changed, properties = {}) =>
 export const checkbox = (label, checked, changed, properties = {}) =>
   h("label.check", h("input", {
     type: "checkbox", checked, onchange: guarded((e) => changed(e.target.checked)), ...properties,
-  }), label);
+  }), h("span", label));
 
 export const labelled = (label, control) => h("label.row", h("span", label), control);
 
