@@ -199,10 +199,10 @@ class _DesignFile:
         rows["neutrality"] = neutrality
         for name in FIGURES[1:]:
             rows[name] = self.values(name) if ours else np.nan
-        reason = self.column("reason") if ours else None
-        rows["reason"] = reason[0].astype(str).fillna("").to_numpy() if reason else ""
         if ours and CURVE_COLUMNS[0] in self.frame:
             rows = rows.assign(**{name: self.values(name) for name in CURVE_COLUMNS})
+        reason = self.column("reason") if ours else None
+        rows["reason"] = reason[0].astype(str).fillna("").to_numpy() if reason else ""
         return rows.astype(dict.fromkeys(FIGURES, float))
 
     def holds_bare_metres(self, space: DesignSpace) -> bool:

@@ -17,7 +17,7 @@ _STALLED, _WORTH_ANOTHER, _PATIENCE = 0.99, 0.9, 6
 """Ratios of the cost after to before, and the strides in which to catch up with a rival."""
 _COARSE_IN_FINE = 0.5
 _CONVERGED = 3e-4
-_LATTICE_TRIES, _LATTICE_MOVES, _MOST_NEIGHBOURS = 6, 4, 3**8
+_TRIES, _SOLID_TRIES, _LATTICE_MOVES, _MOST_NEIGHBOURS = 16, 4, 4, 3**8
 
 
 class Descent:
@@ -70,6 +70,7 @@ class Descent:
         moving = space.free & ~space.whole
         span = (space.high - space.low)[moving]
         moves = np.array([*product((0, -1, 1), repeat=int(moving.sum()))])[:_MOST_NEIGHBOURS]
+        tries = _SOLID_TRIES if space.has_solids else _TRIES
         slopes, best = self._slopes(trial), None
         for _ in range(_LATTICE_MOVES):
             designs = np.tile(trial.design, (len(moves), 1))
@@ -79,7 +80,7 @@ class Descent:
             nearest, designs = designs[0], np.unique(designs, axis=0)
             shifts = (designs - trial.design)[:, moving] / span
             likely = penalised(*self._split(self._vector(trial) + shifts @ slopes))
-            chosen = np.vstack([nearest, designs[np.argsort(likely)[:_LATTICE_TRIES]]])
+            chosen = np.vstack([nearest, designs[np.argsort(likely)[:tries]]])
             found = self.judge.possible(space, chosen) or self.judge.possible(space, designs[:64])
             winner = min([*filter(None, [best]), *found], key=self._rank, default=None)
             if winner is best or winner is None:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,7 +22,7 @@ BUDGET = 4500
 """Burn-backs of prisms that a search of unit effort may spend before it rounds its designs."""
 _SPARE_ENDS = 2
 _TRADE_LEVELS = np.array([0.15, 0.35, 0.6, 0.85])
-_RELAXED_SHARE = 0.15
+_RELAXED_SHARE, _BISECTIONS = 0.15, 5
 
 
 def optimize(
@@ -71,12 +72,18 @@ def _varied(brief: Brief, ranked: Sequence[Trial], most: int) -> list[Trial]:
 
 def _finished(judge: Judge, limits: Sequence[Limit], ends: Sequence[Trial]) -> list[Trial]:
     """The best distinct ends as machinable designs, best first."""
-    brief, descent, finished = judge.brief, Descent(judge, limits, fine=True), list[Trial]()
+    brief, descent = judge.brief, Descent(judge, limits, fine=True)
+    finished, good = list[Trial](), list[Trial]()
     for end in _varied(brief, ends, brief.designs + _SPARE_ENDS):
         finished += filter(None, [descent.finish(end)])
         good = [trial for trial in finished if not broken_demands(brief, trial)]
         if len(distinct(good, brief.designs)) == brief.designs:
             break
+    else:  # the descents led to too few places, but designs on their way may meet the brief too
+        passing = [t for t in judge.trials if t.misfit < brief.most_misfit and not t.breach(limits)]
+        passing.sort(key=lambda trial: trial.misfit)
+        for trial in distinct([*good, *passing], brief.designs + _SPARE_ENDS):
+            finished += filter(None, [descent.rounded(trial)])
     return sorted(finished, key=lambda trial: trial.rank(limits))
 
 
@@ -115,6 +122,19 @@ def _blockers(judge: Judge, nearest: Trial, budget: float, seed: int) -> Iterato
             ends = Exploration(judge, others, spend, seed + 1).run({})
             found += [Descent(judge, others, fine=True).finish(end) for end in ends[:1]]
         if meeting := [t for t in found if t and broken_demands(brief, t) == (str(limit),)]:
-            yield Blocker(limit, candidate(judge, min(meeting, key=lambda t: t.breach(limits))))
+            yield Blocker(limit, candidate(judge, _least_relaxed(judge, limit, meeting[0])))
     if not nearest.breach(limits):
         yield Blocker(None, candidate(judge, nearest))
+
+
+def _least_relaxed(judge: Judge, limit: Limit, meeting: Trial) -> Trial:
+    """From a design that breaks only `limit`, one that breaks it as little as bisection finds."""
+    brief, too_strict = judge.brief, limit.bound
+    for _ in range(_BISECTIONS):
+        halfway = replace(limit, bound=(too_strict + meeting.figures[limit.figure]) / 2)
+        found = _best_under(judge, [halfway if x is limit else x for x in brief.all_limits])
+        if found and not found.breach([halfway]) and broken_demands(brief, found) == (str(limit),):
+            meeting = found
+        else:
+            too_strict = halfway.bound
+    return meeting

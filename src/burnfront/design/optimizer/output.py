@@ -8,7 +8,7 @@ from burnfront.grain import write_grain
 from burnfront.motor import write_motor
 from burnfront.store import PathLike
 
-_NAMES = ("design-[0-9]*", "nearest", "without-m*", "trade-*-[0-9]")
+_NAMES = ("design-[0-9]*", "nearest", "relaxed-m*", "trade-*-[0-9]")
 
 
 def main_designs(found: Optimization) -> dict[str, Candidate]:
@@ -16,7 +16,7 @@ def main_designs(found: Optimization) -> dict[str, Candidate]:
     if found.nearest is None:
         return {f"design-{number}": each for number, each in enumerate(found.designs, 1)}
     return {"nearest": found.nearest} | {
-        f"without-{each.limit.side}_{each.limit.figure}": each.design
+        f"relaxed-{each.limit.side}_{each.limit.figure}": each.design
         for each in found.blockers
         if each.limit
     }

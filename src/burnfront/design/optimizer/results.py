@@ -57,7 +57,7 @@ class Candidate:
 
 @dataclass(frozen=True, eq=False)
 class Blocker:
-    """One demand that stands alone in the way: without it, `design` meets the brief."""
+    """One demand that stands alone in the way: `design` meets all the others, and nearly it."""
 
     limit: Limit | None
     """None for the target's own tolerance."""
@@ -87,10 +87,9 @@ class Optimization:
             count = len(self.designs)
             return f"{count} design{'s meet' if count > 1 else ' meets'} the brief."
         reasons = [
-            f"{b.limit} (without it, {b.limit.show(b.design.figures[b.limit.figure])} is reached)"
+            f"{b.limit} (to {b.limit.show(b.design.figures[b.limit.figure])})"
             if b.limit
-            else f"{self.brief.target} (within the limits, the best is "
-            f"{self.brief.show_misfit(b.design.misfit)})"
+            else f"{self.brief.target} (to {self.brief.show_misfit(b.design.misfit)})"
             for b in self.blockers
         ]
         if reasons:

@@ -20,6 +20,8 @@ AXES = {
 """What each kind of curve runs against, and the SI units of both."""
 MAX_POINTS = 1_000_000
 _MOST_COMPARED, _WIDE_GAP, _FILLED_GAP, _STEP = 512, 1 / 24, 1 / 128, 2e-4
+_END = 5e-6
+"""The last point's weight: enough to prefer, of two like designs, the one that reaches it."""
 _CELLS, _TAIL_CELLS = 32, 8
 
 
@@ -91,7 +93,8 @@ class Target:
             ]
             places = np.sort(np.concatenate([x[~on_step], *fills]))
         borders = np.concatenate([x[:1], (places[1:] + places[:-1]) / 2, x[-1:]])
-        return places, np.interp(places, x, y), np.diff(borders)
+        values, widths = np.interp(places, x, y), np.diff(borders)
+        return np.append(places, x[-1]), np.append(values, y[-1]), np.append(widths, _END * span)
 
     @cached_property
     def _size(self) -> float:

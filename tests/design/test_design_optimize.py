@@ -1,0 +1,173 @@
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from burnfront.design import (
+    SEARCHABLE_SHAPES,
+    Brief,
+    DatabaseSpec,
+    Limit,
+    Requirement,
+    Target,
+    build_database,
+    optimize,
+)
+from burnfront.design.optimizer.stored import proposals
+from burnfront.errors import BurnfrontWarning, InputError
+from burnfront.grain import Finocyl, Grain, PartialFinocyl, Tube, burn_back
+from burnfront.motor import read_motor, simulate
+from burnfront.runtime.progress import showing_progress
+from burnfront.runtime.threads import use_threads
+from burnfront.studies.grain_hidden import area_curve, curve_error, recoveries
+
+MOTOR = read_motor(Path(__file__).parents[2] / "examples" / "bates.toml")
+CASE = {"outer_radius": 0.023, "length": 0.2}
+FINOCYL = Grain(
+    shape=Finocyl(outer_radius=0.023, core_radius=0.007, fins=5, fin_width=0.002, fin_length=0.006),
+    length=0.2,
+)
+
+
+def tubes(**more):
+    settings = {"ranges": CASE, "shapes": ["tube"], "inhibited": "both", "effort": 0.1}
+    return Brief(**settings | more)
+
+
+def test_hidden_grains_are_found_again():
+    assert max(each.error for each in recoveries(6, seed=5)) < 0.005
+
+
+@given(st.lists(st.floats(0.2, 2), min_size=2, max_size=6), st.floats(0.7, 1.5))
+def test_the_misfit_is_the_integral_that_it_claims(values, end):
+    places, line = np.linspace(0, 1, len(values)), np.array([[0, end], [1.5, 0.5]])
+    x = np.linspace(0, 2, 40_001)
+    wanted = np.interp(x, places, values, right=0)
+    exact = np.linalg.norm(np.interp(x, *line, right=0) - wanted) / np.linalg.norm(wanted)
+    dense = np.linspace(*line.T, 400).T
+    errors = Target("area", np.column_stack([places, values])).errors(*dense)
+    assert np.linalg.norm(errors.fine) == pytest.approx(exact, abs=0.03)
+    assert np.linalg.norm(errors.coarse) <= exact + 1e-3
+
+
+def test_an_open_end_forgives_the_tail():
+    curve, points = (np.array([0, 2.0]), np.array([1, 1.0])), [(0, 1), (1, 1)]
+    assert np.linalg.norm(Target("thrust", points).errors(*curve).fine) == pytest.approx(1)
+    assert not Target("thrust", points, open_end=True).errors(*curve).fine.any()
+
+
+def test_the_neutral_bates_has_the_textbook_length():
+    ranges = {"outer_radius": 0.04, "core_radius": 0.012, "length": (0.05, 0.3)}
+    brief = tubes(target=Requirement(limit=6), ranges=ranges, inhibited="neither", segments=3)
+    design = optimize(brief).designs[0]
+    assert design.grain.length == pytest.approx(3 * 0.04 + 0.012, rel=0.02)
+    assert design.figures["mean_area"] == pytest.approx(3 * burn_back(design.grain).mean_area)
+
+
+def test_a_pressure_curve_gives_its_grain_back():
+    firing = simulate(replace(MOTOR, grains=[FINOCYL]))
+    target = Target("pressure", np.column_stack([firing.time, firing.pressure]))
+    found = optimize(Brief(target=target, ranges=CASE, shapes=["finocyl"], motor=MOTOR, designs=1))
+    assert found.designs[0].grain.shape.values() == pytest.approx(FINOCYL.shape.values(), rel=0.03)
+
+
+def test_steps_limits_and_tolerances_of_a_tube():
+    limits = [Limit("loading", "min", 0.6)]
+    brief = tubes(target=Requirement(limit=20), limits=limits, step=1e-3, tolerance=6e-4, designs=1)
+    (design,) = optimize(brief).designs
+    # The widest port is the most neutral, and 60 % allows 23 mm × √0.4 = 14.55 mm.
+    assert design.grain.shape.core_radius == 0.014
+    core = next(each for each in design.sensitivity if each.variable == "core_radius")
+    expected = [(14**2 - radius**2) / 23**2 for radius in (13.4, 14.6)]
+    assert core.changes["loading"] == pytest.approx(expected)
+    assert core.broken == ("loading ≥ 60 %",)
+
+
+def test_the_limit_that_blocks_is_named():
+    limits = [Limit("loading", "min", 0.6), Limit("web", "min", 0.001)]
+    found = optimize(tubes(target=Requirement(limit=10), limits=limits))
+    assert not found.designs
+    assert found.nearest.figures["loading"] == pytest.approx(0.6, abs=0.005)
+    assert found.nearest.broken == ("relative σ < 10",)
+    assert [blocker.limit for blocker in found.blockers] == [limits[0], None]
+    # σ is a tube's rise over √12, so 10 % needs a port of 0.705 radii: a loading of 50.3 %.
+    assert found.blockers[0].design.figures["loading"] == pytest.approx(0.503, abs=0.01)
+    assert "loading ≥ 60 %" in found.verdict
+
+
+def test_limits_that_all_fail_are_all_named():
+    limits = [Limit("web", "min", 0.03), Limit("fillet", "min", 0.03)]
+    found = optimize(
+        tubes(
+            target=Requirement(limit=90),
+            limits=limits,
+            ranges=CASE | {"core_radius": (0.005, 0.01)},
+        )
+    )
+    assert not found.blockers
+    assert "web ≥ 30 mm and fillet ≥ 30 mm" in found.verdict
+
+
+def test_no_possible_design_is_explained():
+    with pytest.raises(InputError, match="leaves no propellant"):
+        optimize(tubes(ranges=CASE | {"core_radius": (0.03, 0.04)}))
+
+
+@pytest.mark.parametrize("shape", SEARCHABLE_SHAPES)
+def test_usual_ranges_hold_possible_grains(shape):
+    (space,) = Brief(ranges=CASE, shapes=[shape]).spaces
+    designs = space.from_unit(space.sobol(2 if space.has_solids else 16, seed=0))
+    assert space.family.summarize(designs, "relative").valid.mean() >= 0.25
+
+
+def test_a_display_cancels_the_search():
+    def advance(amount):
+        raise KeyboardInterrupt
+
+    with showing_progress(lambda *task: nullcontext(advance)), pytest.raises(KeyboardInterrupt):
+        optimize(tubes())
+
+
+@pytest.mark.parametrize("quantity", ["area", "thrust"])
+def test_a_table_of_another_size_points_to_the_answer(quantity):
+    firing = simulate(replace(MOTOR, grains=[FINOCYL]))
+    curve = area_curve(FINOCYL) if quantity == "area" else np.c_[firing.time, firing.thrust]
+    brief = Brief(target=Target(quantity, curve), ranges=CASE, shapes=["finocyl"], motor=MOTOR)
+    (large,) = Brief(ranges={"outer_radius": 0.046, "length": 0.4}, shapes=["finocyl"]).spaces
+    table = build_database(DatabaseSpec(large, designs=200, curves=True))
+    answer = [0.046, 0.014, 5, 0.004, 0.012, 0, 0.4, 1, 0, 0]
+    table = table.joined(table.evaluate(table.family, np.array([answer]), table.requirement, True))
+    best = proposals(brief, brief.spaces[0], [table], seed=0)[0]
+    assert best[:7] == pytest.approx([0.023, 0.007, 5, 0.002, 0.006, 0, 0.2])
+
+
+def test_stored_designs_of_no_use_get_a_note(paper_table):
+    with pytest.warns(BurnfrontWarning, match="no shape or range in common"):
+        optimize(tubes(), [paper_table])
+
+
+def test_a_solid_is_found_sooner_from_the_designs_of_an_earlier_search():
+    fixed = {"outer_radius": 0.05, "core_radius": 0.015, "fins": 4, "fin_width": 0.005}
+    hidden = Grain(shape=PartialFinocyl(**fixed, fin_length=0.02, fin_fraction=0.4), length=0.15)
+    brief = Brief(
+        target=Target("area", curve := area_curve(hidden)),
+        ranges=fixed | {"length": 0.15},
+        shapes=["partial_finocyl"],
+        designs=1,
+        aims=(),
+    )
+    first = optimize(brief, keep=True)
+    with use_threads(1):
+        second = optimize(brief, first.tables)
+    assert curve_error(first.designs[0].grain, curve) < 0.005
+    assert curve_error(second.designs[0].grain, curve) < 0.005
+    assert second.burn_backs < 0.7 * first.burn_backs
+
+
+def test_a_fixed_design_is_only_checked():
+    found = optimize(tubes(target=Requirement(limit=50), ranges=CASE | {"core_radius": 0.01}))
+    assert found.designs[0].grain.shape == Tube(outer_radius=0.023, core_radius=0.01)
