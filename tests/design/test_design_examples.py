@@ -14,7 +14,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples" / "design"
 
 
 def test_a_neutral_star_for_a_given_case(burnfront, tmp_path):
-    options = ["-o", tmp_path, "--report", tmp_path / "r.html", "--effort", 0.4, "--json"]
+    options = ["-o", tmp_path, "--report", tmp_path / "r.html", "--json"]
     result = burnfront("design", "optimize", EXAMPLES / "neutral_star.toml", *options).json
     assert len(result["designs"]) == 3
     assert len({str(design["grain"]) for design in result["designs"]}) == 3

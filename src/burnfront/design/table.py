@@ -84,7 +84,7 @@ class DesignTable:
                     f"it holds {self.family} by the {self.requirement.measure} measure, so "
                     f"{other.family} by the {other.requirement.measure} measure cannot join it."
                 )
-        frames = [table.frame for table in (self, *others)]
+        frames = [table.frame for table in (self, *others) if len(table)] or [self.frame]
         return replace(self, frame=pd.concat(frames, ignore_index=True))
 
     def lacks(self, designs: Floats) -> Mask:

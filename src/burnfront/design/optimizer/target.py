@@ -20,7 +20,9 @@ AXES = {
 """What each kind of curve runs against, and the SI units of both."""
 MAX_POINTS = 1_000_000
 _MOST_COMPARED, _WIDE_GAP, _FILLED_GAP, _STEP = 512, 1 / 24, 1 / 128, 2e-4
-_END = 5e-6
+_GRACE = 2e-3
+"""The tail starts this share of the span late, as an early end also passes between points."""
+_END = 2e-5
 """The last point's weight: enough to prefer, of two like designs, the one that reaches it."""
 _CELLS, _TAIL_CELLS = 32, 8
 
@@ -72,9 +74,9 @@ class Target:
         coarse = (_cell_sums(x, y, edges) - sums) * cell_weights
         if self.open_end:
             return Errors(fine, coarse[:_CELLS])
-        end = edges[_CELLS]
+        end = edges[_CELLS] + _GRACE * (edges[_CELLS] - edges[0])
         late = np.concatenate([[end], x[x.searchsorted(end, "right") :]])
-        tail = math.sqrt(running_sum(late, np.interp(late, x, y) ** 2)[-1]) / self._size
+        tail = math.sqrt(running_sum(late, np.interp(late, x, y, right=0) ** 2)[-1]) / self._size
         return Errors(np.concatenate([fine, [tail]]), coarse)
 
     @cached_property
