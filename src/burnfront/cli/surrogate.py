@@ -8,7 +8,7 @@ import typer
 from burnfront.cli.chemistry import HoldOption, Prefix
 from burnfront.cli.mechanism import MechanismName, Phase, ThermoFile
 from burnfront.cli.options import AsJson, Output, ReportFile, Seed, check_outputs, quantity
-from burnfront.cli.reading import DataPaths, Reading, reads_fields
+from burnfront.cli.reading import DataPaths, Reading, check_data_kept, reads_fields
 from burnfront.cli.terminal import show_result
 
 app = typer.Typer(help="Networks that stand in for chemistry, one a regime.", no_args_is_help=True)
@@ -58,6 +58,7 @@ def train(
     from burnfront.surrogate import Job, training
 
     check_outputs([output], [*data, Path(mechanism), thermo, regimes])
+    check_data_kept([output])
     ends = [quantity("--dt", end, "s") for end in dt.split("..", 1)]
     job = Job(target, hold, (ends[0], ends[-1]))
     effort = training.Effort(steps, examples, width, baseline, seed)
@@ -87,6 +88,7 @@ def check(
     from burnfront.surrogate import Surrogate, checking, verdict
 
     check_outputs([report], [model, *data])
+    check_data_kept([report])
     found = checking.check(Surrogate.load(model), reading.open(data))
     if report:
         from burnfront.report.page import write_report
