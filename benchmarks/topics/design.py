@@ -1,19 +1,32 @@
-"""The paper's database, model and redesign against plain NumPy and scikit-learn."""
+"""Databases, models and searches against plain NumPy, scikit-learn and SciPy."""
 
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from sklearn.svm import SVC
 
 from benchmarks.harness import Row, Settings, best_time
-from burnfront.design import PAPER, Requirement, build_database, fit_model, redesign
+from burnfront.design import (
+    PAPER,
+    Brief,
+    Family,
+    Requirement,
+    Target,
+    build_database,
+    fit_model,
+    optimize,
+    redesign,
+)
 from burnfront.design.fitting import PAPER_SETTINGS
 from burnfront.grain import Star, summarize
 from burnfront.runtime.threads import use_threads
 from burnfront.studies import grain_paper
+from burnfront.studies.grain_hidden import GOAL, HIDDEN_RANGES, area_curve, random_grain
 from burnfront.studies.grain_searches import fresh_stars
+from burnfront.studies.grain_stored import CASE, evolved
 
 
 def numpy_loop(designs: np.ndarray) -> np.ndarray:
@@ -33,6 +46,18 @@ def numpy_loop(designs: np.ndarray) -> np.ndarray:
         )
         sigmas[row] = perimeter.std() / np.sqrt(perimeter.mean())
     return sigmas
+
+
+def hidden_sections() -> Row:
+    """One grain of each shape, which both searches are told. SciPy stops at 3,000 burn-backs."""
+    random, ours, theirs = np.random.default_rng(1), 0.0, 0.0
+    for name, ranges in HIDDEN_RANGES.items():
+        curve = area_curve(random_grain(Family.named(name, ""), ranges, random, **CASE))
+        target = Target("area", curve, tolerance=GOAL)
+        brief = Brief(target=target, ranges=CASE, shapes=[name], designs=1, aims=())
+        ours += best_time(partial(optimize, brief), repeats=1)
+        theirs += best_time(partial(evolved, brief.spaces[0], target, GOAL, 6, 0), repeats=1)
+    return Row("three 2-D grains from their curves", ours, "SciPy's differential evolution", theirs)
 
 
 def run(settings: Settings) -> Iterator[Row]:
@@ -69,3 +94,4 @@ def run(settings: Settings) -> Iterator[Row]:
     yield Row("the same margins", ours, "our own burn-back of them", exact)
     ours = best_time(lambda: redesign(model, grain_paper.START, grain_paper.FIXED))
     yield Row("redesign from the paper's start", ours)
+    yield hidden_sections()

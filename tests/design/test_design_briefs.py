@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from burnfront.design import Limit, read_brief, read_design_table
-from burnfront.grain import burn_back, read_grain
+from burnfront.grain import Grain, Tube, burn_back, read_grain, write_grain
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 BRIEF = """
@@ -51,6 +51,16 @@ def test_a_curve_comes_from_a_file_that_is_never_overwritten(burnfront, brief, t
     np.testing.assert_allclose(read_brief(brief(POINTS, '"curve.csv"')).target.points, expected)
     run = burnfront("design", "optimize", tmp_path / "brief.toml", "--report", curve)
     assert "is also an input" in run.error
+
+
+def test_an_exported_burn_back_is_a_target(burnfront, brief, tmp_path):
+    tube = Tube(outer_radius=0.023, core_radius=0.009)
+    write_grain(tmp_path / "tube.toml", Grain(shape=tube, length=0.2, inhibited="both"))
+    burnfront("grain", "burnback", tmp_path / "tube.toml", "--export", tmp_path / "curve.csv")
+    best = burnfront("design", "optimize", brief(POINTS, '"curve.csv"'), "--json").json["designs"][
+        0
+    ]
+    assert best["grain"]["core_radius"] == pytest.approx(0.009)
 
 
 def test_designs_are_written_and_kept(burnfront, brief, tmp_path):

@@ -42,7 +42,9 @@ def optimize(
     for folder in (output, keep):
         if folder and folder.exists() and not folder.is_dir():
             raise InputError(f"{folder} is a file; name a folder.")
-    brief, sources = design.read_brief(spec), stored_files(stored or ())
+    # A library that this search is to start has nothing to read yet.
+    sources = stored_files(path for path in stored or () if path != keep or path.exists())
+    brief = design.read_brief(spec)
     inputs = [*named_files(spec), *sources]
     check_outputs([report], inputs)
     brief = brief if effort is None else replace(brief, effort=effort)

@@ -1,9 +1,7 @@
 """Design tables in files: burnfront's own, and users' lists of past designs."""
 
-import re
 import warnings
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -13,24 +11,12 @@ from burnfront.design.family import Family
 from burnfront.design.requirement import Requirement
 from burnfront.design.space import DesignSpace
 from burnfront.design.table import FIGURES, DesignTable
-from burnfront.errors import BurnfrontWarning, InputError, check_version, located
+from burnfront.design.table_columns import VERSION, DesignFile
+from burnfront.errors import BurnfrontWarning, InputError, located
 from burnfront.grain.arrays import Floats
 from burnfront.store import PathLike
-from burnfront.tables import numbers, read_table, split_unit, write_table
+from burnfront.tables import read_table, write_table
 
-VERSION = 1
-_SYNONYMS = {
-    "n": "points",
-    "re": "outer_radius",
-    "ri": "inner_radius",
-    "w": "web",
-    "f": "fillet",
-    "e": "angle_fraction",
-    "web_thickness": "web",
-    "fillet_radius": "fillet",
-    "sigma": "neutrality",
-    "σ": "neutrality",
-}
 _OWN_COLUMNS = (
     "reason",
     "class",
@@ -73,7 +59,7 @@ def read_design_table(
     """
     frame = read_table(path)
     with located(path):
-        file = _DesignFile(frame, length_unit)
+        file = DesignFile(frame, length_unit)
         kind = Family.named(
             file.setting("shape", shape) or "star", file.setting("inhibited", inhibited)
         )
@@ -103,7 +89,7 @@ def is_own_table(path: PathLike) -> bool:
     if "format_version" not in frame or "shape" not in frame:
         return False
     with located(path):
-        file = _DesignFile(frame, None)
+        file = DesignFile(frame, None)
         family = Family.named(file.setting("shape", None), file.setting("inhibited", None))
     return set(frame) <= {*family.names, *FIGURES, *CURVE_COLUMNS, *_OWN_COLUMNS}
 
@@ -114,7 +100,7 @@ def read_queries(
     """A table as it stands, and the designs in it, to be put to a model of `space`."""
     frame = read_table(path)
     with located(path):
-        file = _DesignFile(frame, length_unit)
+        file = DesignFile(frame, length_unit)
         file.setting("shape", space.family.name)
         if space.family.is_whole:
             file.setting("inhibited", space.family.inhibited)
@@ -124,7 +110,7 @@ def read_queries(
                 BurnfrontWarning,
                 stacklevel=2,
             )
-            file = _DesignFile(frame, "m")
+            file = DesignFile(frame, "m")
         return frame, file.designs(space.family)
 
 
@@ -137,79 +123,3 @@ def _check_measure(table: DesignTable) -> None:
             f"its neutralities differ from the {table.requirement.measure} measure of its "
             "designs; name their measure with --metric, which takes them as they are."
         )
-
-
-@dataclass(frozen=True)
-class _DesignFile:
-    frame: pd.DataFrame
-    length_unit: str | None
-
-    def __post_init__(self) -> None:
-        check_version(self.setting("format_version", None) or VERSION, VERSION)
-
-    def column(self, name: str) -> tuple[pd.Series, str] | None:
-        """The column for `name`, however it is spelt, and the unit in its header."""
-        found = []
-        for header, column in self.frame.items():
-            label, unit = split_unit(str(header))
-            key = re.sub(r"[\s_-]+", "_", label.lower())
-            if not unit and (suffixed := re.fullmatch(r"(.+)_(mm|cm|m|in)", key)):
-                key, unit = suffixed.groups()
-            if name in (key, _SYNONYMS.get(key)):
-                found.append((column, unit))
-        if len(found) > 1:
-            both = " and ".join(repr(column.name) for column, _ in found)
-            raise InputError(f"columns {both} each give {name}; keep one.")
-        return found[0] if found else None
-
-    def setting(self, name: str, given: Any) -> Any:
-        """The one value of a column that describes the whole table, or else `given`."""
-        found = self.column(name)
-        cells = found[0].dropna().unique().tolist() if found else []
-        values = sorted({c.lower() if isinstance(c, str) else c for c in cells}, key=str)
-        if len(values) > 1:
-            raise InputError(f"its {name} is both {values[0]} and {values[1]}; split the table.")
-        if values and given is not None and values[0] != given:
-            raise InputError(f"it records its {name} as {values[0]}, which cannot become {given}.")
-        return values[0] if values else given
-
-    def values(self, name: str, target: str = "") -> Floats | None:
-        if not (found := self.column(name)):
-            return None
-        column, unit = found
-        if target:
-            return numbers(column, target, unit or self.setting("length_unit", self.length_unit))
-        is_per_cent = unit == "%" and name != "neutrality"
-        return numbers(column) / (100 if is_per_cent else 1)
-
-    def designs(self, family: Family) -> Floats:
-        columns = {}
-        for variable in family.variables:
-            if (values := self.values(variable.name, variable.unit)) is None:
-                continue
-            if (gaps := ~np.isfinite(values)).any():
-                row = self.frame.index[gaps][0]
-                raise InputError(f"row {row}: {variable.name} is missing or not finite.")
-            columns[variable.name] = values.round(15)  # whatever unit it came in
-        return family.from_columns(columns)
-
-    def stored_rows(self, family: Family, designs: Floats, neutrality: Floats) -> pd.DataFrame:
-        rows = pd.DataFrame(family.to_columns(designs))
-        ours = self.column("format_version") is not None
-        rows["neutrality"] = neutrality
-        for name in FIGURES[1:]:
-            rows[name] = self.values(name) if ours else np.nan
-        if ours and CURVE_COLUMNS[0] in self.frame:
-            rows = rows.assign(**{name: self.values(name) for name in CURVE_COLUMNS})
-        reason = self.column("reason") if ours else None
-        rows["reason"] = reason[0].astype(str).fillna("").to_numpy() if reason else ""
-        return rows.astype(dict.fromkeys(FIGURES, float))
-
-    def holds_bare_metres(self, space: DesignSpace) -> bool:
-        """Whether no unit is given, and the case radii make sense as metres."""
-        found = self.column("outer_radius")
-        if not found or found[1] or self.setting("length_unit", self.length_unit):
-            return False
-        radii = pd.to_numeric(found[0], errors="coerce")
-        _, low, high = next(r for r in space.ranges() if r[0].name == "outer_radius")
-        return bool(radii.between(low, high).any())

@@ -6,7 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from burnfront.design import Brief, DatabaseSpec, DesignTable, Target, build_database, optimize
+from burnfront.design import (
+    Brief,
+    DatabaseSpec,
+    DesignSpace,
+    DesignTable,
+    Target,
+    build_database,
+    optimize,
+)
 from burnfront.errors import BurnfrontError
 from burnfront.grain import burn_back
 from burnfront.grain.arrays import Floats
@@ -55,14 +63,16 @@ def searched(target: Target, stored: list[DesignTable], seed: int) -> Effort:
     return Effort(found.burn_backs, (found.nearest or found.designs[0]).misfit)
 
 
-def evolved(target: Target, enough: float, population: int, seed: int) -> Floats:
+def evolved(
+    space: DesignSpace, target: Target, enough: float, population: int, seed: int
+) -> Floats:
     """The best misfit after each burn-back of SciPy's differential evolution, up to `enough`.
 
-    It has the same ranges. Impossible designs cost it nothing, and it need not round.
+    Impossible designs cost it nothing, and it need not round.
     """
     from scipy.optimize import differential_evolution
 
-    (space,), misfits = brief_for(target).spaces, [np.inf]
+    misfits = [np.inf]
 
     def misfit(values: Floats) -> float:
         design = space.low.copy()
@@ -94,7 +104,9 @@ def compare(
     """`population` is SciPy's `popsize`. Its search is cut off at `MOST_EVOLVED` burn-backs."""
     for target in track(hidden_targets(table, cases, seed), "Comparing searches"):
         ours = searched(target, [table], seed)
-        misfits = evolved(target, min(ours.misfit, GOAL), population, seed)
+        misfits = evolved(
+            brief_for(target).spaces[0], target, min(ours.misfit, GOAL), population, seed
+        )
         yield {
             "from the table": ours,
             "without a table": searched(target, [], seed),

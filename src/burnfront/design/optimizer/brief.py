@@ -108,7 +108,7 @@ class Brief:
         return self.target.tolerance if isinstance(self.target, Target) else self.target.limit
 
     def show_misfit(self, misfit: float) -> str:
-        return f"{100 * misfit:.3g} %" if isinstance(self.target, Target) else f"σ = {misfit:.3g}"
+        return f"{100 * misfit:.2f} %" if isinstance(self.target, Target) else f"σ = {misfit:.3g}"
 
     @cached_property
     def families(self) -> tuple[Family, ...]:

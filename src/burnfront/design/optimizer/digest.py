@@ -31,7 +31,7 @@ def figure_rows(brief: Brief, designs: Mapping[str, Candidate]) -> Rows:
     rows = [["", *designs, "limit"]]
     if is_curve:
         misfits = [brief.show_misfit(design.misfit) for design in designs.values()]
-        rows.append(["misfit", *misfits, f"≤ {brief.show_misfit(brief.most_misfit)}"])
+        rows.append(["misfit", *misfits, f"≤ {100 * brief.most_misfit:g} %"])
     for name in names:
         limits = [str(x).removeprefix(f"{name} ") for x in brief.all_limits if x.figure == name]
         limits += [f"< {brief.most_misfit:g}"] * (name == "neutrality" and not is_curve)

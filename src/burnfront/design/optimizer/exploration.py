@@ -1,7 +1,6 @@
 """Global search: descents from the best of many starts, and from hops away from their ends."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import cast
 
 import numpy as np
 
@@ -50,6 +49,7 @@ class Exploration:
         self._random = np.random.default_rng(seed)
         self._ends: list[tuple[float, Trial]] = []
         self._latest: Trial
+        """Where the last start led, which decides whether `_climb` goes on."""
         self._hopped: list[Trial] = []
 
     def run(self, proposals: Mapping[DesignSpace, Floats]) -> list[Trial]:
@@ -136,7 +136,8 @@ class Exploration:
         ups = np.eye(len(end.design))[space.free & space.whole]
         ways = [(move, start) for move in (*ups, *-ups) if (start := self._moved(end, move))]
         for move, first in sorted(ways, key=lambda way: way[1].cost(self.limits)):
-            last, start = end, cast(Trial | None, first)
+            last = end
+            start: Trial | None = first
             while start:
                 yield start
                 if self._latest.cost(self.limits) >= last.cost(self.limits):
@@ -148,6 +149,6 @@ class Exploration:
 
     def _moved(self, trial: Trial, move: Floats) -> Trial | None:
         design = trial.design + move
-        return (
-            self.judge(trial.space, design[None])[0] if trial.space.within(design).all() else None
-        )
+        if not trial.space.within(design).all():
+            return None
+        return self.judge(trial.space, design[None])[0]

@@ -25,7 +25,8 @@ _REFUSAL_PRICE = 0.1
 class Judge:
     """Measures designs against one brief."""
 
-    def __init__(self, brief: Brief, keep: bool, advance: Advance) -> None:
+    def __init__(self, brief: Brief, keep: bool, advance: Advance, budget: float) -> None:
+        self._budget = budget
         self.brief, self._keep, self._advance = brief, keep, advance
         self.burn_backs, self.spent = 0, 0.0
         self.refusals: Counter[str] = Counter()
@@ -34,7 +35,7 @@ class Judge:
 
     def __call__(self, space: DesignSpace, designs: Floats) -> list[Trial | None]:
         """A trial for each design, or None for one that is impossible."""
-        keys, fresh, before = [(space, design.tobytes()) for design in designs], {}, self.spent
+        keys, fresh, before = [(space, design.tobytes()) for design in designs], {}, self._progress
         for key, design in zip(keys, designs, strict=True):
             if key not in self._known:
                 self._known[key] = None
@@ -56,8 +57,14 @@ class Judge:
                 self.refusals[outcome] += 1
         self.burn_backs += len(fresh)
         self.spent += price * len(fresh) + _REFUSAL_PRICE * (len(keys) - len(fresh))
-        self._advance(self.spent - before)
+        self._advance(self._progress - before)
         return [self._known[key] for key in keys]
+
+    @property
+    def _progress(self) -> float:
+        """From 0 toward 1, leaving room for the open-ended work that follows the budget."""
+        share = self.spent / self._budget
+        return 0.8 * share if share < 1 else 1 - 0.2 / share**4
 
     def possible(self, space: DesignSpace, designs: Floats) -> list[Trial]:
         return [trial for trial in self(space, designs) if trial]

@@ -38,8 +38,8 @@ def optimize(
         message = "the stored designs have no shape or range in common with the brief."
         warnings.warn(message, BurnfrontWarning, stacklevel=2)
     budget, limits = BUDGET * brief.effort, brief.all_limits
-    with task("Searching", 1.25 * budget) as advance:
-        judge = Judge(brief, keep, advance)
+    with task("Searching", 1) as advance:
+        judge = Judge(brief, keep, advance, budget)
         ends = Exploration(judge, limits, budget, seed).run(starts)
         finished = _finished(judge, limits, ends)
         if not finished:

@@ -52,7 +52,7 @@ def _scaled(table: DesignTable, space: DesignSpace) -> DesignTable:
     table = table.valid.with_curves(_MOST_BURNT)
     traced = np.flatnonzero(~np.isnan(table.curves.rows).any(axis=1))
     frame = table.frame.iloc[np.random.default_rng(0).permutation(traced)[:_MOST_RANKED]].copy()
-    ranges = {variable.name: ends for variable, *ends in space.ranges()}
+    ranges = {variable.name: (low, high) for variable, low, high in space.ranges()}
     radius = frame["outer_radius"].clip(*ranges["outer_radius"])
     lengths = [variable.name for variable in table.family.variables if variable.unit]
     if len(frame):

@@ -64,7 +64,7 @@ def _column(frame: pd.DataFrame, name: str, target: str) -> Floats:
     for header, column in frame.items():
         label, unit = split_unit(str(header))
         if re.fullmatch(rf"(?:(?:burning|burnt|chamber|target)[ _])?{name}", label.lower()):
-            return numbers(column, target, unit)
+            return numbers(column, target, re.sub(r"(?<=[a-z])2$", "^2", unit))
     raise InputError(f"no column for {name}; head one like '{name} [{target}]'.")
 
 
