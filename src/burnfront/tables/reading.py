@@ -106,7 +106,7 @@ def _tidy(frame: pd.DataFrame, skipped: int, decimal: str) -> pd.DataFrame:
         frame[place] = text.mask(text == "")
     if 0 in texts:
         lone = frame.iloc[:, 2:].select_dtypes("number").isna().all(axis=1)
-        frame = frame[~(frame[0].str.startswith(("#", "```")) & lone)]
+        frame = frame[~(frame[0].str.match(r"```|#(?![A-Z/0]+[!?]$)") & lone)]
     frame = frame.dropna(how="all")
     while len(frame) and _SUMMARY_ROW.fullmatch(str(frame.iloc[-1].dropna().iloc[0])):
         frame = frame.iloc[:-1]
