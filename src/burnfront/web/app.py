@@ -52,7 +52,7 @@ def _action(area: str, name: str) -> Callable[..., Any]:
     module = import_module(f"burnfront.web.actions.{area}") if area in _AREAS else None
     if name not in getattr(module, "__all__", ()):
         raise HTTPException(404)
-    return validate_call(getattr(module, name), config=ConfigDict(arbitrary_types_allowed=True))
+    return validate_call(config=ConfigDict(arbitrary_types_allowed=True))(getattr(module, name))
 
 
 def _respond(work: Callable[[], Any]) -> Response:

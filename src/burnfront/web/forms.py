@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from burnfront.grain import ENDS, SHAPES, Grain, Variable
+from burnfront.grain.shape import Dimensions
 from burnfront.motor import CAUTION, CURVES, FIGURES, BurnLaw, Propellant, display_unit
 from burnfront.motor.digest import title
 from burnfront.motor.quantities import si_unit
@@ -17,7 +18,8 @@ def _fields(variables: Iterable[Variable]) -> list[dict[str, Any]]:
 
 
 def catalogue() -> dict[str, Any]:
-    parts = PARTS | {"grain": Grain, "propellant": Propellant, "law": BurnLaw}
+    parts: dict[str, type[Dimensions]] = {"grain": Grain, "propellant": Propellant, "law": BurnLaw}
+    parts.update(PARTS)
     kinds = {variable.kind for part in parts.values() for variable in part.variables()}
     return {
         "shapes": {

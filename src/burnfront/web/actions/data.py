@@ -87,9 +87,8 @@ def frame(
     raster, layers = view.raster(snapshot), {}
     if fit:
         layers = view.locate(named(bench, fit, {}).regimes, snapshot)
-    temperature = layers.pop("T", None)
-    is_read = field == "T" and temperature is not None
-    layers["field"] = temperature if is_read else raster.read(view.data, [field], snapshot)[field]
+    read = {"T": layers.pop("T")} if fit else {}
+    layers["field"] = (read if field in read else raster.read(view.data, [field], snapshot))[field]
     factor, unit = length_unit(raster)
     axes = [
         {"label": f"{name} [{unit}]", "ends": (at[[0, -1]] * factor).tolist(), "size": len(at)}

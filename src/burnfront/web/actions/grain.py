@@ -26,7 +26,8 @@ def starter(bench: Bench, shape: str, radius: float, length: float) -> Document:
 
 def read(bench: Bench, path: str, length: float, changes: dict[_Unstated, str]) -> Document:
     """The grain in a grain file, a DXF or an STL. A section is given this `length` [m]."""
-    found = read_grain(bench.folder.readable(path), {**changes})
+    entries = {str(key): text for key, text in changes.items()}
+    found = read_grain(bench.folder.readable(path), entries)
     grain = found if isinstance(found, Grain) else Grain(shape=found, length=length)
     burn_back(grain, ())  # a mesh is read, and so checked, only now
     return grain_document(grain, bench.folder)

@@ -117,7 +117,7 @@ def redesign(bench: Bench, grain: Document, free: Ranges, limit: float, slivers:
         "limit": requirement.limit,
     }
     entries = {v.name: [v.entry(v.checked(end)) for end in ends] for v, *ends in space.ranges()}
-    documents = {
+    documents: dict[str, Document] = {
         "plan": {"database": settings, "ranges": entries},
         "start": {"grain": grain_to_table(subject)},
     }

@@ -30,7 +30,9 @@ const show = guarded(async () => {
 
 const drop = guarded(async ({ files: [...files], items }) => {
   if ([...items].some((item) => item.webkitGetAsEntry()?.isDirectory)) {
-    throw new Error("A folder cannot be dropped; put it under the workbench's folder, and open it from there.");
+    throw new Error(
+      "A folder cannot be dropped; put it under the workbench's folder, and open it from there.",
+    );
   }
   const { dropped } = await view(wanted());
   for (const path of await Promise.all(files.map(upload))) await dropped(path);

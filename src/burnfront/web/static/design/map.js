@@ -17,35 +17,68 @@ export const elements = [chart.element, keys];
 let axes = [];
 const sizeOf = ({ kind }) => unitOf(kind).size;
 const placed = (point) => chart.place(point.map((value, i) => value / sizeOf(axes[i])));
-const area = (loops, paint) => svg("path", { d: pathOf(loops, true, placed), fill: paint, "fill-rule": "evenodd" });
+const area = (loops, paint) =>
+  svg("path", { d: pathOf(loops, true, placed), fill: paint, "fill-rule": "evenodd" });
 
 /** `variables` are the two fields' descriptions with their `range`; `region` may be on its way. */
 export function show(variables, region) {
   axes = variables;
   const [x, y] = axes.map((axis) => ({
-    label: axisLabel(axis.label, axis.kind), whole: axis.kind === "count",
+    label: axisLabel(axis.label, axis.kind),
+    whole: axis.kind === "count",
     range: axis.range.map((end, i) => end / sizeOf(axis) + (axis.kind === "count" ? i - 0.5 : 0)),
   }));
   chart.draw({
-    x, y, bare: true, title: `Neutrality over ${x.label} and ${y.label}`,
-    under: ({ box }) => region && [
-      svg("pattern", { id: "hatch", width: 7, height: 7, patternUnits: "userSpaceOnUse", patternTransform: "rotate(45)" },
-        svg("path", { d: "M1,0V7", stroke: "#b06a1e", opacity: 0.55 })),
-      svg("rect", { ...box, fill: IMPOSSIBLE }), area(region.possible, FAR),
-      region.bands.map(({ loops }, i) => area(loops, SHADES[i])).reverse(), area(region.slivers, "url(#hatch)"),
-    ],
+    x,
+    y,
+    bare: true,
+    title: `Neutrality over ${x.label} and ${y.label}`,
+    under: ({ box }) =>
+      region && [
+        svg(
+          "pattern",
+          {
+            id: "hatch",
+            width: 7,
+            height: 7,
+            patternUnits: "userSpaceOnUse",
+            patternTransform: "rotate(45)",
+          },
+          svg("path", { d: "M1,0V7", stroke: "#b06a1e", opacity: 0.55 }),
+          svg("path", { d: "M2,0V7", stroke: "#fff", opacity: 0.55 }),
+        ),
+        svg("rect", { ...box, fill: IMPOSSIBLE }),
+        area(region.possible, FAR),
+        region.bands.map(({ loops }, i) => area(loops, SHADES[i])).reverse(),
+        area(region.slivers, "url(#hatch)"),
+      ],
   });
   const key = (paint, text) => h("span.key", swatch(paint), text);
   if (!region) return;
-  fill(keys, region.bands.map(({ under }, i) => key(SHADES[i], `${i ? "" : "Neutral: σ "}< ${short(under)} %`)),
-    key(HATCHED, "too many slivers"), key(IMPOSSIBLE, "impossible"));
+  fill(
+    keys,
+    region.bands.map(({ under }, i) =>
+      key(SHADES[i], `${i ? "" : "Neutral: σ "}< ${short(under)} %`),
+    ),
+    key(HATCHED, "too many slivers"),
+    key(IMPOSSIBLE, "impossible"),
+  );
 }
 
 export function showGrain() {
   chart.over(({ box }) => {
     const [x, y] = placed(axes.map(({ name }) => selectedGrain()[name]));
     const [cx, cy] = [clamp(x, box.x, box.x + box.width), clamp(y, box.y, box.y + box.height)];
-    return [svg("circle.marker", { cx, cy, r: 7 }), svg("text.reading", { x: cx + 12, y: cy + 4 }, "this grain")];
+    const side = cx > box.x + box.width / 2 ? -1 : 1;
+    const label = Math.hypot(x - cx, y - cy) > 1 ? "this grain lies off the map" : "this grain";
+    return [
+      svg("circle.marker", { cx, cy, r: 7 }),
+      svg(
+        "text.reading",
+        { x: cx + 12 * side, y: cy + 4, "text-anchor": side > 0 ? "start" : "end" },
+        label,
+      ),
+    ];
   });
 }
 
@@ -62,8 +95,9 @@ function move(point, settled) {
 chart.onDrag((point) => move(point, false));
 
 /** Calls `dropped()` when the grain has been dragged to a new place. */
-export const onDrop = (dropped) => chart.element.addEventListener("pointerup", (event) => {
-  if (!chart.box) return;
-  move(chart.pointed(event), true);
-  dropped();
-});
+export const onDrop = (dropped) =>
+  chart.element.addEventListener("pointerup", (event) => {
+    if (!chart.box) return;
+    move(chart.pointed(event), true);
+    dropped();
+  });

@@ -5,6 +5,13 @@ import { remembered } from "../shared/store.js";
 
 export const catalogue = await call("search/catalogue");
 export const design = remembered("design", {
-  mode: "neutral", limit: catalogue.neutral_limit, slivers: catalogue.sliver_limit,
-  space: null, redesigned: null, request: null, found: null, jobs: {},
+  mode: "neutral",
+  limit: catalogue.neutral_limit,
+  slivers: catalogue.sliver_limit,
+  space: null,
+  redesigned: null,
+  request: null,
+  radius: null,
+  found: null,
+  jobs: {},
 });

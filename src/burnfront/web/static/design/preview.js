@@ -7,8 +7,21 @@ import { fill, h } from "../shared/dom.js";
 import { largest, percent, short } from "../shared/numbers.js";
 import { card } from "../shared/widgets.js";
 
-const [picture, facts, fault, chart] = [h(".small-section"), h("p.facts"), h("p.fault"), new Chart()];
-export const element = card(".preview", "This grain", null, picture, facts, fault, chart.element);
+const [picture, facts, fault, chart] = [
+  h(".small-section"),
+  h("p.facts"),
+  h("p.fault"),
+  new Chart(),
+];
+export const element = card(
+  ".preview",
+  "This grain, and the motor's pressure",
+  null,
+  picture,
+  facts,
+  fault,
+  chart.element,
+);
 
 export function show(reason) {
   fill(fault, reason && `${reason} Showing the last good result.`);
@@ -17,11 +30,17 @@ export function show(reason) {
   const { time, pressure } = live.result.curves;
   const y = pressure.map((value) => value / unitOf("pressure").size);
   fill(picture, grain.section && thumbnail(grain.section));
-  fill(facts, [["σ", `${short(grain.neutrality, 3)} %`], ["Slivers", percent(grain.sliver_fraction)], ["Loading", percent(grain.loading)]]
-    .map(([name, value]) => h("span", `${name} `, h("b", value))));
+  fill(
+    facts,
+    [
+      ["σ", `${short(grain.neutrality, 3)} %`],
+      ["Slivers", percent(grain.sliver_fraction)],
+      ["Loading", percent(grain.loading)],
+    ].map(([name, value]) => h("span", `${name} `, h("b", value))),
+  );
   chart.draw({
     x: { label: "time [s]", range: [0, time.at(-1)] },
-    y: { label: axisLabel("the motor's pressure", "pressure"), range: [0, 1.1 * largest(y)] },
+    y: { label: axisLabel("pressure", "pressure"), range: [0, 1.1 * largest(y)] },
     series: [{ x: time, y, colour: catalogue.colours[0], shaded: true }],
   });
 }

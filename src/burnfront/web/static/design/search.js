@@ -1,38 +1,85 @@
 // The brief for a search, and the candidates that it finds.
 
-import { catalogue as motors, live, restructure, selectedGrain, state, unitOf } from "../motor/model.js";
+import {
+  catalogue as motors,
+  live,
+  restructure,
+  selectedGrain,
+  state,
+  unitOf,
+} from "../motor/model.js";
 import { thumbnail } from "../motor/shapes.js";
 import { fill, h } from "../shared/dom.js";
 import { jobSlot } from "../shared/jobs.js";
 import { sentence } from "../shared/messages.js";
 import { percent, short } from "../shared/numbers.js";
 import { download } from "../shared/server.js";
-import { button, checkbox, commandCard, group, labelled, select, swatch, table } from "../shared/widgets.js";
+import {
+  button,
+  checkbox,
+  commandCard,
+  group,
+  labelled,
+  select,
+  swatch,
+  table,
+} from "../shared/widgets.js";
 import { between, setting } from "./controls.js";
 import { catalogue, design } from "./model.js";
 import * as target from "./target.js";
 
 const FIGURES = ["total_impulse", "peak_pressure", "loading", "sliver_fraction"];
-const EFFORTS = [[0.2, "quick"], [1, "usual"], [4, "thorough"]];
+const EFFORTS = [
+  [0.2, "quick"],
+  [1, "usual"],
+  [4, "thorough"],
+];
 
 const searching = jobSlot(design.jobs, "search", "Searching", (found, key) => {
-  const candidates = found.candidates.map((each) => ({ ...each, title: sentence(each.name.replace(/[-_]/g, " ")) }));
+  const candidates = found.candidates.map((each) => ({
+    ...each,
+    title: sentence(each.name.replace(/[-_]/g, " ")),
+  }));
   design.found = { ...found, candidates, key };
   showResult();
 });
 const [verdict, cards, command] = [h(".toolbar"), h(".candidates"), commandCard()];
-const searcher = button("Search", () => searching.start("search/start", { motor: state.motor, request: design.request }), { kind: "primary" });
+const searcher = button(
+  "Search",
+  () => searching.start("search/start", { motor: state.motor, request: design.request }),
+  { kind: "primary" },
+);
 
 export const panel = h("div");
-export const stage = [target.element, h(".launch", searcher, searching.element, verdict), cards, command.element];
+export const stage = [
+  target.element,
+  h(".launch", searcher, searching.element, verdict),
+  cards,
+  command.element,
+];
 
-function firstRequest() {
+/** The grains to try follow the motor to another case; a target that was drawn stays. */
+function currentRequest() {
   const { outer_radius, length, count, inhibited } = selectedGrain();
-  return {
-    quantity: "thrust", points: target.levelCurve("thrust"), tolerance: 0.1, open_end: false,
-    shapes: ["star", "finocyl", "wagon_wheel"], outer_radius, length: [0.5 * length, 1.5 * length],
-    segments: count, inhibited, limits: { peak_pressure: [null, state.motor.limits.max_pressure] }, effort: 1,
+  design.request ??= {
+    quantity: "thrust",
+    points: target.levelCurve("thrust"),
+    tolerance: 0.1,
+    open_end: false,
+    effort: 1,
+    shapes: ["star", "finocyl", "wagon_wheel"],
+    limits: { peak_pressure: [null, state.motor.limits.max_pressure] },
   };
+  if (design.radius !== outer_radius) {
+    Object.assign(design.request, {
+      outer_radius,
+      length: [0.5 * length, 1.5 * length],
+      segments: count,
+      inhibited,
+    });
+  }
+  design.radius = outer_radius;
+  return design.request;
 }
 
 const rebuilding = (change) => (value) => {
@@ -43,34 +90,83 @@ const rebuilding = (change) => (value) => {
 function limit([name, ends]) {
   const { label, kind } = catalogue.limits[name];
   const remove = rebuilding(() => delete design.request.limits[name]);
-  return between(`limit-${name}`, h("span", button("×", remove, { kind: "quiet", "aria-label": `Remove the limit on ${label}` }), sentence(label)),
-    label, kind, ends, null, { optional: "any" });
+  return between(
+    `limit-${name}`,
+    h(
+      "span",
+      button("×", remove, { kind: "quiet", "aria-label": `Remove the limit on ${label}` }),
+      sentence(label),
+    ),
+    label,
+    kind,
+    ends,
+    null,
+    { optional: "any" },
+  );
 }
 
 export function build() {
   if (!live.result) return;
-  const request = (design.request ??= firstRequest());
+  const request = currentRequest();
   const set = (key) => (value) => (request[key] = value);
-  const follow = (quantity) => Object.assign(request, { quantity, points: target.levelCurve(quantity) });
-  const toggle = (name) => (on) => (request.shapes = catalogue.shapes.filter((each) => (each === name ? on : request.shapes.includes(each))));
+  const follow = (quantity) =>
+    Object.assign(request, { quantity, points: target.levelCurve(quantity) });
+  const toggle = (name) => (on) =>
+    (request.shapes = catalogue.shapes.filter((each) =>
+      each === name ? on : request.shapes.includes(each),
+    ));
   const unlimited = Object.entries(catalogue.limits).filter(([name]) => !request.limits[name]);
-  fill(panel,
-    group("Target",
-      labelled("Curve", select([["thrust", "thrust"], ["pressure", "pressure"]], request.quantity, rebuilding(follow), { id: "quantity" })),
-      target.controls, setting("tolerance", "most misfit (RMS)", "share", request, "tolerance"),
-      checkbox("Ignore what burns after the last point", request.open_end, set("open_end"))),
-    group("Limits, least and most", Object.entries(request.limits).map(limit),
-      select([["", "Add a limit…"], ...unlimited.map(([name, { label }]) => [name, sentence(label)])], "",
-        rebuilding((name) => (request.limits[name] = [null, null])), { id: "add-limit", "aria-label": "Add a limit" })),
-    group("Grains to try",
+  fill(
+    panel,
+    group(
+      "Target",
+      labelled(
+        "Curve",
+        select(
+          [
+            ["thrust", "thrust"],
+            ["pressure", "pressure"],
+          ],
+          request.quantity,
+          rebuilding(follow),
+          { id: "quantity" },
+        ),
+      ),
+      target.controls,
+      setting("tolerance", "most misfit (RMS)", "share", request, "tolerance"),
+      checkbox("Ignore what burns after the last point", request.open_end, set("open_end")),
+    ),
+    group(
+      "Limits, least and most",
+      Object.entries(request.limits).map(limit),
+      select(
+        [["", "Add a limit…"], ...unlimited.map(([name, { label }]) => [name, sentence(label)])],
+        "",
+        rebuilding((name) => (request.limits[name] = [null, null])),
+        { id: "add-limit", "aria-label": "Add a limit" },
+      ),
+    ),
+    group(
+      "Grains to try",
       setting("search-radius", "case radius", "length", request, "outer_radius"),
       between("search-length", h("span", "Length"), "length", "length", request.length),
       setting("segments", "equal grains", "count", request, "segments"),
       labelled("Inhibited ends", select(motors.ends, request.inhibited, set("inhibited"))),
       labelled("Effort", select(EFFORTS, request.effort, set("effort"))),
-      h("fieldset.choices", h("legend", "Shapes"), catalogue.shapes.map((name) =>
-        checkbox(sentence(motors.shapes[name].label), request.shapes.includes(name), toggle(name)))),
-      h("p.hint", "The propellant and the nozzle are those of the Motor view.")));
+      h(
+        "fieldset.choices",
+        h("legend", "Shapes"),
+        catalogue.shapes.map((name) =>
+          checkbox(
+            sentence(motors.shapes[name].label),
+            request.shapes.includes(name),
+            toggle(name),
+          ),
+        ),
+      ),
+      h("p.hint", "The propellant and the nozzle are those of the Motor view."),
+    ),
+  );
   target.show();
 }
 
@@ -84,13 +180,23 @@ function candidateCard(candidate, i) {
   const rows = [...new Set([...FIGURES, ...Object.keys(design.request.limits)])].map((name) => {
     const { label, kind } = catalogue.limits[name];
     const unit = unitOf(kind);
-    return [label, figures[name] === null ? "none" : `${short(figures[name] / unit.size, 3)} ${unit.name}`];
+    return [
+      label,
+      figures[name] === null ? "none" : `${short(figures[name] / unit.size, 3)} ${unit.name}`,
+    ];
   });
-  return h("section.card", { "aria-label": title },
-    h("header", swatch(target.styleOf(i).colour), h("h2", `${title}: ${motors.shapes[grain.shape].label}`)),
+  return h(
+    "section.card",
+    { "aria-label": title },
+    h(
+      "header",
+      swatch(target.styleOf(i).colour),
+      h("h2", `${title}: ${motors.shapes[grain.shape].label}`),
+    ),
     h(".beside", thumbnail(picture), table(null, [["misfit", percent(misfit)], ...rows])),
     broken.length > 0 && h("p.fault", `Misses ${broken.join("; ").replaceAll("_", " ")}.`),
-    button("Open in Motor", () => open(candidate)));
+    button("Open in Motor", () => open(candidate)),
+  );
 }
 
 export function showResult() {
@@ -98,9 +204,18 @@ export function showResult() {
   if (!live.result) return;
   const { found } = design;
   target.show();
-  fill(verdict, found && [h("b", { role: "status" }, found.verdict.replaceAll("_", " ")),
-    button("Download the report", () => download("search/report", { search: found.key }), { kind: "quiet" })]);
+  fill(
+    verdict,
+    found && [
+      h("b", { role: "status" }, found.verdict.replaceAll("_", " ")),
+      button("Download the report", () => download("search/report", { search: found.key }), {
+        kind: "quiet",
+      }),
+    ],
+  );
   fill(cards, found?.candidates.map(candidateCard));
-  command.show([["design", "optimize", found?.file ?? "BRIEF", "-o", "designs", "--report", "designs.html"]],
-    found ? "" : "A search leaves its brief as a file, and names it here.");
+  command.show(
+    [["design", "optimize", found?.file ?? "BRIEF", "-o", "designs", "--report", "designs.html"]],
+    found ? "" : "A search leaves its brief as a file, and names it here.",
+  );
 }

@@ -14,28 +14,54 @@ const GRIP_PIXELS = 12;
 const MOST_HANDLES = 60;
 const STYLES = [[0], [3, "7 4"], [2, "2 3"], [5, "10 3 2 3"]];
 
-export const styleOf = (i) => ({ colour: catalogue.colours[STYLES[i % 4][0]], dash: STYLES[i % 4][1] });
+export const styleOf = (i) => ({
+  colour: catalogue.colours[STYLES[i % 4][0]],
+  dash: STYLES[i % 4][1],
+});
 
 const chart = new Chart();
 const [keys, fault, caption] = [h(".legend"), h("p.fault", { role: "alert" }), h("span")];
 const typing = h("textarea", { rows: 4, spellcheck: "false", onchange: typed });
 
-export const element = card(".target", "Target", keys, chart.element,
-  h("p.hint", "Drag a point to move it. Click elsewhere to add one; double-click one to remove it."));
-export const controls = [h("label.stacked", caption, typing), fault, h(".buttons",
-  button("Load a table…", async () => load(await chooseFile("Load a target curve", LOGS)), { kind: "small" }),
-  button("Level, like this motor", () => setPoints(levelCurve(design.request.quantity)), { kind: "small" }))];
+export const element = card(
+  ".target",
+  "Target",
+  keys,
+  chart.element,
+  h(
+    "p.hint",
+    "Drag a point to move it. Click elsewhere to add one; double-click one to remove it.",
+  ),
+);
+export const controls = [
+  h("label.stacked", caption, typing),
+  fault,
+  h(
+    ".buttons",
+    button("Load a table…", async () => load(await chooseFile("Load a target curve", LOGS)), {
+      kind: "small",
+    }),
+    button("Level, like this motor", () => setPoints(levelCurve(design.request.quantity)), {
+      kind: "small",
+    }),
+  ),
+];
 
 let [held, reach] = [null, null];
 const kind = () => catalogue.quantities[design.request.quantity].kind;
-const shown = () => design.request.points.map(([time, value]) => [time, value / unitOf(kind()).size]);
+const shown = () =>
+  design.request.points.map(([time, value]) => [time, value / unitOf(kind()).size]);
 
 /** A level curve near the motor's own, which makes a fair first target. */
 export function levelCurve(quantity) {
   const { figures } = live.result;
-  const level = Number(short(0.85 * figures[`peak_${quantity}`], 2));
-  const end = Number(short((figures.burn_time * figures[`mean_${quantity}`]) / level, 2));
-  return [[0, level], [end, level]];
+  const { size } = unitOf(catalogue.quantities[quantity].kind);
+  const level = Number(short((0.85 * figures[`peak_${quantity}`]) / size, 2)) * size || size;
+  const end = Number(short((figures.burn_time * figures[`mean_${quantity}`]) / level, 2)) || 1;
+  return [
+    [0, level],
+    [end, level],
+  ];
 }
 
 export function setPoints(points) {
@@ -44,33 +70,75 @@ export function setPoints(points) {
 }
 
 export async function load(path) {
-  if (path) setPoints(await call("search/read_target", { path, quantity: design.request.quantity }));
+  if (path)
+    setPoints(await call("search/read_target", { path, quantity: design.request.quantity }));
 }
 
 function typed() {
-  const rows = typing.value.trim().split(/\s*\n\s*/).map((line) => line.split(/[\s,;]+/).map(Number));
-  const wrong = rows.findIndex((row, i) => row.length !== 2 || !row.every((v) => v >= 0 && v < Infinity) || row[0] < rows[i - 1]?.[0]);
-  if (wrong < 0 && rows.length > 1) return setPoints(rows.map(([time, value]) => [time, value * unitOf(kind()).size]));
+  const rows = typing.value
+    .trim()
+    .split(/\s*\n\s*/)
+    .map((line) => line.split(/[\s,;]+/).map(Number));
+  const wrong = rows.findIndex(
+    (row, i) =>
+      row.length !== 2 || !row.every((v) => v >= 0 && v < Infinity) || row[0] < rows[i - 1]?.[0],
+  );
+  if (wrong < 0 && rows.length > 1)
+    return setPoints(rows.map(([time, value]) => [time, value * unitOf(kind()).size]));
   typing.ariaInvalid = "true";
-  fill(fault, wrong < 0 ? "A curve needs two points." : `Line ${wrong + 1} needs two numbers, zero or more, and its time cannot go back.`);
+  fill(
+    fault,
+    wrong < 0
+      ? "A curve needs two points."
+      : `Line ${wrong + 1} needs two numbers, zero or more, and its time cannot go back.`,
+  );
 }
 
 export function show() {
-  const { request: { quantity }, found } = design;
+  const {
+    request: { quantity },
+    found,
+  } = design;
   const [points, { size, name }] = [shown(), unitOf(kind())];
   const candidates = found?.quantity === quantity ? found.candidates : [];
   const scaled = (values) => values.map((value) => value / size);
   const { curves } = live.result;
   const series = [
     candidates.length
-      ? candidates.map(({ curve: [x, y], title }, i) => ({ name: title, x, y: scaled(y), ...styleOf(i) }))
-      : { name: "The motor now", x: curves.time, y: scaled(curves[quantity]), colour: "#9aa4ae", width: 1.5 },
-    { name: "Target", x: [...points.map(([x]) => x), points.at(-1)[0]], y: [...points.map(([, y]) => y), 0], colour: "#1d232a", shaded: true },
+      ? candidates.map(({ curve: [x, y], title }, i) => ({
+          name: title,
+          x,
+          y: scaled(y),
+          ...styleOf(i),
+        }))
+      : {
+          name: "The motor now",
+          x: curves.time,
+          y: scaled(curves[quantity]),
+          colour: "#9aa4ae",
+          width: 1.5,
+        },
+    {
+      name: "Target",
+      x: [...points.map(([x]) => x), points.at(-1)[0]],
+      y: [...points.map(([, y]) => y), 0],
+      colour: "#1d232a",
+      shaded: true,
+    },
   ].flat();
   // The axes hold still under a dragged point.
-  if (held === null) reach = [1.35 * points.at(-1)[0], 1.3 * largest(series.map(({ y }) => largest(y)))];
-  chart.draw({ x: { label: "time [s]", range: [0, reach[0]] }, y: { label: axisLabel(quantity, kind()), range: [0, reach[1]] }, series });
-  chart.over(({ x, y }) => points.length <= MOST_HANDLES && points.map(([t, v]) => svg("circle.handle", { cx: x(t), cy: y(v), r: 5 })));
+  if (held === null)
+    reach = [1.35 * points.at(-1)[0], 1.3 * largest(series.map(({ y }) => largest(y)))];
+  chart.draw({
+    x: { label: "time [s]", range: [0, reach[0]] },
+    y: { label: axisLabel(quantity, kind()), range: [0, reach[1]] },
+    series,
+  });
+  chart.over(
+    ({ x, y }) =>
+      points.length <= MOST_HANDLES &&
+      points.map(([t, v]) => svg("circle.handle", { cx: x(t), cy: y(v), r: 5 })),
+  );
   fill(keys, legend(series.toReversed()));
   fill(caption, `Points: time [s], ${quantity} [${name}]`);
   fill(fault);
@@ -80,7 +148,9 @@ export function show() {
 
 function gripped(point) {
   const [x, y] = chart.place(point);
-  return shown().map(chart.place).findIndex(([px, py]) => Math.hypot(px - x, py - y) < GRIP_PIXELS);
+  return shown()
+    .map(chart.place)
+    .findIndex(([px, py]) => Math.hypot(px - x, py - y) < GRIP_PIXELS);
 }
 
 chart.onDrag(([time, value], event) => {
@@ -91,7 +161,11 @@ chart.onDrag(([time, value], event) => {
     held = points.findLastIndex(([t]) => t <= time) + 1;
     points.splice(held, 0, null);
   }
-  const when = clamp(Number(short(time, 3)), points[held - 1]?.[0] ?? 0, points[held + 1]?.[0] ?? Infinity);
+  const when = clamp(
+    Number(short(time, 3)),
+    points[held - 1]?.[0] ?? 0,
+    points[held + 1]?.[0] ?? Infinity,
+  );
   points[held] = [when, Number(short(value, 3)) * unitOf(kind()).size];
   show();
 });

@@ -2,6 +2,7 @@
 
 import { DRAWINGS, MOTORS, open } from "../motor/files.js";
 import { on, recompute } from "../motor/model.js";
+import { unitSwitch } from "../motor/units.js";
 import { fill, h } from "../shared/dom.js";
 import { segments } from "../shared/widgets.js";
 import { design } from "./model.js";
@@ -10,17 +11,27 @@ import * as search from "./search.js";
 import { load } from "./target.js";
 
 const MODES = { neutral, search };
-const [panel, stage] = [h("div"), h(".stage")];
-const modes = segments("Task", [["neutral", "Make a grain neutral"], ["search", "Follow a target curve"]], design.mode, (mode) => {
-  design.mode = mode;
-  return shown();
-});
+const [panel, stage] = [h("aside", { "aria-label": "Settings" }), h(".contents")];
+const modes = segments(
+  "Task",
+  [
+    ["neutral", "Make a grain neutral"],
+    ["search", "Follow a target curve"],
+  ],
+  design.mode,
+  (mode) => {
+    design.mode = mode;
+    return shown();
+  },
+);
 
-export const element = h(".view.design", h("aside", { "aria-label": "Settings" }, h(".group.modes", modes), panel), stage);
+const toolbar = h(".toolbar.modes", modes);
+export const element = h(".view.design", panel, h(".stage", toolbar, stage));
 
 export function shown() {
   const mode = MODES[design.mode];
   fill(panel, mode.panel);
+  toolbar.append(unitSwitch);
   fill(stage, mode.stage);
   mode.build();
   return recompute();

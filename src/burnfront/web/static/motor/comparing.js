@@ -8,19 +8,37 @@ import { button, card, swatch, table } from "../shared/widgets.js";
 import { baseName } from "./files.js";
 import { catalogue, live, replaceMotor, reshown, state, typeset } from "./model.js";
 
-const PIN_STYLES = [[1, "7 4"], [2, "2 3"], [5, "10 3 2 3"]]
-  .map(([place, dash]) => ({ colour: catalogue.colours[place], dash }));
+const PIN_STYLES = [
+  [1, "7 4"],
+  [2, "2 3"],
+  [5, "10 3 2 3"],
+].map(([place, dash]) => ({ colour: catalogue.colours[place], dash }));
 
 const [figures, fire] = [h("div"), h("div")];
 const fitting = jobSlot(state.jobs, "fit", "Fitting to the static fire", ({ motor, rows }) => {
   replaceMotor(motor);
-  notify(`Fitted: ${rows.slice(1).map(([name, value, spread]) => `${name} ${value} ± ${spread}`).join(", ")}.`);
+  notify(
+    `Fitted: ${rows
+      .slice(1)
+      .map(([name, value, spread]) => `${name} ${value} ± ${spread}`)
+      .join(", ")}.`,
+  );
 });
 const request = () => ({ motor: state.good, system: state.system, ...state.fire });
-const fireCard = card("", "Static fire", h(".tools",
-  button("Fit the motor to it", () => fitting.start("motor/fit", request()), { kind: "small" }),
-  button("Remove", () => ((state.fire = null), reshown()), { kind: "quiet", "aria-label": "Remove the static fire" }),
-), fitting.element, fire);
+const fireCard = card(
+  "",
+  "Static fire",
+  h(
+    ".tools",
+    button("Fit the motor to it", () => fitting.start("motor/fit", request()), { kind: "small" }),
+    button("Remove", () => ((state.fire = null), reshown()), {
+      kind: "quiet",
+      "aria-label": "Remove the static fire",
+    }),
+  ),
+  fitting.element,
+  fire,
+);
 
 export const elements = [fireCard, card("", "All figures", null, figures)];
 
@@ -30,7 +48,8 @@ let measured = null;
 export function pin() {
   const taken = state.pins.map(({ style }) => style);
   const free = PIN_STYLES.findIndex((_, style) => !taken.includes(style));
-  if (free < 0) throw new Error(`${PIN_STYLES.length} designs are pinned; remove one under “All figures”.`);
+  if (free < 0)
+    throw new Error(`${PIN_STYLES.length} designs are pinned; remove one under “All figures”.`);
   state.pins.push({ motor: structuredClone(state.good), style: free, name: `Pin ${free + 1}` });
   reshown();
 }
@@ -38,21 +57,39 @@ export function pin() {
 const pins = () => state.pins.filter((each) => pinned.has(each));
 
 export const overlays = () => [
-  ...(state.fire && measured ? [{ name: "Measured", curves: measured.curves, colour: "#1d232a", width: 1.25 }] : []),
-  ...pins().map((each) => ({ name: each.name, curves: pinned.get(each).curves, ...PIN_STYLES[each.style] })),
+  ...(state.fire && measured
+    ? [{ name: "Measured", curves: measured.curves, colour: "#1d232a", width: 1.25 }]
+    : []),
+  ...pins().map((each) => ({
+    name: each.name,
+    curves: pinned.get(each).curves,
+    ...PIN_STYLES[each.style],
+  })),
 ];
 
 function pinHeading(each) {
   const remove = () => ((state.pins = state.pins.filter((other) => other !== each)), reshown());
-  return [swatch(PIN_STYLES[each.style].colour), each.name,
-    button("Restore", () => replaceMotor(each.motor), { kind: "quiet", "aria-label": `Restore ${each.name}` }),
-    button("×", remove, { kind: "quiet", "aria-label": `Remove ${each.name}` })];
+  return [
+    swatch(PIN_STYLES[each.style].colour),
+    each.name,
+    button("Restore", () => replaceMotor(each.motor), {
+      kind: "quiet",
+      "aria-label": `Restore ${each.name}`,
+    }),
+    button("×", remove, { kind: "quiet", "aria-label": `Remove ${each.name}` }),
+  ];
 }
 
 export function show() {
-  fill(figures, table(pins().length > 0 && ["Figure", "This design", ...pins().map(pinHeading)],
-    Object.entries(live.result.rows).map(([name, row]) =>
-      [...row, ...pins().map((each) => pinned.get(each).rows[name][1])].map(typeset))));
+  fill(
+    figures,
+    table(
+      pins().length > 0 && ["Figure", "This design", ...pins().map(pinHeading)],
+      Object.entries(live.result.rows).map(([name, row]) =>
+        [...row, ...pins().map((each) => pinned.get(each).rows[name][1])].map(typeset),
+      ),
+    ),
+  );
   figures.className = pins().length ? "" : "columns";
   fireCard.hidden = !state.fire;
   if (state.fire && measured) {
@@ -61,12 +98,18 @@ export function show() {
 }
 
 /** Brings pins and the static fire up to date, and calls `changed` if that was needed. */
-export const updater = (changed) => latest(guarded(async () => {
-  const { system } = state;
-  const stale = state.pins.filter((each) => pinned.get(each)?.system !== system);
-  for (const each of stale) {
-    pinned.set(each, { ...(await call("motor/simulate", { motor: each.motor, system })), system });
-  }
-  measured = state.fire && (await call("motor/compare", request()));
-  if (stale.length || measured) changed();
-}));
+export const updater = (changed) =>
+  latest(
+    guarded(async () => {
+      const { system } = state;
+      const stale = state.pins.filter((each) => pinned.get(each)?.system !== system);
+      for (const each of stale) {
+        pinned.set(each, {
+          ...(await call("motor/simulate", { motor: each.motor, system })),
+          system,
+        });
+      }
+      measured = state.fire && (await call("motor/compare", request()));
+      if (stale.length || measured) changed();
+    }),
+  );

@@ -5,10 +5,25 @@ import { sentence } from "../shared/messages.js";
 import { short } from "../shared/numbers.js";
 import { button, folding, group, labelled, select, textInput } from "../shared/widgets.js";
 import { Form } from "./fields.js";
-import { catalogue, numbersOf, reshown, restructure, selectedGrain, setValue, state, unitOf } from "./model.js";
+import {
+  catalogue,
+  numbersOf,
+  reshown,
+  restructure,
+  selectedGrain,
+  setValue,
+  state,
+  unitOf,
+} from "./model.js";
 import { shapeButton } from "./shapes.js";
 
-const COUNT = { name: "count", kind: "count", label: "count", low: 1, description: "equal grains in a row" };
+const COUNT = {
+  name: "count",
+  kind: "count",
+  label: "count",
+  low: 1,
+  description: "equal grains in a row",
+};
 const SLIDING = ["throat_diameter", "exit_diameter", "efficiency", "rate", "exponent"];
 const { parts, shapes } = catalogue;
 
@@ -20,15 +35,24 @@ const fold = (title, ...body) => folding(title, state.opened, body);
 const controls = (place, table, fields) =>
   form.controls(place, table, fields, ({ name }) => SLIDING.includes(name));
 const text = (label, table, name, id) =>
-  labelled(label, textInput(table[name], (value) => setValue(table, name, value), { id }));
+  labelled(
+    label,
+    textInput(table[name], (value) => setValue(table, name, value), { id }),
+  );
 const choice = (label, table, name, options) =>
-  labelled(label, select(options, table[name], (value) => setValue(table, name, value), { id: name }));
+  labelled(
+    label,
+    select(options, table[name], (value) => setValue(table, name, value), { id: name }),
+  );
 
 let stackShown = "";
 
 /** Buttons are made again only when they change, so that none vanishes under a press. */
 export function showStack() {
-  const { selected, motor: { grain: grains } } = state;
+  const {
+    selected,
+    motor: { grain: grains },
+  } = state;
   const key = JSON.stringify([selected, grains.map(({ shape, count }) => [shape, count])]);
   if (key === stackShown) return;
   stackShown = key;
@@ -38,60 +62,116 @@ export function showStack() {
   };
   const tool = (label, id, disabled, change) =>
     button(label, () => restructure(({ grain }) => change(grain)), { id, disabled, kind: "small" });
-  const move = (by) => (grains) => grains.splice((state.selected += by), 0, ...grains.splice(selected, 1));
-  fill(stack, group("Grains, forward first",
-    h(".chips", grains.map((grain, i) => button(`${numbersOf(state.motor, i).text} · ${sentence(shapes[grain.shape].label)}`,
-      () => choose(i), { id: `grain-${i + 1}`, "aria-pressed": String(i === selected) }))),
-    h(".buttons",
-      tool("Add", "add", false, (grains) => grains.splice(++state.selected, 0, structuredClone(grains[selected]))),
-      tool("Remove", "remove", grains.length === 1, (grains) => grains.splice(selected, 1)),
-      tool("Move forward", "forward", selected === 0, move(-1)),
-      tool("Move aft", "aft", selected === grains.length - 1, move(1)))));
+  const move = (by) => (grains) =>
+    grains.splice((state.selected += by), 0, ...grains.splice(selected, 1));
+  fill(
+    stack,
+    group(
+      "Grains, forward first",
+      h(
+        ".chips",
+        grains.map((grain, i) =>
+          button(
+            `${numbersOf(state.motor, i).text} · ${sentence(shapes[grain.shape].label)}`,
+            () => choose(i),
+            { id: `grain-${i + 1}`, "aria-pressed": String(i === selected) },
+          ),
+        ),
+      ),
+      h(
+        ".buttons",
+        tool("Add", "add", false, (grains) =>
+          grains.splice(++state.selected, 0, structuredClone(grains[selected])),
+        ),
+        tool("Remove", "remove", grains.length === 1, (grains) => grains.splice(selected, 1)),
+        tool("Move forward", "forward", selected === 0, move(-1)),
+        tool("Move aft", "aft", selected === grains.length - 1, move(1)),
+      ),
+    ),
+  );
 }
 
 function wall(grain) {
   const { name, size } = unitOf("length");
   const lines = grain.wall.map(([z, radius, bulge]) =>
-    [short(z / size, 6), short(radius / size, 6), ...(bulge ? [bulge] : [])].join(", "));
-  const onchange = ({ target }) => setValue(grain, "wall", target.value.trim().split(/\s*\n\s*/).map(
-    (line) => line.split(/[\s,;]+/).map((word, i) => Number(word) * (i < 2 ? size : 1))));
-  return h("label.stacked", `Wall: z, radius [${name}], a point a line`,
-    h("textarea", { rows: 6, onchange }, lines.join("\n")));
+    [short(z / size, 6), short(radius / size, 6), ...(bulge ? [bulge] : [])].join(", "),
+  );
+  const onchange = ({ target }) =>
+    setValue(
+      grain,
+      "wall",
+      target.value
+        .trim()
+        .split(/\s*\n\s*/)
+        .map((line) => line.split(/[\s,;]+/).map((word, i) => Number(word) * (i < 2 ? size : 1))),
+    );
+  return h(
+    "label.stacked",
+    `Wall: z, radius [${name}], a point a line`,
+    h("textarea", { rows: 6, onchange }, lines.join("\n")),
+  );
 }
 
 function grainControls() {
   const [grain, place] = [selectedGrain(), `grain ${numbersOf(state.motor, state.selected).first}`];
   const [length, ...ends] = parts.grain;
-  const ownPropellant = () => restructure((motor) =>
-    (grain.propellant = grain.propellant ? undefined : structuredClone(motor.propellant)));
+  const ownPropellant = () =>
+    restructure(
+      (motor) =>
+        (grain.propellant = grain.propellant ? undefined : structuredClone(motor.propellant)),
+    );
   return [
-    h("section.group", { "aria-label": sentence(place) }, shapeButton("shape"),
+    h(
+      "section.group",
+      { "aria-label": sentence(place) },
+      shapeButton("shape"),
       form.controls(place, grain, [...shapes[grain.shape].fields, length, COUNT]),
       grain.wall && wall(grain),
-      grain.mesh && [h("p.hint", grain.mesh), text("Mesh unit", grain, "unit", "unit"),
-        choice("Mesh axis", grain, "axis", ["x", "y", "z"])],
-      choice("Inhibited ends", grain, "inhibited", catalogue.ends)),
-    fold("Taper, domes, own propellant", form.controls(place, grain, ends),
-      button(grain.propellant ? "Use the motor's propellant" : "Give this grain its own propellant",
-        ownPropellant, { id: "own-propellant", kind: "small" }),
-      grain.propellant && propellant(`${place}: propellant`, grain.propellant)),
+      grain.mesh && [
+        h("p.hint", grain.mesh),
+        text("Mesh unit", grain, "unit", "unit"),
+        choice("Mesh axis", grain, "axis", ["x", "y", "z"]),
+      ],
+      choice("Inhibited ends", grain, "inhibited", catalogue.ends),
+    ),
+    fold(
+      "Taper, domes, own propellant",
+      form.controls(place, grain, ends),
+      button(
+        grain.propellant ? "Use the motor's propellant" : "Give this grain its own propellant",
+        ownPropellant,
+        { id: "own-propellant", kind: "small" },
+      ),
+      grain.propellant && propellant(`${place}: propellant`, grain.propellant),
+    ),
   ];
 }
 
 function propellant(place, table) {
   const laws = table.law;
-  const split = () => restructure(() => {
-    const last = laws.at(-1);
-    const border = Math.min(last.min_pressure + last.reference_pressure, (last.min_pressure + last.max_pressure) / 2);
-    laws.push({ ...last, min_pressure: border });
-    last.max_pressure = border;
-  });
+  const split = () =>
+    restructure(() => {
+      const last = laws.at(-1);
+      const border = Math.min(
+        last.min_pressure + last.reference_pressure,
+        (last.min_pressure + last.max_pressure) / 2,
+      );
+      laws.push({ ...last, min_pressure: border });
+      last.max_pressure = border;
+    });
   return [
     text("Name", table, "name", `${place}-name`),
     controls(place, table, parts.propellant),
     laws.map((law, i) => [
-      h("h3", `Burn law ${i + 1}`, laws.length > 1 && button("Remove",
-        () => restructure(() => laws.splice(i, 1)), { kind: "quiet", "aria-label": `Remove burn law ${i + 1}` })),
+      h(
+        "h3",
+        `Burn law ${i + 1}`,
+        laws.length > 1 &&
+          button("Remove", () => restructure(() => laws.splice(i, 1)), {
+            kind: "quiet",
+            "aria-label": `Remove burn law ${i + 1}`,
+          }),
+      ),
       controls(`${place}: law ${i + 1}`, law, parts.law),
     ]),
     button("Add a pressure range", split, { id: `${place}-split`, kind: "small" }),
@@ -103,11 +183,18 @@ export function build() {
   const { motor } = state;
   const part = (name) => controls(name, motor[name], parts[name]);
   showStack();
-  fill(rest, grainControls(),
+  fill(
+    rest,
+    grainControls(),
     fold("Nozzle", part("nozzle")),
     fold("Propellant", propellant("propellant", motor.propellant)),
     fold("Options", part("options")),
     fold("Alert limits", part("limits")),
-    fold("Hardware", text("Maker", motor.hardware, "maker", "maker"),
-      text("Delays", motor.hardware, "delays", "delays"), part("hardware")));
+    fold(
+      "Hardware",
+      text("Maker", motor.hardware, "maker", "maker"),
+      text("Delays", motor.hardware, "delays", "delays"),
+      part("hardware"),
+    ),
+  );
 }

@@ -9,7 +9,8 @@ import { live, setValue, unitOf } from "./model.js";
 function spanOf({ name, kind, low, high }, table, value) {
   if (kind === "count") return [low, Math.max(12, value + 4)];
   if (kind === "angle" || (kind === "fraction" && high <= 2 && high >= 0.5)) return [low, high];
-  const inCase = kind === "length" && !["outer_radius", "length"].includes(name) && table.outer_radius;
+  const inCase =
+    kind === "length" && !["outer_radius", "length"].includes(name) && table.outer_radius;
   const reach = inCase ? Math.max(inCase, Math.abs(value)) : 2 * Math.abs(value) || high / 1e4;
   return [Math.max(low, -reach), Math.min(high, reach)];
 }
@@ -29,12 +30,18 @@ export class Form {
       const { name, kind, label, description } = about;
       const id = `${this.#prefix}${place} ${name}`.replace(/\W+/g, "-");
       if (kind === "switch") {
-        const control = checkbox(sentence(label), table[name], (on) => setValue(table, name, on), { id });
+        const control = checkbox(sentence(label), table[name], (on) => setValue(table, name, on), {
+          id,
+        });
         control.title = sentence(description);
         return control;
       }
       const field = numberField({
-        id, label, description, unit: unitOf(kind), whole: kind === "count",
+        id,
+        label,
+        description,
+        unit: unitOf(kind),
+        whole: kind === "count",
         span: sliding(about) && ((value) => spanOf(about, table, value)),
         get: () => table[name],
         set: (value, settled) => {
@@ -54,12 +61,18 @@ export class Form {
   /** Marks the fields at fault, and gives the reason in the form's own words and units. */
   markFault() {
     const fault = live.fault ?? "";
-    const [, place = "", bare] = /^((?:(?:grain \d+|law \d+|propellant|nozzle|options|limits|hardware): )*)(.*)/s.exec(fault);
-    const named = this.#fields.filter((field) =>
-      (!place || place === `${field.place}: `) && new RegExp(`\\b${field.name}\\b`).test(bare));
-    const reason = named.reduce(
-      (text, field) => text.replace(new RegExp(`\\b${field.name} \\([^)]*\\)`), field.shown), bare,
-    ).replace(/(?<=[a-z])_(?=[a-z]+[ ,.;])/g, " ");
+    const [, place = "", bare] =
+      /^((?:(?:grain \d+|law \d+|propellant|nozzle|options|limits|hardware): )*)(.*)/s.exec(fault);
+    const named = this.#fields.filter(
+      (field) =>
+        (!place || place === `${field.place}: `) && new RegExp(`\\b${field.name}\\b`).test(bare),
+    );
+    const reason = named
+      .reduce(
+        (text, field) => text.replace(new RegExp(`\\b${field.name} \\([^)]*\\)`), field.shown),
+        bare,
+      )
+      .replace(/(?<=[a-z])_(?=[a-z]+[ ,.;])/g, " ");
     const edited = fault && this.#fields.find((field) => field.id === live.edited);
     const speaker = named.length && !named.includes(edited) ? named[0] : edited;
     for (const field of this.#fields) {

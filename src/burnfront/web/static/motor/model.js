@@ -7,9 +7,19 @@ const HISTORY_CHARACTERS = 1e6;
 
 export const catalogue = await call("motor/catalogue");
 export const state = remembered("motor", {
-  motor: catalogue.first, good: catalogue.first, selected: 0, system: "metric",
-  past: [], future: [], pins: [], fire: null, file: null, jobs: {},
-  opened: { Nozzle: true }, picture: "section", second: "thrust",
+  motor: catalogue.first,
+  good: catalogue.first,
+  selected: 0,
+  system: "metric",
+  past: [],
+  future: [],
+  pins: [],
+  fire: null,
+  file: null,
+  jobs: {},
+  opened: { Nozzle: true },
+  picture: "section",
+  second: "thrust",
 });
 
 /** `result` is of `state.good`; `fault` says why `state.motor` has none. */
@@ -114,10 +124,11 @@ export const undo = () => travel(state.past, state.future);
 export const redo = () => travel(state.future, state.past);
 
 /** Puts another shape in the selected grain's place; it keeps its count and propellant. */
-export const replaceGrain = (grain) => restructure((motor) => {
-  const { count, propellant } = selectedGrain();
-  motor.grain[state.selected] = { ...grain, count, propellant };
-});
+export const replaceGrain = (grain) =>
+  restructure((motor) => {
+    const { count, propellant } = selectedGrain();
+    motor.grain[state.selected] = { count, propellant, ...grain };
+  });
 
 addEventListener("keydown", (event) => {
   const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();

@@ -27,28 +27,52 @@ function drawing(left, width, radius, label, ...shapes) {
   const { size } = unitOf("length");
   const [pad, bar] = [width / 50, roundStep(width / size / 12) * size];
   const [thousand, base] = [width / 1000, radius + 2.5 * pad];
-  return svg("svg", {
-    role: "img", "aria-label": label,
-    viewBox: [left - pad, -radius - pad, width + 2 * pad, 2 * radius + 4.5 * pad].join(" "),
-  }, svg("g", { transform: "scale(1 -1)" }, shapes),
-  svg("path.bar", { d: `M${left},${base}h${bar}` }),
-  svg("text.scale", { transform: `translate(${left + bar + pad} ${base + 0.7 * pad}) scale(${thousand})` }, length(bar)));
+  return svg(
+    "svg",
+    {
+      role: "img",
+      "aria-label": label,
+      viewBox: [left - pad, -radius - pad, width + 2 * pad, 2 * radius + 4.5 * pad].join(" "),
+    },
+    svg("g", { transform: "scale(1 -1)" }, shapes),
+    svg("path.bar", { d: `M${left},${base}h${bar}` }),
+    svg(
+      "text.scale",
+      { transform: `translate(${left + bar + pad} ${base + 0.7 * pad}) scale(${thousand})` },
+      length(bar),
+    ),
+  );
 }
 
 /** What has burnt is the port, drawn with a pen twice as wide as the depth. */
 function drawSection({ radius, port, support, fronts }) {
   const d = pathOf(port, true);
   const [flame, burnt] = [svg("path.flame", { d }), svg("path.port", { d })];
-  const face = svg("g", svg("circle.propellant", { r: radius }), svg("path.fronts", { d: pathOf(fronts, false) }),
-    svg("g", { "clip-path": "url(#case)" }, flame, burnt));
+  const face = svg(
+    "g",
+    svg("circle.propellant", { r: radius }),
+    svg("path.fronts", { d: pathOf(fronts, false) }),
+    svg("g", { "clip-path": "url(#case)" }, flame, burnt),
+  );
   burnTo = () => {
     face.style.visibility = depth < drawn().burnout * (1 - 1e-4) ? "" : "hidden";
     burnt.setAttribute("stroke-width", 2 * depth);
     flame.setAttribute("stroke-width", 2 * depth + radius / 28);
   };
-  fill(picture, drawing(-radius, 2 * radius, radius, "The cross-section and its burning fronts",
-    svg("clipPath", { id: "case" }, svg("circle", { r: radius })),
-    face, svg("path.ghost", { d }), svg("circle.inert", { r: support }), svg("circle.case", { r: radius })));
+  fill(
+    picture,
+    drawing(
+      -radius,
+      2 * radius,
+      radius,
+      "The cross-section and its burning fronts",
+      svg("clipPath", { id: "case" }, svg("circle", { r: radius })),
+      face,
+      svg("path.ghost", { d }),
+      svg("circle.inert", { r: support }),
+      svg("circle.case", { r: radius }),
+    ),
+  );
 }
 
 function drawCut({ at, outline, left }) {
@@ -60,31 +84,50 @@ function drawCut({ at, outline, left }) {
     rest.setAttribute("d", frame ? pathOf(left[frame - 1] ?? [], true) : d);
   };
   const box = at === null ? [0, whole] : [-radius, 2 * radius];
-  fill(picture, drawing(...box, radius, "A cut through the grain and its burning fronts",
-    svg("clipPath", { id: "case" }, svg("path", { d, "clip-rule": "evenodd" })),
-    svg("g", { "clip-path": "url(#case)" }, rest,
-      svg("path.fronts", { d: pathOf(left.filter((_, i) => i % 4 === 3).flat(), true) })),
-    svg("path.ghost", { d })));
+  fill(
+    picture,
+    drawing(
+      ...box,
+      radius,
+      "A cut through the grain and its burning fronts",
+      svg("clipPath", { id: "case" }, svg("path", { d, "clip-rule": "evenodd" })),
+      svg(
+        "g",
+        { "clip-path": "url(#case)" },
+        rest,
+        svg("path.fronts", { d: pathOf(left.filter((_, i) => i % 4 === 3).flat(), true) }),
+      ),
+      svg("path.ghost", { d }),
+    ),
+  );
 }
 
-const fetchCuts = latest(guarded(async () => {
-  const key = JSON.stringify(grain());
-  if (solid.key !== key) solid = { key, cuts: await call("grain/cuts", { grain: grain() }) };
-  if (key === JSON.stringify(grain())) show();
-}));
+const fetchCuts = latest(
+  guarded(async () => {
+    const key = JSON.stringify(grain());
+    if (solid.key !== key) solid = { key, cuts: await call("grain/cuts", { grain: grain() }) };
+    if (key === JSON.stringify(grain())) show();
+  }),
+);
 
-const fetchFrame = latest(guarded(async () => {
-  const src = await call("grain/turnable", { grain: grain() });
-  if (state.picture !== "solid") return;
-  const frame = h("iframe", { src, title: "The grain in three dimensions", sandbox: "allow-scripts" });
-  picture.prepend(frame);
-  await new Promise((loaded) => {
-    frame.onload = loaded;
-    setTimeout(loaded, 1000);
-  });
-  while (frame.nextSibling) frame.nextSibling.remove();
-  picture.classList.remove("stale");
-}));
+const fetchFrame = latest(
+  guarded(async () => {
+    const src = await call("grain/turnable", { grain: grain() });
+    if (state.picture !== "solid") return;
+    const frame = h("iframe", {
+      src,
+      title: "The grain in three dimensions",
+      sandbox: "allow-scripts",
+    });
+    picture.prepend(frame);
+    await new Promise((loaded) => {
+      frame.onload = loaded;
+      setTimeout(loaded, 1000);
+    });
+    while (frame.nextSibling) frame.nextSibling.remove();
+    picture.classList.remove("stale");
+  }),
+);
 
 const setting = (change) => (value) => {
   change(value);
@@ -95,14 +138,37 @@ export function show() {
   const { section, web, sliver_fraction: slivers, neutrality } = drawn();
   const [key, isFlat] = [JSON.stringify(grain()), state.picture === "section"];
   const cuts = isFlat && !section && solid.key === key && solid.cuts;
-  fill(element.querySelector("h2"), `Grain${grain().count > 1 ? "s" : ""} ${numbersOf(state.good, index()).text}`);
-  fill(tools,
-    cuts && select(cuts.map(({ at }, i) => [i, at === null ? "lengthwise" : `at ${length(at)}`]),
-      cutIndex, setting((i) => (cutIndex = i)), { id: "cut", "aria-label": "Cut" }),
-    segments("Picture", [["section", "Section"], ["solid", "3-D"]], state.picture,
-      setting((value) => (state.picture = value))));
-  fill(caption, [["Web", length(web)], ["Slivers", percent(slivers)], ["Area σ", `${short(neutrality, 3)} %`]]
-    .map(([name, value]) => h("span", `${name} `, h("b", value))));
+  fill(
+    element.querySelector("h2"),
+    `Grain${grain().count > 1 ? "s" : ""} ${numbersOf(state.good, index()).text}`,
+  );
+  fill(
+    tools,
+    cuts &&
+      select(
+        cuts.map(({ at }, i) => [i, at === null ? "lengthwise" : `at ${length(at)}`]),
+        cutIndex,
+        setting((i) => (cutIndex = i)),
+        { id: "cut", "aria-label": "Cut" },
+      ),
+    segments(
+      "Picture",
+      [
+        ["section", "Section"],
+        ["solid", "3-D"],
+      ],
+      state.picture,
+      setting((value) => (state.picture = value)),
+    ),
+  );
+  fill(
+    caption,
+    [
+      ["Web", length(web)],
+      ["Slivers", percent(slivers)],
+      ["Area σ", `${short(neutrality, 3)} %`],
+    ].map(([name, value]) => h("span", `${name} `, h("b", value))),
+  );
   picture.classList.toggle("stale", isFlat ? !section && !cuts : framed !== key);
   if (!isFlat && framed !== key) fetchFrame();
   else if (isFlat && section) drawSection(section);

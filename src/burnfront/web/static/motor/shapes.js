@@ -13,32 +13,51 @@ let gallery;
 /** A section's port, or a solid's lengthwise outline. */
 export function thumbnail({ radius, length, port, support, outline }) {
   const reach = 1.04 * radius;
-  const viewBox = (outline ? [0, -reach, length, 2 * reach] : [-reach, -reach, 2 * reach, 2 * reach]).join(" ");
-  return svg("svg.thumbnail", { viewBox, "aria-hidden": "true" }, outline
-    ? svg("path.propellant.edged", { d: pathOf(outline, true) })
-    : [svg("circle.propellant.edged", { r: radius }), svg("path.port.edged", { d: pathOf(port, true) }),
-      svg("circle.inert", { r: support })]);
+  const viewBox = (
+    outline ? [0, -reach, length, 2 * reach] : [-reach, -reach, 2 * reach, 2 * reach]
+  ).join(" ");
+  return svg(
+    "svg.thumbnail",
+    { viewBox, "aria-hidden": "true" },
+    outline
+      ? svg("path.propellant.edged", { d: pathOf(outline, true) })
+      : [
+          svg("circle.propellant.edged", { r: radius }),
+          svg("path.port.edged", { d: pathOf(port, true) }),
+          svg("circle.inert", { r: support }),
+        ],
+  );
 }
 
 async function chooseShape() {
   gallery ??= await call("grain/gallery");
   const { shape: current, outer_radius: radius, length, inhibited } = selectedGrain();
   const shape = await dialog("Choose a shape", ({ finish }) => ({
-    body: h(".gallery", Object.entries(gallery).map(([name, picture]) => {
-      const { label, description } = catalogue.shapes[name];
-      return button([thumbnail(picture), sentence(label)], () => finish(name),
-        { title: description, "aria-pressed": String(name === current), autofocus: name === current });
-    })),
+    body: h(
+      ".gallery",
+      Object.entries(gallery).map(([name, picture]) => {
+        const { label, description } = catalogue.shapes[name];
+        return button([thumbnail(picture), sentence(label)], () => finish(name), {
+          title: description,
+          "aria-pressed": String(name === current),
+          autofocus: name === current,
+        });
+      }),
+    ),
     buttons: button("From a DXF or STL…", () => finish("drawn")),
   }));
   if (shape === "drawn") return chooseAndOpen("Open a drawing or a mesh", DRAWINGS);
   if (!shape || shape === current) return;
   const grain = await call("grain/starter", { shape, radius, length });
-  replaceGrain([shape, current].includes("end_burner") ? grain : { ...grain, inhibited });
+  if (shape === "end_burner") return replaceGrain({ ...grain, count: 1 });
+  replaceGrain(current === "end_burner" ? grain : { ...grain, inhibited });
 }
 
 export function shapeButton(id) {
   const { label, description } = catalogue.shapes[selectedGrain().shape];
-  return button([h("strong", sentence(label)), h("span", "Change shape…")], chooseShape,
-    { id, kind: "shape", title: description });
+  return button([h("strong", sentence(label)), h("span", "Change shape…")], chooseShape, {
+    id,
+    kind: "shape",
+    title: description,
+  });
 }

@@ -13,7 +13,12 @@ function nozzleWall(nozzle, start, widest) {
   const run = (rise, angle) => Math.max(rise, 0) / Math.tan(clamp(angle, 0.15, 1.5));
   const neck = start + run(widest - throat, nozzle.convergence_angle);
   const flare = neck + nozzle.throat_length;
-  return [[start, widest], [neck, throat], [flare, throat], [flare + run(exit - throat, nozzle.divergence_angle), exit]];
+  return [
+    [start, widest],
+    [neck, throat],
+    [flare, throat],
+    [flare + run(exit - throat, nozzle.divergence_angle), exit],
+  ];
 }
 
 function room({ length, outer_radius: r, forward_dome: fore, aft_dome: aft }) {
@@ -41,13 +46,23 @@ export function showDepths(depths) {
       const left = remains(live.result.grains[i].profile, grain.outer_radius, depths[number++]);
       const transform = `translate(${front} 0)`;
       front += grain.length + gap;
-      return svg("g.grain", { transform, onclick: () => ((state.selected = i), reshown()) },
+      return svg(
+        "g.grain",
+        { transform, onclick: () => ((state.selected = i), reshown()) },
         svg("path.propellant", { d: pathOf(left, true), "clip-path": `url(#room-${i})` }),
-        svg(i === state.selected && groups.length > 1 ? "path.room.chosen" : "path.room", { d: room(grain) }));
+        svg(i === state.selected && groups.length > 1 ? "path.room.chosen" : "path.room", {
+          d: room(grain),
+        }),
+      );
     }),
   ]);
   const wall = [[0, 0], [0, widest + gap], ...nozzleWall(nozzle, front, widest + gap)];
   const [end, half] = [wall.at(-1)[0], Math.max(widest + gap, wall.at(-1)[1]) + gap];
   element.setAttribute("viewBox", `${-gap} ${-half} ${end + 2 * gap} ${2 * half}`);
-  fill(element, svg("path.centre", { d: `M0,0H${end}` }), grains, svg("path.case", { d: pathOf(mirrored(wall), false) }));
+  fill(
+    element,
+    svg("path.centre", { d: `M0,0H${end}` }),
+    grains,
+    svg("path.case", { d: pathOf(mirrored(wall), false) }),
+  );
 }

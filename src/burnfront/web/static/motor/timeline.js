@@ -11,14 +11,23 @@ import * as stack from "./stack.js";
 const PLAY_MILLISECONDS = 4000;
 
 const slider = h("input", {
-  type: "range", min: 0, max: 1, step: 0.005, value: 0, "aria-label": "Time in the burn",
+  type: "range",
+  min: 0,
+  max: 1,
+  step: 0.005,
+  value: 0,
+  "aria-label": "Time in the burn",
   oninput: () => scrub(slider.valueAsNumber),
 });
 const clock = h("span.clock");
 const player = button("Play", () => (playing ? scrub(share) : play()), { kind: "small" });
 
-export const element = h("section.card.timeline", { "aria-label": "The burn" },
-  stack.element, h(".scrubber", player, slider, clock));
+export const element = h(
+  "section.card.timeline",
+  { "aria-label": "The burn" },
+  stack.element,
+  h(".scrubber", player, slider, clock),
+);
 
 let [share, playing] = [0, 0];
 const duration = () => live.result.curves.time.at(-1);

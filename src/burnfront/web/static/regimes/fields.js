@@ -18,10 +18,19 @@ const panels = {
   distance: new Panel(h("h2", "Distance to centroid"), point, choose),
   field: new Panel(chooser, point, choose),
 };
-const slider = h("input", { type: "range", min: 0, "aria-label": "Snapshot", oninput: () => go(slider.valueAsNumber) });
+const slider = h("input", {
+  type: "range",
+  min: 0,
+  "aria-label": "Snapshot",
+  oninput: () => go(slider.valueAsNumber),
+});
 const player = button("Play", play, { kind: "small" });
 const [clock, slicer, fault] = [h("span.clock"), h(".scrubber"), h("p.fault", { role: "alert" })];
-const grid = h(".panels", Object.values(panels).map((panel) => panel.element), census);
+const grid = h(
+  ".panels",
+  Object.values(panels).map((panel) => panel.element),
+  census,
+);
 const scrubber = h(".scrubber", player, slider, clock);
 
 export const element = h("section.card", { "aria-label": "Fields" }, scrubber, slicer, fault, grid);
@@ -32,7 +41,9 @@ let [shown, playing] = [null, null];
 function point(pixel) {
   for (const [name, values] of Object.entries(shown.values)) {
     const value = values[pixel];
-    panels[name].read(!Number.isFinite(value) ? "" : name === "regime" ? nameOf(value) : short(value));
+    panels[name].read(
+      !Number.isFinite(value) ? "" : name === "regime" ? nameOf(value) : short(value),
+    );
   }
 }
 
@@ -48,7 +59,9 @@ async function frameNow() {
   if (!frames.has(key)) {
     const { bytes, layers, ...frame } = await call("data/frame", asked);
     const [all, size] = [new Float32Array(bytes), bytes.byteLength / 4 / layers.length];
-    const values = Object.fromEntries(layers.map((name, i) => [name, all.subarray(i * size, (i + 1) * size)]));
+    const values = Object.fromEntries(
+      layers.map((name, i) => [name, all.subarray(i * size, (i + 1) * size)]),
+    );
     if (frames.size * bytes.byteLength > KEPT_BYTES) frames.delete(frames.keys().next().value);
     frames.set(key, { ...frame, values });
   }
@@ -69,8 +82,13 @@ const rgb = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
 /** A feature keeps one scale through time; another field takes each snapshot's own. */
 function draw(frame) {
   const { values, fit, field } = (shown = frame);
-  const scaled = (label, own, range, colours) =>
-    ({ title: label, values: own, range, colours, heights: { label, values: own, range } });
+  const scaled = (label, own, range, colours) => ({
+    title: label,
+    values: own,
+    range,
+    colours,
+    heights: { label, values: own, range },
+  });
   const range = fit?.edges[fit.features.indexOf(field)] ?? rangeOf(values.field);
   const ofField = scaled(fieldLabel(field), values.field, range, catalogue.scales.field);
   grid.className = `panels ${!fit ? "single" : (frame.aspect ?? 0) < 0.55 ? "wide" : "square"}`;
@@ -78,10 +96,17 @@ function draw(frame) {
   panels.field.show(frame, ofField);
   if (fit) {
     const farthest = frame.aspect ? 1.5 * fit.reach || 1 : rangeOf(values.distance)[1];
-    panels.distance.show(frame, scaled("scaled distance", values.distance, [0, farthest], catalogue.scales.distance));
+    panels.distance.show(
+      frame,
+      scaled("scaled distance", values.distance, [0, farthest], catalogue.scales.distance),
+    );
     panels.regime.show(frame, {
-      title: "The regime of each cell", values: values.regime, range: [-0.5, fit.names.length - 0.5],
-      colours: fit.colours.map(rgb), stepped: true, heights: ofField.heights,
+      title: "The regime of each cell",
+      values: values.regime,
+      range: [-0.5, fit.names.length - 0.5],
+      colours: fit.colours.map(rgb),
+      stepped: true,
+      heights: ofField.heights,
     });
   }
   fill(clock, [frame.moment, frame.cut].filter(Boolean).join(", "));
@@ -123,12 +148,21 @@ function slicing(extent, cut) {
   const { axis, position } = state.plane ?? { axis: cut[0] };
   const [low, high] = extent[axis];
   return [
-    select(["x", "y", "z"].map((name) => [name, `Slice across ${name}`]), axis,
-      (name) => change({ plane: { axis: name } }), { id: "slice", "aria-label": "Slice" }),
+    select(
+      ["x", "y", "z"].map((name) => [name, `Slice across ${name}`]),
+      axis,
+      (name) => change({ plane: { axis: name } }),
+      { id: "slice", "aria-label": "Slice" },
+    ),
     h("input", {
-      type: "range", id: "slice-at", min: 0, max: 100, "aria-label": "Place of the slice",
+      type: "range",
+      id: "slice-at",
+      min: 0,
+      max: 100,
+      "aria-label": "Place of the slice",
       value: position == null ? 50 : (100 * (position - low)) / (high - low),
-      onchange: ({ target }) => change({ plane: { axis, position: low + (target.value / 100) * (high - low) } }),
+      onchange: ({ target }) =>
+        change({ plane: { axis, position: low + (target.value / 100) * (high - low) } }),
     }),
   ];
 }
@@ -137,7 +171,14 @@ export function show() {
   const { data } = state;
   slider.max = data.moments.length - 1;
   slider.hidden = player.hidden = data.moments.length < 2;
-  fill(chooser, select(Object.keys(data.fields).map((name) => [name, fieldLabel(name)]), state.field,
-    (field) => change({ field }), { id: "field", "aria-label": "Field" }));
+  fill(
+    chooser,
+    select(
+      Object.keys(data.fields).map((name) => [name, fieldLabel(name)]),
+      state.field,
+      (field) => change({ field }),
+      { id: "field", "aria-label": "Field" },
+    ),
+  );
   go(state.snapshot);
 }

@@ -5,11 +5,25 @@ import { remembered } from "../shared/store.js";
 
 export const catalogue = await call("data/catalogue");
 export const state = remembered("regimes", {
-  data: null, caseName: "injector", quickCase: true,
-  features: null, clusters: 6, fit: null, names: {}, chosen: 0,
-  snapshot: 0, field: "T", plane: null,
-  mechanism: "h2o2.yaml", target: "step", dt: [1e-9, 2e-8], quick: true,
-  surrogate: null, judgedOn: null, check: null, jobs: {},
+  data: null,
+  caseName: "injector",
+  quickCase: true,
+  features: null,
+  clusters: 6,
+  fit: null,
+  names: {},
+  chosen: 0,
+  snapshot: 0,
+  field: "T",
+  plane: null,
+  mechanism: "h2o2.yaml",
+  target: "step",
+  dt: [1e-9, 2e-8],
+  quick: true,
+  surrogate: null,
+  judgedOn: null,
+  check: null,
+  jobs: {},
 });
 
 const listeners = [];
@@ -33,5 +47,6 @@ export function fieldLabel(name, power = 0) {
 
 // A server that was started again holds no models; the data and the settings still stand.
 for (const name of ["fit", "surrogate", "check"]) {
-  if (state[name] && (await call("session/job", { key: state[name].key })).state === "lost") state[name] = null;
+  if (state[name] && (await call("session/job", { key: state[name].key })).state === "lost")
+    state[name] = null;
 }

@@ -28,15 +28,18 @@ export class Panel {
   #pixelAt(event) {
     const place = this.#chart.pointed(event);
     const [column, row = 0] = this.#frame.axes.map(({ ends: [low, high], size }, i) =>
-      clamp(Math.round(((place[i] - low) / (high - low)) * (size - 1)), 0, size - 1));
+      clamp(Math.round(((place[i] - low) / (high - low)) * (size - 1)), 0, size - 1),
+    );
     return row * this.#frame.axes[0].size + column;
   }
 
   #fit() {
     const aspect = this.#frame?.aspect ?? 0.4;
     const width = Math.min(this.element.clientWidth - AXES_PIXELS[0], MOST_HEIGHT / aspect);
-    Object.assign(this.#chart.element.style,
-      { width: `${width + AXES_PIXELS[0]}px`, height: `${width * aspect + AXES_PIXELS[1]}px` });
+    Object.assign(this.#chart.element.style, {
+      width: `${width + AXES_PIXELS[0]}px`,
+      height: `${width * aspect + AXES_PIXELS[1]}px`,
+    });
   }
 
   read(text) {
@@ -52,25 +55,43 @@ export class Panel {
     this.#fit();
     const [x, y] = frame.axes.map(({ label, ends }) => ({ label, range: ends }));
     this.#canvas.hidden = !y;
-    fill(this.#scale, y && !stepped && [short(range[0], 3), h("span", {
-      style: { background: `linear-gradient(90deg, ${colours.filter((_, i) => i % 15 === 0).map((c) => `rgb(${c})`)})` },
-    }), short(range[1], 3)]);
+    fill(
+      this.#scale,
+      y &&
+        !stepped && [
+          short(range[0], 3),
+          h("span", {
+            style: {
+              background: `linear-gradient(90deg, ${colours.filter((_, i) => i % 15 === 0).map((c) => `rgb(${c})`)})`,
+            },
+          }),
+          short(range[1], 3),
+        ],
+    );
     if (!y) return this.#drawLine(x, values, stepped && colours, heights);
     this.#paint(frame.axes, values, range, colours);
     this.#chart.draw({ title, x, y, bare: true, under: ({ box }) => this.#cover(box) });
   }
 
   #cover({ x, y, width, height }) {
-    Object.assign(this.#canvas.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
+    Object.assign(this.#canvas.style, {
+      left: `${x}px`,
+      top: `${y}px`,
+      width: `${width}px`,
+      height: `${height}px`,
+    });
   }
 
   #paint([{ size: width }, { size: height }], values, [low, high], colours) {
-    const table = new Uint32Array(new Uint8Array(colours.flatMap((colour) => [...colour, 255])).buffer);
+    const table = new Uint32Array(
+      new Uint8Array(colours.flatMap((colour) => [...colour, 255])).buffer,
+    );
     const image = new ImageData(width, height);
     const pixels = new Uint32Array(image.data.buffer);
     const [steps, last] = [table.length / (high - low || 1), table.length - 1];
     for (let i = 0; i < values.length; i++) {
-      if (!Number.isNaN(values[i])) pixels[i] = table[clamp(Math.floor((values[i] - low) * steps), 0, last)];
+      if (!Number.isNaN(values[i]))
+        pixels[i] = table[clamp(Math.floor((values[i] - low) * steps), 0, last)];
     }
     Object.assign(this.#canvas, { width, height }).getContext("2d").putImageData(image, 0, 0);
   }
@@ -78,11 +99,20 @@ export class Panel {
   #drawLine(x, values, colours, heights) {
     const [low, high] = x.range;
     const along = Array.from(values, (_, i) => low + ((high - low) * i) / (values.length - 1 || 1));
-    const band = (chart) => along.map((at, i) => values[i] !== values[i - 1] && svg("rect", {
-      ...chart.box, x: chart.x(at), fill: `color-mix(in srgb, rgb(${colours[values[i]] ?? [255, 255, 255]}) 55%, white)`,
-    }));
+    const band = (chart) =>
+      along.map(
+        (at, i) =>
+          values[i] !== values[i - 1] &&
+          svg("rect", {
+            ...chart.box,
+            x: chart.x(at),
+            fill: `color-mix(in srgb, rgb(${colours[values[i]] ?? [255, 255, 255]}) 55%, white)`,
+          }),
+      );
     this.#chart.draw({
-      x, y: heights, under: colours ? band : null,
+      x,
+      y: heights,
+      under: colours ? band : null,
       series: [{ x: along, y: heights.values, colour: colours ? "#1d232a" : "#0072b2" }],
     });
   }

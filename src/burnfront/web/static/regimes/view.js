@@ -12,13 +12,29 @@ import * as steps from "./steps.js";
 
 const [toolbar, verdict, notes, command] = [h(".toolbar"), h("div"), h("p.hint"), commandCard()];
 const surrogateCard = card(".verdict", "Surrogate", null, verdict);
-const welcome = h(".empty",
+const welcome = h(
+  ".empty",
   h("h2", "Find the regimes in a reacting flow"),
-  h("p", "Open snapshots from your solver (netCDF, OpenFOAM, AMReX, VTK, Tecplot or a table), "
-    + "or simulate a small detonation here."),
-  h(".buttons", button("Open your data…", steps.chooseData, { kind: "primary" }),
-    button("Simulate one", steps.runCase)));
-const stage = h(".stage", toolbar, fields.element, surrogateCard, detail.element, command.element, notes);
+  h(
+    "p",
+    "Open snapshots from your solver (netCDF, OpenFOAM, AMReX, VTK, Tecplot or a table), " +
+      "or simulate a small detonation here.",
+  ),
+  h(
+    ".buttons",
+    button("Open your data…", steps.chooseData, { kind: "primary" }),
+    button("Simulate one", steps.runCase),
+  ),
+);
+const stage = h(
+  ".stage",
+  toolbar,
+  fields.element,
+  surrogateCard,
+  detail.element,
+  command.element,
+  notes,
+);
 
 export const element = h(".view.regimes", steps.element, welcome, stage);
 export const dropped = (path) => steps.openData({ path });
@@ -40,9 +56,24 @@ function downloads() {
 function showVerdict({ surrogate, check }) {
   const trained = `${surrogate.networks} networks, trained on ${surrogate.examples.toLocaleString("en")} states.`;
   const isQuick = Object.keys(surrogate.asked.effort).length > 0;
-  fill(verdict,
-    h("p.hint", trained, isQuick && " A quick trial shows the steps; an accurate model needs the full effort."),
-    check && [h("p", check.verdict.split(/(?<=^[^:]*:)/).map((part, i) => (i ? part : h("b", part)))), table(null, check.findings.map(({ topic, text }) => [topic, text]))]);
+  fill(
+    verdict,
+    h(
+      "p.hint",
+      trained,
+      isQuick && " A quick trial shows the steps; an accurate model needs the full effort.",
+    ),
+    check && [
+      h(
+        "p",
+        check.verdict.split(/(?<=^[^:]*:)/).map((part, i) => (i ? part : h("b", part))),
+      ),
+      table(
+        null,
+        check.findings.map(({ topic, text }) => [topic, text]),
+      ),
+    ],
+  );
 }
 
 function show() {
@@ -51,8 +82,15 @@ function show() {
   [welcome.hidden, stage.hidden] = [Boolean(data), !data];
   if (!data) return;
   const snapshots = `${data.moments.length} snapshot${data.moments.length > 1 ? "s" : ""}`;
-  fill(toolbar, h("h2.title", data.source.path, h("small", `${data.cells.toLocaleString("en")} cells, ${snapshots}`)),
-    fit && menu("Download", downloads()));
+  fill(
+    toolbar,
+    h(
+      "h2.title",
+      data.source.path,
+      h("small", `${data.cells.toLocaleString("en")} cells, ${snapshots}`),
+    ),
+    fit && menu("Download", downloads()),
+  );
   fill(notes, data.notes.map(sentence).join(" "));
   [detail.element.hidden, surrogateCard.hidden] = [!fit, !surrogate];
   fields.show();

@@ -14,14 +14,28 @@ export function dialog(title, build, firstFault = "") {
       resolve(value);
       element.close();
     }
-    const attempt = (work) => work().then(() => fill(fault), (e) => fill(fault, sentence(e.message)));
+    const attempt = (work) =>
+      work().then(
+        () => fill(fault),
+        (e) => fill(fault, sentence(e.message)),
+      );
     const { body, buttons, submit } = build({ finish, attempt });
     function onsubmit(event) {
       event.preventDefault();
       submit?.();
     }
-    const element = h("dialog", { "aria-label": title }, h("form", { onsubmit },
-      h("h2", title), body, fault, h("footer", button("Cancel", finish), buttons)));
+    const element = h(
+      "dialog",
+      { "aria-label": title },
+      h(
+        "form",
+        { onsubmit },
+        h("h2", title),
+        body,
+        fault,
+        h("footer", button("Cancel", finish), buttons),
+      ),
+    );
     element.onclose = () => {
       element.remove();
       resolve();
@@ -36,18 +50,26 @@ export function ask(title, fields, verb, use, { text, fault } = {}) {
   const answers = Object.fromEntries(fields.map(({ name, value }) => [name, value ?? ""]));
   const controls = fields.map(({ name, label, options, hint }) => {
     const answer = (value) => (answers[name] = value);
-    return labelled(label, options
-      ? select(options, answers[name], answer)
-      : textInput(answers[name], answer, { placeholder: hint }));
+    return labelled(
+      label,
+      options
+        ? select(options, answers[name], answer)
+        : textInput(answers[name], answer, { placeholder: hint }),
+    );
   });
-  return dialog(title, ({ finish, attempt }) => ({
-    body: [text && h("p.hint", text), controls],
-    buttons: h("button.primary", verb),
-    submit: () => attempt(async () => {
-      const given = Object.entries(answers).filter(([, value]) => value.trim());
-      finish(await use(Object.fromEntries(given)));
+  return dialog(
+    title,
+    ({ finish, attempt }) => ({
+      body: [text && h("p.hint", text), controls],
+      buttons: h("button.primary", verb),
+      submit: () =>
+        attempt(async () => {
+          const given = Object.entries(answers).filter(([, value]) => value.trim());
+          finish(await use(Object.fromEntries(given)));
+        }),
     }),
-  }), fault);
+    fault,
+  );
 }
 
 let lastFolder = [];
@@ -59,21 +81,36 @@ const sizeOf = (bytes) =>
 export const chooseFile = (title, endings, { folders = false } = {}) =>
   dialog(title, ({ finish, attempt }) => {
     const [trail, list] = [h(".trail"), h(".files")];
-    const enter = (parts) => attempt(async () => {
-      lastFolder = [];
-      const { entries, more } = await call("session/listing", { path: parts.join("/"), endings });
-      lastFolder = parts;
-      fill(trail, ["Workbench folder", ...parts].map((name, depth) =>
-        button(name, () => enter(parts.slice(0, depth)), { kind: "quiet" })));
-      fill(list, entries.map(({ name, bytes }) => bytes === null
-        ? button([h("span", `${name}/`), h("small", "folder")], () => enter([...parts, name]))
-        : button([h("span", name), h("small", sizeOf(bytes))], () => finish([...parts, name].join("/")))),
-      !entries.length && h("p.empty", `No ${endings.join(", ")} files here.`),
-      more > 0 && h("p.hint", `${more} more are not listed.`));
-      list.querySelector("button")?.focus();
-    });
+    const enter = (parts) =>
+      attempt(async () => {
+        lastFolder = [];
+        const { entries, more } = await call("session/listing", { path: parts.join("/"), endings });
+        lastFolder = parts;
+        fill(
+          trail,
+          ["Workbench folder", ...parts].map((name, depth) =>
+            button(name, () => enter(parts.slice(0, depth)), { kind: "quiet" }),
+          ),
+        );
+        fill(
+          list,
+          entries.map(({ name, bytes }) =>
+            bytes === null
+              ? button([h("span", `${name}/`), h("small", "folder")], () => enter([...parts, name]))
+              : button([h("span", name), h("small", sizeOf(bytes))], () =>
+                  finish([...parts, name].join("/")),
+                ),
+          ),
+          !entries.length && h("p.empty", `No ${endings.join(", ")} files here.`),
+          more > 0 && h("p.hint", `${more} more are not listed.`),
+        );
+        list.querySelector("button")?.focus();
+      });
     const own = h("input", {
-      type: "file", hidden: true, accept: endings.join(), "aria-label": "A file to copy in",
+      type: "file",
+      hidden: true,
+      accept: endings.join(),
+      "aria-label": "A file to copy in",
       onchange: () => attempt(async () => finish(await upload(own.files[0]))),
     });
     enter(lastFolder);

@@ -16,11 +16,13 @@ function filled(element, classes, properties, children) {
 
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
-const maker = (create) => (selector, ...rest) => {
-  const [tag, ...classes] = selector.split(".");
-  const properties = rest[0]?.constructor === Object ? rest.shift() : {};
-  return filled(create(tag || "div"), classes, properties, rest);
-};
+const maker =
+  (create) =>
+  (selector, ...rest) => {
+    const [tag, ...classes] = selector.split(".");
+    const properties = rest[0]?.constructor === Object ? rest.shift() : {};
+    return filled(create(tag || "div"), classes, properties, rest);
+  };
 
 /** `h("button.primary", {onclick}, "Go")` */
 export const h = maker((tag) => document.createElement(tag));

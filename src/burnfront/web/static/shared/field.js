@@ -19,19 +19,45 @@ async function parse(text, unit = PLAIN) {
  * `span(value)` gives the slider's ends; without it there is no slider. With `optional`, an empty
  * box is null.
  */
-export function numberField({ id, label, description, unit = PLAIN, whole, span, optional, get, set }) {
+export function numberField({
+  id,
+  label,
+  description,
+  unit = PLAIN,
+  whole,
+  span,
+  optional,
+  get,
+  set,
+}) {
   const fault = h("p.fault", { id: `${id}-fault`, role: "alert" });
   const box = h("input", {
-    type: "text", id, autocomplete: "off", spellcheck: "false", placeholder: optional,
-    "aria-describedby": `${id}-unit ${fault.id}`, onchange: typed, onkeydown: stepped,
+    type: "text",
+    id,
+    autocomplete: "off",
+    spellcheck: "false",
+    placeholder: optional,
+    "aria-describedby": `${id}-unit ${fault.id}`,
+    onchange: typed,
+    onkeydown: stepped,
   });
-  const slider = span && h("input", {
-    type: "range", id: `${id}-slider`, "aria-label": `${sentence(label)} slider`,
-    oninput: () => slid(false), onchange: () => slid(true),
-  });
-  const element = h(".field", { title: description && sentence(description) },
-    h("label", { for: id }, sentence(label)), slider,
-    h(".entry", box, h("span", { id: `${id}-unit` }, unit.name)), fault);
+  const slider =
+    span &&
+    h("input", {
+      type: "range",
+      id: `${id}-slider`,
+      "aria-label": `${sentence(label)} slider`,
+      oninput: () => slid(false),
+      onchange: () => slid(true),
+    });
+  const element = h(
+    ".field",
+    { title: description && sentence(description) },
+    h("label", { for: id }, sentence(label)),
+    slider,
+    h(".entry", box, h("span", { id: `${id}-unit` }, unit.name)),
+    fault,
+  );
   let unread = false;
 
   async function typed() {
@@ -87,5 +113,10 @@ export function numberField({ id, label, description, unit = PLAIN, whole, span,
   }
 
   refresh();
-  return { element, mark, refresh, shown: () => `${label} (${`${box.value} ${unit.name}`.trim()})` };
+  return {
+    element,
+    mark,
+    refresh,
+    shown: () => `${label} (${`${box.value} ${unit.name}`.trim()})`,
+  };
 }

@@ -6,25 +6,31 @@ const NOTICE_MILLISECONDS = 8000;
 const MOST_SHOWN = 4;
 
 /** Capitalises the library's message, unless it begins with a file's name. */
-export const sentence = (text) => text.replace(/^[a-z](?=[a-z-]+( |$)| [a-z])/, (c) => c.toUpperCase());
+export const sentence = (text) =>
+  text.replace(/^[a-z](?=[a-z-]+( |$)| [a-z])/, (c) => c.toUpperCase());
 
 export function notify(text, isError = false) {
   const shelf = $("#messages");
   const shown = sentence(text);
   [...shelf.children].find((old) => old.firstChild.textContent === shown)?.remove();
-  const message = h(isError ? ".message.error" : ".message", { role: isError ? "alert" : "status" },
+  const message = h(
+    isError ? ".message.error" : ".message",
+    { role: isError ? "alert" : "status" },
     h("span", shown),
-    h("button.quiet", { "aria-label": "Dismiss", onclick: () => message.remove() }, "×"));
+    h("button.quiet", { "aria-label": "Dismiss", onclick: () => message.remove() }, "×"),
+  );
   shelf.append(message);
   if (shelf.children.length > MOST_SHOWN) shelf.firstChild.remove();
   if (!isError) setTimeout(() => message.remove(), NOTICE_MILLISECONDS);
 }
 
 /** `work`, with its failure shown as a message. */
-export const guarded = (work) => async (...given) => {
-  try {
-    return await work(...given);
-  } catch (error) {
-    notify(error.message, true);
-  }
-};
+export const guarded =
+  (work) =>
+  async (...given) => {
+    try {
+      return await work(...given);
+    } catch (error) {
+      notify(error.message, true);
+    }
+  };

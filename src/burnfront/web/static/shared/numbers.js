@@ -7,7 +7,8 @@ export function short(value, digits = 4) {
   return extreme ? rounded.toExponential().replace("e+", "e") : String(rounded);
 }
 
-export const percent = (share) => `${(100 * share).toFixed(share && share < 0.01 ? 2 : 1)} %`;
+export const percent = (share) =>
+  `${(100 * share).toFixed(share > 5e-5 && share < 0.01 ? 2 : 1)} %`;
 
 /** The least of 1, 2 or 5 times a power of ten that is `least` or more. */
 export function roundStep(least) {
