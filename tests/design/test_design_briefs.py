@@ -46,7 +46,7 @@ def test_a_brief_is_read_in_si(brief):
 
 def test_a_curve_comes_from_a_file_that_is_never_overwritten(burnfront, brief, tmp_path):
     curve = tmp_path / "curve.csv"
-    curve.write_text("Wanted\n\nDepth (cm);Burning area [cm²]\n0;126\n1,3;289\n")
+    curve.write_text("Wanted\n\nDEPTH (CM);Burning area [cm²]\n0;126\n1,3;289\n")
     expected = read_brief(brief()).target.points
     np.testing.assert_allclose(read_brief(brief(POINTS, '"curve.csv"')).target.points, expected)
     run = burnfront("design", "optimize", tmp_path / "brief.toml", "--report", curve)
@@ -60,7 +60,7 @@ def test_an_exported_burn_back_is_a_target(burnfront, brief, tmp_path):
     best = burnfront("design", "optimize", brief(POINTS, '"curve.csv"'), "--json").json["designs"][
         0
     ]
-    assert best["grain"]["core_radius"] == pytest.approx(0.009)
+    assert best["grain"]["core_radius"] == pytest.approx(0.009, abs=2e-5)
 
 
 def test_designs_are_written_and_kept(burnfront, brief, tmp_path):

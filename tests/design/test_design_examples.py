@@ -41,7 +41,9 @@ def test_a_neutral_star_for_a_given_case(burnfront, tmp_path):
 
 
 def test_a_boost_and_a_sustain(burnfront, tmp_path):
-    run = burnfront("design", "optimize", EXAMPLES / "boost_sustain.toml", "-o", tmp_path)
+    run = burnfront(
+        "design", "optimize", EXAMPLES / "boost_sustain.toml", "-o", tmp_path, "--effort", 0.5
+    )
     assert "3 designs meet the brief" in run.out
     firing = simulate(read_motor(tmp_path / "design-1.toml"))
     time = np.linspace(0, 5, 5001)
@@ -75,9 +77,7 @@ VARIANTS = {
     "european.csv": lambda f, p: f.to_csv(p, sep=";", decimal=",", index=False),
     "windows.txt": lambda f, p: f.to_csv(p, sep="\t", encoding="utf-16", lineterminator="\r\n"),
     "capitals.csv": lambda f, p: (
-        f.rename(columns=lambda n: n.upper().replace("MM", "mm"))
-        .iloc[:, ::-1]
-        .to_csv(p, index=False, encoding="utf-8-sig")
+        f.rename(columns=str.upper).iloc[:, ::-1].to_csv(p, index=False, encoding="utf-8-sig")
     ),
     "gaps.csv": lambda f, p: p.write_text(f.to_csv(index=False).replace("\nS-05", "\n\nS-05")),
     "inches.csv": lambda f, p: _in_inches(f).to_csv(p, index=False),

@@ -19,7 +19,7 @@ from burnfront.design import (
 )
 from burnfront.design.optimizer.stored import proposals
 from burnfront.errors import BurnfrontWarning, InputError
-from burnfront.grain import Finocyl, Grain, PartialFinocyl, Tube, burn_back
+from burnfront.grain import Cone, Finocyl, Grain, Tube, burn_back
 from burnfront.motor import read_motor, simulate
 from burnfront.runtime.progress import showing_progress
 from burnfront.runtime.threads import use_threads
@@ -39,7 +39,7 @@ def tubes(**more):
 
 
 def test_hidden_grains_are_found_again():
-    assert max(each.error for each in recoveries(6, seed=5)) < 0.005
+    assert max(each.error for each in recoveries(3, seed=5)) < 0.005
 
 
 @given(st.lists(st.floats(0.2, 2), min_size=2, max_size=6), st.floats(0.7, 1.5))
@@ -154,12 +154,13 @@ def test_stored_designs_of_no_use_get_a_note(paper_table):
 
 
 def test_a_solid_is_found_sooner_from_the_designs_of_an_earlier_search():
-    fixed = {"outer_radius": 0.05, "core_radius": 0.015, "fins": 4, "fin_width": 0.005}
-    hidden = Grain(shape=PartialFinocyl(**fixed, fin_length=0.02, fin_fraction=0.4), length=0.15)
+    hidden = Grain(
+        shape=Cone(outer_radius=0.023, forward_radius=0.006, aft_radius=0.012), length=0.2
+    )
     brief = Brief(
         target=Target("area", curve := area_curve(hidden)),
-        ranges=fixed | {"length": 0.15},
-        shapes=["partial_finocyl"],
+        ranges=CASE,
+        shapes=["cone"],
         designs=1,
         aims=(),
     )

@@ -49,7 +49,7 @@ class DesignFile:
             if not unit and (suffixed := re.fullmatch(r"(.+)_(mm|cm|m|in)", key)):
                 key, unit = suffixed.groups()
             if name in (key, _SYNONYMS.get(key)):
-                found.append((column, unit))
+                found.append((column, unit.lower()))
         if len(found) > 1:
             both = " and ".join(repr(column.name) for column, _ in found)
             raise InputError(f"columns {both} each give {name}; keep one.")

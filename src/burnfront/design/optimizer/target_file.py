@@ -19,6 +19,7 @@ from burnfront.tables import numbers, read_table, split_unit
 from burnfront.units import parse_quantity
 
 _KINDS = ("neutral", *AXES)
+_WITH_CAPITALS = ("N", "kN", "MN", "Pa", "kPa", "MPa")
 
 
 def target_from_table(table: object, folder: Path | None) -> Requirement | Target:
@@ -64,8 +65,15 @@ def _column(frame: pd.DataFrame, name: str, target: str) -> Floats:
     for header, column in frame.items():
         label, unit = split_unit(str(header))
         if re.fullmatch(rf"(?:(?:burning|burnt|chamber|target)[ _])?{name}", label.lower()):
-            return numbers(column, target, re.sub(r"(?<=[a-z])2$", "^2", unit))
+            return numbers(column, target, _spelt(unit))
     raise InputError(f"no column for {name}; head one like '{name} [{target}]'.")
+
+
+def _spelt(unit: str) -> str:
+    """A header's unit, also if it is all in capitals or writes a square as `m2`."""
+    if unit.isupper():
+        unit = next((each for each in _WITH_CAPITALS if each.upper() == unit), unit.lower())
+    return re.sub(r"(?<=[a-z])2$", "^2", unit)
 
 
 def _points(entry: Any, quantity: str) -> list[list[float]]:
