@@ -12,8 +12,9 @@ from pathlib import Path
 
 from benchmarks import openmotor
 from burnfront.motor import read_motor, simulate
-from burnfront.motor.calibration import calibrate, with_factors
+from burnfront.motor.calibration import calibrate
 from burnfront.motor.comparison import compare
+from burnfront.motor.factors import with_factors
 from burnfront.motor.static_fire import read_static_fire
 
 THEIR_KEYS = {"total_impulse": "total_impulse_Ns", "peak_pressure": "peak_pressure_Pa"}

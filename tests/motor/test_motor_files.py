@@ -20,7 +20,8 @@ from burnfront.motor import (
     simulate,
     write_motor,
 )
-from burnfront.motor.export import eng_text, export
+from burnfront.motor.export import export
+from burnfront.motor.flight_files import eng_text
 from burnfront.motor.quantities import _KINDS, si_unit
 from burnfront.tables import read_table
 from burnfront.units import conversion
@@ -203,6 +204,14 @@ def test_names_stay_text_in_simulator_files(bates, tmp_path):
     assert engine.get("mfg") == 'A <b> & "c"; d'
     assert first == {"t": "0.0", "f": "0.0", "m": "573.6721", "cg": "145.0"}
     assert (last["f"], last["m"]) == ("0.0", "0.0")
+    # With 0, OpenRocket would fly the points' propellant mass and no hardware.
+    assert engine.get("auto-calc-mass") == "1"
+
+
+def test_hardware_smaller_than_its_grains_is_not_exported(bates):
+    firing = simulate(replace(bates, hardware=replace(bates.hardware, length=0.05)))
+    with pytest.raises(InputError, match=r"length \(50 mm\) is less than the grains' \(231 mm"):
+        eng_text(firing)
 
 
 def test_a_table_states_its_units(bates, tmp_path):

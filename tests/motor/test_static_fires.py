@@ -6,8 +6,9 @@ from pytest import approx
 
 from burnfront.errors import BurnfrontWarning, InputError
 from burnfront.motor import read_motor, simulate
-from burnfront.motor.calibration import calibrate, with_factors
+from burnfront.motor.calibration import calibrate
 from burnfront.motor.comparison import compare
+from burnfront.motor.factors import with_factors
 from burnfront.motor.static_fire import StaticFire, read_static_fire
 
 TRUTH = {"burn_rate": 1.15, "combustion_efficiency": 0.93, "nozzle_efficiency": 0.96}
@@ -41,12 +42,33 @@ def test_the_stated_uncertainty_is_the_scatter_between_noisy_logs(bates):
 def test_one_sensor_fits_what_it_can_tell(bates):
     truth = {"burn_rate": 0.9, "nozzle_efficiency": 0.9}
     fire = replace(measured(bates, truth), pressure=None)
-    assert calibrate(bates, fire).factors == approx(truth, rel=3e-3)
+    with pytest.warns(BurnfrontWarning, match="lowers the predicted peak pressure by 15%"):
+        assert calibrate(bates, fire).factors == approx(truth, rel=3e-3)
     with pytest.raises(InputError, match="without measured pressure"):
         calibrate(bates, fire, ["combustion_efficiency"])
     truth = {"burn_rate": 1.1, "throat_erosion": 8e-11}
     fire = replace(measured(bates, truth), thrust=None)
     assert calibrate(bates, fire, list(truth)).factors == approx(truth, rel=0.01, abs=0)
+
+
+def test_a_gauge_that_reads_low_does_not_lower_the_predicted_pressure(bates):
+    motor = replace(bates, nozzle=replace(bates.nozzle, efficiency=1.02))
+    fire = measured(motor, {})
+    with pytest.warns(BurnfrontWarning, match="pressure is 15% too low for its thrust"):
+        fit = calibrate(motor, replace(fire, pressure=0.85 * fire.pressure))
+    assert fit.after.firing.peak_pressure == approx(fit.before.firing.peak_pressure, rel=3e-3)
+
+
+def test_an_erosive_spike_is_fitted_or_said_to_be_missed(bates):
+    truth = {"erosive_alpha": 2e-5, "throat_erosion": 5e-11}
+    fire = measured(bates, truth)
+    fit = calibrate(bates, fire)
+    assert {name: fit.factors[name] for name in truth} == approx(truth, rel=0.03, abs=0)
+    assert abs(fit.after.errors["peak_pressure"]) < 0.01
+    with pytest.warns(BurnfrontWarning) as notices:
+        plain = calibrate(bates, fire, erosive=False)
+    assert not plain.motor.options.erosive
+    assert "below the log's, which is the unsafe side" in str(notices[0].message)
 
 
 def test_an_igniter_pop_and_a_knock_do_not_stretch_the_burn(bates):
@@ -124,3 +146,4 @@ def test_fitting_real_fires_brings_the_curves_closer(motors):
         fit = calibrate(motor, read_static_fire(path, {"time": "s"}))
         assert fit.after.errors["pressure_rms"] < fit.before.errors["pressure_rms"], path
         assert abs(fit.after.errors.get("total_impulse", 0)) < 0.02, path
+        assert abs(fit.after.errors["peak_pressure"]) < 0.1, path

@@ -91,7 +91,7 @@ def compare(
         option(
             "FACTORS",
             "none, or any of burn_rate, combustion_efficiency, nozzle_efficiency, throat_erosion "
-            "and erosive_alpha; by default those of the first three that the log can tell.",
+            "and erosive_alpha; by default the first three, and the rest if the curve needs them.",
         ),
     ] = None,
     output: Annotated[
@@ -109,10 +109,8 @@ def compare(
     from burnfront.motor.files import check_motor_name
     from burnfront.motor.static_fire import read_static_fire
 
-    system, factors = (
-        units or "metric",
-        (fit or "").lower().replace("-", "_").replace(",", " ").split(),
-    )
+    system = units or "metric"
+    factors = (fit or "").lower().replace("-", "_").replace(",", " ").split()
     if output:
         check_motor_name(output)
         if factors == ["none"]:
@@ -122,7 +120,10 @@ def compare(
     choices = {"time": time or "", "thrust": thrust or "", "pressure": pressure or ""}
     names = [name.strip() for name in columns.split(",")] if columns else None
     fire = read_static_fire(log, choices, names=names, gauge=gauge)
-    fitted = None if factors == ["none"] else calibration.calibrate(motor, fire, factors)
+    fitted = None
+    if factors != ["none"]:
+        for_openmotor = output is not None and output.suffix.lower() == ".ric"
+        fitted = calibration.calibrate(motor, fire, factors, erosive=not for_openmotor)
     before = fitted.before if fitted else comparison.compare(simulate(motor), fire)
     parts: list[Any] = [digest.comparison_rows(before, fitted.after if fitted else None, system)]
     if fitted:

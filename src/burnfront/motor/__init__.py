@@ -24,8 +24,8 @@ of nozzle or propellant is cheap, and `simulate` may be called from several thre
 `propellant_from_table` with one of its tables.
 
 Modules that load more, and so are imported by name: `export` (`.eng`, `.rse`, tables),
-`static_fire`, `comparison` and `calibration` (measurements, and fits to them), and
- `scatter` (Monte Carlo).
+`static_fire`, `comparison`, `calibration` and `factors` (measurements, and fits to them), and
+`scatter` (Monte Carlo).
 """
 
 from burnfront.motor.alerts import Alert

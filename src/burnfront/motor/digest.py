@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from burnfront.motor.factors import FACTORS
 from burnfront.motor.firing import FIGURES, Firing
 from burnfront.motor.quantities import display_unit, shown
 
@@ -64,8 +65,6 @@ def comparison_rows(before: "Comparison", after: "Comparison | None", system: st
 
 
 def factor_rows(fit: "Calibration", system: str) -> Rows:
-    from burnfront.motor.calibration import FACTORS
-
     rows = [["factor", "value", "± one deviation"]]
     for name, value in fit.factors.items():
         kind, times = FACTORS[name].kind, "× " * (FACTORS[name].start == 1)

@@ -18,10 +18,14 @@ def _table(rows: digest.Rows, caption: str = "") -> Table:
     return Table(rows[0], rows[1:], caption)
 
 
+def _sentence(message: str) -> Text:
+    return Text(message[0].upper() + message[1:])
+
+
 def _alerts(firing: Firing, system: str) -> Iterator[Block]:
     yield Heading("Alerts")
     messages = [alert.message(system) for alert in firing.alerts] or ["none."]
-    yield from (Text(message[0].upper() + message[1:]) for message in messages)
+    yield from map(_sentence, messages)
 
 
 def _described(part: Dimensions, system: str) -> str:
@@ -95,6 +99,7 @@ def comparison_blocks(
             "The uncertainty comes from this fire's misfit alone; the next firing may differ by "
             f"more. The fitted motor starts {fit.after.delay:+.3g} s from the measured ignition.",
         )
+        yield from map(_sentence, fit.cautions)
     yield from _alerts((after or before).firing, system)
     yield from _motor(before.firing.motor, system)
 

@@ -62,6 +62,7 @@ def _march(
     grains, count = charge.grain[-1] + 1, len(stations)
     result = np.zeros((_MOST_ROWS, _COLUMNS + 2 * grains))
     depth, rates, rows = np.zeros(count), np.empty(count), charge.first.copy()
+    trends = np.zeros(count)
     back, throat, time, last_step, full = outlet.back_pressure, outlet.throat, 0.0, 0.0, 0.0
     now = Instant(back, back, laws[0].gamma, laws[0].energy, 0.0)
     free = room - _place(charge, stations, rows, depth, 0.0)
@@ -77,6 +78,7 @@ def _march(
         out[4], out[5], out[7] = now.gamma, now.energy, now.mach
         for i in range(count):
             here, column = stations[i], _COLUMNS + 2 * charge.grain[i]
+            trends[i] = (here.rate / rates[i] - 1) / last_step if row else 0.0
             rates[i] = here.rate
             out[6] += here.area
             out[column] += here.volume
@@ -103,6 +105,9 @@ def _march(
                     free / span,
                     (gas + ratio**2 / (1 + 2 * ratio) * (gas - older_gas)) / span,
                 )
+            for i in range(count):  # a close first guess spares most of `settle`'s rounds
+                if abs(step * trends[i]) < _PRESSURE_STEP:
+                    stations[i].rate *= 1 + step * trends[i]
             ahead = worn(outlet, throat + step * growth)
             then = settle(stations, charge.side, laws, outlet, ahead, stored, now, erosive)
             change = abs(math.log(then.pressure / now.pressure))
