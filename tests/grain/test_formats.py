@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import shapely
 import trimesh
+from ezdxf.render import forms
 
 from burnfront.errors import BurnfrontWarning, InputError
 from burnfront.grain import (
@@ -171,6 +172,26 @@ def test_an_outer_circle_that_may_be_a_port_is_not_guessed_at(drawn):
     assert at_ignition(read_dxf(path, R, outer_circle="port"))[0] == pytest.approx(300 * pi)
 
 
+def framed(space):
+    space.add_lwpolyline([(-99, -70), (99, -70), (99, 70), (-99, 70)], close=True)
+
+
+@pytest.mark.parametrize(
+    "add",
+    [
+        lambda s: s.add_ellipse((0, 0), (40, 0), 1),
+        lambda s: s.add_lwpolyline(shapely.Point(0, 0).buffer(40).exterior.coords),
+        lambda s: (s.add_circle((0, 0), 40), s.add_circle((0, 0), 43), framed(s)),
+        lambda s: s.add_circle((0, 0), 25, {"linetype": "DASHED"}),
+        lambda s: s.add_circle((0, 0), 25, {"layer": "Defpoints"}),
+    ],
+    ids=["elliptical case", "polygonal case", "casing and frame", "bolt circle", "unprinted"],
+)
+def test_what_surrounds_the_port_does_not_turn_it_inside_out(drawn, add):
+    path = drawn(lambda space: (space.add_circle((0, 0), 10), add(space)))
+    assert at_ignition(read_dxf(path, R)) == pytest.approx((100 * pi, 20 * pi))
+
+
 def block_within_itself(space):
     space.doc.blocks.new("loop").add_blockref("loop", (0, 0))
     space.add_blockref("loop", (0, 0))
@@ -191,6 +212,9 @@ def block_within_itself(space):
         (lambda s: s.add_circle((100, 0), 5), r"port at \(100, 0\) mm lies outside the case"),
         (lambda s: (loose_slot(s), s.add_line((10, 5), (10, -5))), r"branches at \(10, -?5"),
         (lambda s: s.add_circle((0, 0), 5, {"extrusion": (0, 1, 0)}), "CIRCLE is tilted"),
+        (lambda s: s.add_polyline3d([(0, 0, 0), (9, 0, 0), (9, 9, 9)], close=True), "is tilted"),
+        (lambda s: (loose_slot(s), forms.cube().render_mesh(s)), "MESH cannot be read"),
+        (lambda s: (loose_slot(s), framed(s)), "takes in most of the case's wall"),
         (lambda s: s.add_text("empty"), "holds no outline"),
         (block_within_itself, "nested over 16 deep"),
     ],
@@ -237,6 +261,7 @@ def meshed(tmp_path):
     return grain
 
 
+@pytest.mark.filterwarnings("ignore:.*not open at the aft end")
 def test_a_meshed_box_follows_steiners_formula(meshed):
     box = trimesh.creation.box((10, 20, 30), trimesh.transformations.euler_matrix(0.3, 0.2, 0.1))
     box.invert()
@@ -255,6 +280,7 @@ def test_a_meshed_bore_along_x_burns_like_its_section(meshed, overhang):
     np.testing.assert_allclose(found.area, exact.area, atol=2e-3 * exact.area.max())
 
 
+@pytest.mark.filterwarnings("ignore:.*not open at the aft end")
 def test_a_faulty_mesh_says_what_and_where(meshed, tmp_path):
     box = trimesh.creation.box((10, 10, 10))
     leaking = trimesh.Trimesh(box.vertices, box.faces[1:])
@@ -272,10 +298,20 @@ def test_a_faulty_mesh_says_what_and_where(meshed, tmp_path):
         burn_back(grain)
 
 
-def test_a_mesh_of_the_propellant_gets_a_notice(meshed):
-    tube = trimesh.creation.annulus(10, 40, 100).apply_translation((0, 0, 50))
-    with pytest.warns(BurnfrontWarning, match="it is read as the port"):
-        meshed(tube).shape.port(0.1)
+def test_a_mesh_of_the_propellant_is_not_burnt_as_the_port(meshed, sections):
+    grain = meshed(trimesh.creation.annulus(10, 40, 100).apply_translation((0, 0, 50)))
+    with pytest.raises(InputError, match="so it is the propellant"):
+        burn_back(grain)
+    export(grain.shape.file, Grain(shape=sections["c"], length=0.1))
+    with pytest.raises(InputError, match="so it is the propellant"):
+        burn_back(grain)
+    gap = trimesh.creation.annulus(30, 45, 120, sections=256).apply_translation((0, 0, 50))
+    assert burn_back(meshed(gap), 0.01).area[0] == pytest.approx(2 * pi * 0.02 * 0.1, rel=1e-3)
+
+
+def test_a_mesh_about_the_origin_is_noticed_to_stop_short(meshed):
+    with pytest.warns(BurnfrontWarning, match="from -50 to 50 mm along z, so the port is not open"):
+        meshed(trimesh.creation.box((10, 10, 100))).shape.port(0.1)
 
 
 def test_the_sample_grain_file():
@@ -317,3 +353,17 @@ def test_a_faulty_grain_file_says_what_and_where(tmp_path, text, message):
 def test_a_table_from_no_file_cannot_name_files():
     with pytest.raises(InputError, match="only a grain file may name another file"):
         grain_from_table({"shape": "custom", "drawing": "core.dxf"})
+
+
+def test_a_file_in_openmotors_words_is_read_or_told_what_to_write():
+    table = {"shape": "BATES", "outer_radius": "40 mm"}
+    assert isinstance(grain_from_table(table | {"core_radius": "8 mm"}), Tube)
+    with pytest.raises(InputError, match="give half of it as core_radius"):
+        grain_from_table(table | {"core_diameter": "16 mm"})
+
+
+def test_an_island_that_touches_its_port_survives_a_grain_file(tmp_path):
+    island = [(0.01, 0), (0, 0.003), (0, -0.003)]
+    port = shapely.Polygon(shapely.box(-0.01, -0.01, 0.01, 0.01).exterior, [island])
+    write_grain(tmp_path / "own.toml", Custom(port=port, outer_radius=R))
+    assert at_ignition(read_grain(tmp_path / "own.toml"))[0] == pytest.approx(370)

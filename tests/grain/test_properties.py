@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from shapely import affinity
 
-from burnfront.errors import InputError
-from burnfront.grain import Custom, burn_back
+from burnfront.errors import BurnfrontWarning, InputError
+from burnfront.grain import Custom, Grain, Moon, Star, burn_back, fronts
 
 seeds = st.integers(0, 2**32 - 1)
 
@@ -114,4 +114,50 @@ def test_a_drawings_symmetry_is_used_only_if_it_is_exact():
     assert folds(cross) == 4
     assert folds(affinity.scale(cross, 1, 1 + 1e-7)) == 2
     assert folds(cross - shapely.box(0.3, -0.01, 0.31, 0.01)) == 1
-    assert folds(affinity.translate(cross, 0, 1e-7)) == 0
+    assert folds(affinity.rotate(cross, 17)) == 4
+    assert folds(affinity.translate(cross, 3e-7, 1e-7)) == 0
+
+
+@pytest.mark.parametrize("angle", [17, 90, 200.5])
+def test_a_mirror_line_at_any_angle_gives_the_same_burn(angle):
+    port = shapely.box(-0.3, -0.1, 0.6, 0.1) | shapely.box(0.1, -0.4, 0.2, 0.4)
+    turned = Custom(port=affinity.rotate(port, angle, (0, 0)), outer_radius=1.0)
+    assert turned.outline().folds == 1
+    burn = burn_back(Grain(shape=Custom(port=port, outer_radius=1.0), length=3.0))
+    for taper, tolerance in ((1, 1e-4), (1 + 1e-9, 2e-3)):
+        depth = np.array([0.0, 0.13, 0.47, 0.61])
+        found = burn_back(Grain(shape=turned, length=3.0, taper=taper), depth).area
+        assert found == pytest.approx(burn.at(depth).area, abs=tolerance * burn.area.max())
+
+
+@pytest.mark.parametrize("size", [1e-12, 3e-9, 1e-7])
+def test_specks_and_slivers_send_out_no_front(size):
+    square = shapely.box(-0.01, -0.01, 0.01, 0.01)
+    speck, sliver = shapely.box(0, 0, size, size), shapely.box(0.02, 0, 0.03, size)
+    for port in (
+        shapely.Polygon(square.exterior, [speck.exterior]),
+        shapely.MultiPolygon([affinity.translate(speck, 0.02), square]),
+        shapely.MultiPolygon([square, sliver]),
+    ):
+        with pytest.warns(BurnfrontWarning, match="under 1 µm across"):
+            burn = burn_back(Custom(port=port, outer_radius=0.04), 0.005)
+        assert burn.perimeter[0] == pytest.approx(0.08 + 0.01 * pi)
+    with pytest.raises(InputError, match="encloses nothing"):
+        Custom(port=speck, outer_radius=0.04)
+
+
+@pytest.mark.parametrize(("core", "offset"), [(0.01, 1e-4), (0.03, 5e-4), (0.035, 2e-3)])
+def test_a_port_that_meets_the_case_at_a_glance_burns_alike_in_3d(core, offset):
+    moon = Moon(outer_radius=0.04, core_radius=core, offset=offset)
+    exact = burn_back(Grain(shape=moon, length=0.2, inhibited="both"))
+    depth = np.linspace(exact.web, exact.burnout, 41)[1:-1]
+    meshed = burn_back(Grain(shape=moon, length=0.2, inhibited="both", taper=1 + 1e-9), depth)
+    assert meshed.area == pytest.approx(exact.at(depth).area, abs=2e-3 * exact.area.max())
+
+
+@pytest.mark.parametrize("points", range(3, 12))
+def test_a_stars_corners_leave_no_stray_front(points):
+    star = Star(
+        outer_radius=1.0, points=points, inner_radius=0.2, web=0.36, fillet=0.05, angle_fraction=0.8
+    )
+    assert len(fronts(star, np.linspace(0, 0.35, 20))) == 20

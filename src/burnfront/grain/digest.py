@@ -6,7 +6,7 @@ import numpy as np
 
 from burnfront.grain.arrays import Floats
 from burnfront.grain.burnback import BurnBack, GrainBurnBack
-from burnfront.store import PathLike, write_text
+from burnfront.store import PathLike
 
 Burn = BurnBack | GrainBurnBack
 
@@ -86,9 +86,9 @@ def curve_table(burn: Burn) -> tuple[list[str], list[list[str]]]:
 
 def write_curves(path: PathLike, burn: Burn) -> None:
     """Write the curves as CSV, in SI."""
-    columns = _plain_curves(burn)
-    header = ",".join(f"{name} [{UNITS[name][0]}]" for name in columns)
-    rows = (
-        ",".join(f"{value:.10g}" for value in row) for row in zip(*columns.values(), strict=True)
-    )
-    write_text(path, "\n".join([header, *rows, ""]))
+    import pandas as pd  # half a second, which only this export pays
+
+    from burnfront.tables import write_table
+
+    columns = {f"{name} [{UNITS[name][0]}]": curve for name, curve in _plain_curves(burn).items()}
+    write_table(path, pd.DataFrame(columns))

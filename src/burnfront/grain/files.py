@@ -6,10 +6,10 @@ from typing import Any
 
 import tomli_w
 
-from burnfront.documents import read_toml, table_entries
+from burnfront.documents import known_entries, read_toml, table_entries
 from burnfront.errors import InputError, check_version, located, unknown
 from burnfront.grain.grain import Grain
-from burnfront.grain.shape import SHAPES, Dimensions, Section, Shape
+from burnfront.grain.shape import SHAPES, Section, Shape
 from burnfront.store import PathLike, write_text
 
 VERSION = 1
@@ -21,6 +21,7 @@ _DRAWN = {".dxf": ("custom", "drawing"), ".stl": ("mesh", "mesh")}
 def shape_named(name: object) -> type[Shape]:
     """The shape that files call `name`, in any letter case."""
     key = str(name).strip().lower().replace(" ", "_").replace("-", "_")
+    key = "tube" if key == "bates" else key
     if key not in SHAPES:
         raise unknown("shape", str(name), SHAPES)
     return SHAPES[key]
@@ -38,39 +39,25 @@ def grain_from_table(table: Mapping[str, Any], folder: Path | None = None) -> Sh
     whole = [*(variable.name for variable in Grain.variables()), "inhibited"]
     known = [*(variable.name for variable in kind.variables()), *kind.geometry_keys, *whole]
     for key in entries:
-        if key not in known:
-            raise unknown(f"{kind.name} variable", key, known)
-    values = _parsed(kind, entries)
+        if key not in known and (radius := key.replace("diameter", "radius")) in known:
+            raise InputError(f"{key}: grains take radii; give half of it as {radius}.")
+    values = kind.parsed(known_entries(entries, f"{kind.name} variable", known))
     values |= kind.read_geometry(entries, values, folder)
     is_grain = not issubclass(kind, Section) or any(key in entries for key in whole)
-    needed = [*kind.variables(), *(Grain.variables() if is_grain else ())]
-    if missing := [v.name for v in needed if v.default is None and v.name not in values | entries]:
+    if missing := kind.missing(values) + (Grain.missing(entries) if is_grain else []):
         raise InputError(f"a {kind.name} also needs {', '.join(missing)}.")
     shape = kind(**values)
     if not is_grain:
         return shape
-    return Grain(shape=shape, inhibited=entries.get("inhibited", ""), **_parsed(Grain, entries))
-
-
-def _parsed(kind: type[Dimensions], entries: Mapping[str, Any]) -> dict[str, Any]:
-    return {v.name: v.parse(entries[v.name]) for v in kind.variables() if v.name in entries}
-
-
-def _entries(dimensions: Dimensions) -> dict[str, Any]:
-    values = dimensions.values()
-    return {
-        v.name: v.entry(values[v.name])
-        for v in dimensions.variables()
-        if values[v.name] != v.default
-    }
+    return Grain(shape=shape, inhibited=entries.get("inhibited", ""), **Grain.parsed(entries))
 
 
 def grain_to_table(grain: Shape | Grain, folder: Path | None = None) -> dict[str, Any]:
     """The `[grain]` table that describes a section or a grain, for a file in `folder`."""
     shape = grain.shape if isinstance(grain, Grain) else grain
-    table = {"shape": shape.name, **_entries(shape)}
+    table = {"shape": shape.name, **shape.entries()}
     if isinstance(grain, Grain):
-        table |= {**_entries(grain), "inhibited": grain.inhibited}
+        table |= {**grain.entries(), "inhibited": grain.inhibited}
     return table | shape.geometry_entries(folder)
 
 
@@ -88,6 +75,8 @@ def read_grain(path: PathLike, changes: Mapping[str, Any] | None = None) -> Shap
         content = table_entries(document)
         check_version(content.pop("version", VERSION), VERSION)
         table = content.pop("grain", None)
+        if isinstance(table, list):
+            raise InputError("it is a motor file, for `burnfront motor`; a grain file has [grain].")
         if not isinstance(table, dict):
             raise InputError("a grain file needs one [grain] table.")
         if stray := [key for key, entry in content.items() if not isinstance(entry, dict)]:

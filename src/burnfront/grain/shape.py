@@ -1,6 +1,6 @@
 """What every shape shares: a name, described variables, and rules that make it real."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import MISSING, dataclass, fields
 from functools import cache
 from pathlib import Path
@@ -24,6 +24,8 @@ SHAPES: dict[str, type["Shape"]] = {}
 class Dimensions:
     """A frozen set of described variables, in SI, checked when it is made."""
 
+    variable_type: ClassVar[type[Variable]] = Variable
+
     def __post_init__(self) -> None:
         variables = self.variables()
         for variable in variables:
@@ -38,7 +40,7 @@ class Dimensions:
     def variables(cls) -> tuple[Variable, ...]:
         """The numbers and switches."""
         return tuple(
-            Variable(
+            cls.variable_type(
                 field.name,
                 default=None if field.default is MISSING else field.default,
                 **field.metadata["variable"],
@@ -50,6 +52,21 @@ class Dimensions:
     def values(self) -> dict[str, float]:
         """Each variable's value, in SI."""
         return {variable.name: getattr(self, variable.name) for variable in self.variables()}
+
+    @classmethod
+    def parsed(cls, entries: Mapping[str, Any]) -> dict[str, Any]:
+        """The SI values of the variables among a file's entries."""
+        return {v.name: v.parse(entries[v.name]) for v in cls.variables() if v.name in entries}
+
+    @classmethod
+    def missing(cls, given: Container[str]) -> list[str]:
+        """The variables that have no default, and are not among those `given`."""
+        return [v.name for v in cls.variables() if v.default is None and v.name not in given]
+
+    def entries(self) -> dict[str, Any]:
+        """The values that differ from their defaults, as a file holds them."""
+        pairs = zip(self.variables(), self.values().values(), strict=True)
+        return {v.name: v.entry(value) for v, value in pairs if value != v.default}
 
     def rules(self) -> Iterator[Rule]:
         """Conditions between variables. Databases check them on arrays, so use `&` and `|`."""

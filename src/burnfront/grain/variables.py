@@ -84,31 +84,32 @@ class Variable:
         return f"{value:g} m" if abs(value) >= 10 else f"{value * 1e3:g} mm"
 
 
-def _described(kind: str, description: str, low: float, high: float, default: Any) -> Any:
+def quantity(kind: str, description: str, low: float, high: float, default: Any = MISSING) -> Any:
+    """Declares a field that holds an SI value from `low` to `high`."""
     about = {"kind": kind, "description": description, "low": low, "high": high}
     return field(default=default, metadata={"variable": about})
 
 
 def length(description: str, *, low: float = MIN_LENGTH, default: Any = MISSING) -> Any:
     """Declares a field that holds a length [m], positive unless `low` says otherwise."""
-    return _described("length", description, low, MAX_LENGTH, default)
+    return quantity("length", description, low, MAX_LENGTH, default)
 
 
 def count(description: str, *, low: int = 1) -> Any:
     """Declares a field that holds a whole number."""
-    return _described("count", description, low, MAX_COUNT, MISSING)
+    return quantity("count", description, low, MAX_COUNT, MISSING)
 
 
 def fraction(
     description: str, *, low: float = 1e-4, high: float = 1.0, default: Any = MISSING
 ) -> Any:
     """Declares a field that holds a share or a ratio."""
-    return _described("fraction", description, low, high, default)
+    return quantity("fraction", description, low, high, default)
 
 
 def switch(description: str) -> Any:
     """Declares a field that is true or, by default, false."""
-    return _described("switch", description, 0, 1, False)
+    return quantity("switch", description, 0, 1, False)
 
 
 def place(*coordinates: float) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from burnfront.grain.shape import Rule
-from burnfront.grain.variables import length
-from burnfront.motor.quantities import Part, quantity
+from burnfront.grain.variables import length, quantity
+from burnfront.motor.quantities import Part
 
 
 @dataclass(frozen=True, kw_only=True)

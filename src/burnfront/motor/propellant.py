@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from burnfront.errors import InputError
 from burnfront.grain.shape import Rule
-from burnfront.motor.quantities import Part, quantity, shown
+from burnfront.grain.variables import quantity
+from burnfront.motor.quantities import Part, shown
 
 GAS_CONSTANT = 8.314462618
 """[J/mol/K]"""

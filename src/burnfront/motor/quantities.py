@@ -1,8 +1,7 @@
 """A motor's quantities, described as a shape's variables are, and the units they are shown in."""
 
 import math
-from dataclasses import MISSING, dataclass, field, fields
-from functools import cache
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from burnfront.errors import unknown
@@ -91,21 +90,4 @@ class Quantity(Variable):
 class Part(Dimensions):
     """A frozen part of a motor, in SI, checked when it is made."""
 
-    @classmethod
-    @cache
-    def variables(cls) -> tuple[Variable, ...]:
-        return tuple(
-            Quantity(
-                each.name,
-                default=None if each.default is MISSING else each.default,
-                **each.metadata["variable"],
-            )
-            for each in fields(cls)
-            if "variable" in each.metadata
-        )
-
-
-def quantity(kind: str, description: str, low: float, high: float, default: Any = MISSING) -> Any:
-    """Declares a field that holds an SI value from `low` to `high`."""
-    about = {"kind": kind, "description": description, "low": low, "high": high}
-    return field(default=default, metadata={"variable": about})
+    variable_type = Quantity

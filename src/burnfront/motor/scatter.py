@@ -9,10 +9,11 @@ import numpy as np
 from burnfront.errors import InputError
 from burnfront.grain.arrays import Floats
 from burnfront.grain.shape import Dimensions
+from burnfront.grain.variables import quantity
 from burnfront.motor.export import Columns
 from burnfront.motor.firing import CURVES, FIGURES, Firing
 from burnfront.motor.motor import Motor
-from burnfront.motor.quantities import Part, quantity
+from burnfront.motor.quantities import Part
 from burnfront.motor.simulation import simulate
 from burnfront.runtime.progress import task
 from burnfront.runtime.threads import map_threads, thread_count, use_threads

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 
 from burnfront.errors import InputError
-from burnfront.grain.variables import length, switch
+from burnfront.grain.variables import length, quantity, switch
 from burnfront.motor.propellant import MAX_PRESSURE
-from burnfront.motor.quantities import Part, quantity
+from burnfront.motor.quantities import Part
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -63,9 +63,8 @@ def simulate(motor: Motor) -> Firing:
 
 def _solve(motor: Motor, grains: list[Solved], outlet: Outlet) -> History:
     options, propellants = motor.options, motor.propellants
-    if not (options.transient or options.erosive) and propellants.count(propellants[0]) == len(
-        grains
-    ):
+    is_uniform = propellants.count(propellants[0]) == len(grains)
+    if is_uniform and not (options.transient or options.erosive):
         history = burn_steadily(grains, law_records(propellants[0]), outlet)
         throat = history.states[:, 1]
         # Slag at low pressure can narrow the throat faster than steps in depth follow.

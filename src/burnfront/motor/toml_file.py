@@ -43,21 +43,17 @@ def _keys(kind: type[Part]) -> list[str]:
 def part_from_table(kind: type[AnyPart], table: object, **given: Any) -> AnyPart:
     """The nozzle, burn law or group of settings that a table describes."""
     entries = known_entries(table, "key", _keys(kind))
-    if missing := [v.name for v in kind.variables() if v.default is None and v.name not in entries]:
+    if missing := kind.missing(entries):
         raise InputError(f"also needs {', '.join(missing)}.")
-    values = {v.name: v.parse(entries[v.name]) for v in kind.variables() if v.name in entries}
     texts = {key: str(entries[key]) for key in _TEXTS.get(kind, ()) if key in entries}
-    return kind(**values, **texts, **given)
+    return kind(**kind.parsed(entries), **texts, **given)
 
 
 def part_to_table(part: Part) -> dict[str, Any]:
     """The entries of a part that differ from their defaults."""
-    kind, values = type(part), part.values()
+    kind = type(part)
     texts = [key for key in _TEXTS.get(kind, ()) if getattr(part, key) != getattr(kind, key)]
-    changed = [v for v in part.variables() if values[v.name] != v.default]
-    return {key: getattr(part, key) for key in texts} | {
-        v.name: v.entry(values[v.name]) for v in changed
-    }
+    return {key: getattr(part, key) for key in texts} | part.entries()
 
 
 def propellant_from_table(table: object) -> Propellant:

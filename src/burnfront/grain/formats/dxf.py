@@ -11,16 +11,16 @@ from ezdxf.enums import InsertUnits
 
 from burnfront.errors import InputError, located, unknown
 from burnfront.grain.entries import check_size, metres_in
+from burnfront.grain.formats.drawn_case import without_case
 from burnfront.grain.formats.dxf_entities import curves_of
 from burnfront.grain.formats.joining import join
 from burnfront.grain.plane.drawing import Drawing, check_limits
 from burnfront.grain.plane.fronts import port_loops
-from burnfront.grain.plane.outline import Loop, corners, flatten
+from burnfront.grain.plane.outline import Loop
 from burnfront.grain.shape import Section
 from burnfront.grain.shapes.custom import Custom
 from burnfront.store import PathLike, atomic_path
 
-_SAME_RADIUS = 2e-3
 logging.getLogger("ezdxf").addHandler(logging.NullHandler())  # its remarks are not for users
 
 
@@ -42,7 +42,7 @@ def read_dxf(
     with located(path):
         loops = join(_paths(Path(path), unit))
         if str(outer_circle).lower() != "port":
-            loops, outer_radius = _without_case(loops, outer_radius)
+            loops, outer_radius = without_case(loops, outer_radius)
         drawing = Drawing.from_loops(loops)
         if outer_radius is None:
             raise InputError(
@@ -77,35 +77,6 @@ def _scale(document: Any, path: Path) -> float:
             "the drawing states no units ($INSUNITS); set them in the drawing, or give "
             'unit = "mm" (--unit mm) or whichever they are.'
         ) from error
-
-
-def _circle(loop: Loop) -> tuple[complex, float] | None:
-    """A loop's centre and radius, if it is a circle."""
-    if len(loop) < 2 or not loop[:, 2].all():
-        return None
-    (start, end), bulge = corners(loop[:2]), loop[0, 2]
-    centre = (start + end) / 2 + 1j * (end - start) * (1 - bulge**2) / (4 * bulge)
-    radii = abs(corners(flatten(loop)) - centre)
-    return (centre, float(radii[0])) if np.ptp(radii) < 1e-4 * radii[0] else None
-
-
-def _without_case(loops: list[Loop], given: float | None) -> tuple[list[Loop], float | None]:
-    circles = [(circle, i) for i, loop in enumerate(loops) if (circle := _circle(loop))]
-    if len(loops) < 2 or not circles:
-        return loops, given
-    (centre, radius), index = max(circles, key=lambda found: found[0][1])
-    rest = [loop - (centre.real, centre.imag, 0) for i, loop in enumerate(loops) if i != index]
-    if given is not None and abs(radius / given - 1) < _SAME_RADIUS:
-        return rest, given
-    if max(abs(corners(flatten(loop))).max() for loop in rest) > radius * (1 + _SAME_RADIUS):
-        return loops, given
-    if given is not None:
-        raise InputError(
-            f"its outer circle has a radius of {radius * 1e3:g} mm, and outer_radius is "
-            f"{given * 1e3:g} mm. If that circle is the case, leave outer_radius out; if it is a "
-            'port with an island, add outer_circle = "port" to the grain file.'
-        )
-    return rest, radius
 
 
 def write_dxf(path: PathLike, section: Section) -> None:

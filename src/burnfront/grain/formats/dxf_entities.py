@@ -15,10 +15,12 @@ MAX_ENTITIES = 100_000
 MAX_NESTING = 16
 _SAG = 2e-6
 """Ellipses and splines become chords that stray this share of their size at most."""
+_GUIDE_LINES = ("CENTER", "DASH", "DIVIDE", "DOT", "HIDDEN", "PHANTOM")
+"""Line types of axes, bolt circles and other aids to drawing."""
 
 
 def curves_of(document: Any) -> Iterator[Floats]:
-    """What is drawn in model space, but not notes, hatching, centre lines or hidden layers."""
+    """What is drawn in model space, but not notes, hatching, broken lines or hidden layers."""
     for entity in _visible(document, document.modelspace(), 0, count()):
         kind = entity.dxftype()
         if kind == "LINE":
@@ -31,6 +33,8 @@ def curves_of(document: Any) -> Iterator[Floats]:
             size = np.ptp(_chords(entity.flattening(math.inf, 8)), axis=0).max()
             if size > 0:
                 yield _chords(entity.flattening(_SAG * size))
+        elif kind in ("REGION", "3DSOLID", "BODY", "MESH"):
+            raise InputError(f"its {kind} cannot be read; explode it into lines and arcs.")
 
 
 def _visible(
@@ -53,17 +57,23 @@ def _visible(
 def _is_outline(document: Any, entity: Any) -> bool:
     if not entity.dxf.is_supported("layer") or entity.dxf.invisible:
         return False
+    if entity.dxf.layer.upper() == "DEFPOINTS":  # AutoCAD never prints this layer
+        return False
     linetype = entity.dxf.linetype.upper()
     if entity.dxf.layer in document.layers:
         layer = document.layers.get(entity.dxf.layer)
         if layer.is_off() or layer.is_frozen():
             return False
         linetype = layer.dxf.linetype.upper() if linetype == "BYLAYER" else linetype
-    return not linetype.startswith(("CENTER", "DASHDOT"))
+    return not linetype.startswith(_GUIDE_LINES)
 
 
 def _chords(points: Iterable[Any]) -> Floats:
-    return polygon([complex(point.x, point.y) for point in points])
+    xyz = np.array([point.xyz for point in points]).reshape(-1, 3)
+    if len(xyz) and 0 < np.ptp(xyz[:, :2], axis=0).max() < 100 * np.ptp(xyz[:, 2]):
+        x, y, _ = xyz[0]
+        raise InputError(f"its curve at ({x:g}, {y:g}) is tilted; draw the port in the x-y plane.")
+    return xyz * (1, 1, 0)
 
 
 def _arc(entity: Any) -> Floats:
@@ -81,7 +91,9 @@ def _polyline(entity: Any) -> Floats:
     if entity.dxftype() == "LWPOLYLINE":
         rows = entity.get_points("xyb")
     elif entity.is_2d_polyline or entity.is_3d_polyline:
-        drawn = (v.dxf for v in entity.vertices if not v.dxf.flags & v.SPLINE_FRAME_CONTROL_POINT)
+        drawn = [v.dxf for v in entity.vertices if not v.dxf.flags & v.SPLINE_FRAME_CONTROL_POINT]
+        if entity.is_3d_polyline:
+            return _chords(vertex.location for vertex in drawn + drawn[: entity.is_closed])
         rows = [(*vertex.location.vec2, vertex.bulge) for vertex in drawn]
     else:
         raise InputError("it holds a 3-D mesh; draw the port's outline in the x-y plane.")

@@ -1,5 +1,6 @@
 """An outline as the engine takes it: joined pieces in the case, with a fan at each corner."""
 
+import cmath
 import math
 from functools import cache
 from typing import NamedTuple
@@ -31,11 +32,12 @@ class Boundary(NamedTuple):
 
 
 def boundary_of(outline: Outline, outer_radius: float, folds: int) -> Boundary:
-    """An outline's boundary, in units of `outer_radius`, using `folds` of its symmetry."""
+    """An outline's boundary, in units of `outer_radius`; with `folds`, x is its mirror line."""
     case, walls = _case(folds, outline.support_radius / outer_radius)
     loops = [case, *outline.port, *outline.solid]
     vertices = np.concatenate(loops)
-    vertices[len(case) :, :2] /= outer_radius
+    turn = cmath.exp(-1j * outline.mirror_angle) if folds else 1
+    vertices[len(case) :, :2].view(complex)[...] *= turn / outer_radius
     parts, ports = np.arange(len(loops)), len(outline.port)
     if outline.nested:
         parts, ports = np.maximum(parts - ports + 1, parts > 0), 1

@@ -1,21 +1,26 @@
 """A user's own outline: checked, and with its islands told from its ports."""
 
 import re
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
 import shapely
 
-from burnfront.errors import InputError
-from burnfront.grain.plane.outline import Loop, corners, flatten, reverse
-from burnfront.grain.variables import MAX_LENGTH, place
+from burnfront.errors import BurnfrontWarning, InputError
+from burnfront.grain.arrays import Flags
+from burnfront.grain.plane.outline import Loop, corners, flatten, polygon, reverse
+from burnfront.grain.variables import MAX_LENGTH, MIN_LENGTH, place
 
 MAX_VERTICES = 200_000
 MAX_LOOPS = 2_000
 _SAME_POINT = 1e-9
 """Drawings repeat points with rounding errors; this share of the perimeter is no step at all."""
+_THINNEST = MIN_LENGTH / 4
+"""Twice the area over the perimeter, which for a round or square loop is half its width [m]."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,13 +37,20 @@ class Drawing:
         if not isinstance(port, shapely.Polygon | shapely.MultiPolygon):
             raise InputError(f"port must be a Polygon or MultiPolygon, not {type(port).__name__}.")
         check_limits([shapely.get_coordinates(port)] * (not port.is_empty))
-        port = shapely.remove_repeated_points(port, _SAME_POINT * port.length)
         polygons = shapely.get_parts(shapely.orient_polygons(port))
-        polygons = polygons[~shapely.is_empty(polygons)]
-        points = [shapely.get_coordinates(ring)[:-1] for ring in shapely.get_rings(polygons)]
-        loops = [np.column_stack([ring, np.zeros(len(ring))]) for ring in points]
+        rings, owner = shapely.get_rings(polygons, return_index=True)
+        kept = _are_real(shapely.polygons(rings))
+        kept &= kept[owner.searchsorted(owner)]  # islands go with their port
+        loops = [
+            _without_repeats(polygon(corners(shapely.get_coordinates(ring)[:-1])))
+            for ring in rings[kept]
+        ]
         check_limits(loops)
-        _check_valid(port)
+        polygons = shapely.polygons(
+            [shapely.linearrings(loop[:, :2]) for loop in loops],
+            indices=np.unique(owner[kept], return_inverse=True)[1],
+        )
+        _check_valid(shapely.multipolygons(polygons))
         return cls(tuple(loops), polygons)
 
     @classmethod
@@ -47,8 +59,11 @@ class Drawing:
         check_limits(loops)
         loops = [_without_repeats(loop) for loop in loops]
         rings = np.array([_enclosed(loop) for loop in loops], dtype=object)
-        tree = shapely.STRtree(rings)
-        outer, inner = tree.query(rings, "contains_properly")
+        kept = _are_real(rings)
+        loops, rings = list(compress(loops, kept)), rings[kept]
+        check_limits(loops)
+        pairs, area = shapely.STRtree(rings).query(rings, "contains"), shapely.area(rings)
+        outer, inner = pairs[:, area[pairs[0]] > area[pairs[1]] * (1 + _SAME_POINT)]
         depth = np.bincount(inner, minlength=len(loops))
         polygons = [
             shapely.Polygon(
@@ -65,9 +80,9 @@ class Drawing:
     def check_inside(self, radius: float) -> None:
         """Refuse a port of which no part lies in a case of this radius [m]."""
         outside = shapely.distance(self.polygons, shapely.Point(0, 0)) >= radius
-        for polygon in self.polygons[outside]:
+        for port in self.polygons[outside]:
             raise InputError(
-                f"the port at {place(*polygon.centroid.coords[0])} lies outside the case, which "
+                f"the port at {place(*port.centroid.coords[0])} lies outside the case, which "
                 f"has a radius of {radius * 1e3:g} mm about the origin; check its place and units."
             )
 
@@ -86,8 +101,29 @@ def check_limits(loops: Sequence[Loop]) -> None:
         raise InputError(f"the outline's coordinates must be numbers within {MAX_LENGTH:g} m.")
 
 
+def _are_real(rings: Any) -> Flags:
+    """Which of these polygons are more than the specks and slivers that Boolean operations leave.
+
+    A speck of port would otherwise send out a whole front.
+    """
+    real = 2 * shapely.area(rings) > _THINNEST * shapely.length(rings)
+    if real.all():
+        return real
+    # The areas of a crossed outline's lobes can cancel; it is no speck, and is refused later.
+    lobes = shapely.make_valid(rings, method="structure")
+    real = 2 * shapely.area(lobes) > _THINNEST * shapely.length(rings)
+    if not real.all():
+        where = place(*shapely.get_coordinates(rings[~real])[0])
+        if not real.any():
+            raise InputError(f"the outline at {where} encloses nothing; check its units.")
+        notice = f"a loop at {where} is under 1 µm across; it is left out, as are any like it."
+        warnings.warn(notice, BurnfrontWarning, stacklevel=2)
+    return real
+
+
 def _without_repeats(loop: Loop) -> Loop:
-    steps = abs(np.roll(corners(loop), -1) - corners(loop))
+    points = corners(loop)
+    steps = abs(np.diff(points, append=points[0]))
     return loop[steps >= _SAME_POINT * steps.sum()]
 
 

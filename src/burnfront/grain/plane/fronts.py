@@ -51,9 +51,7 @@ def front_paths(sweep: PlaneSweep, depth: float) -> list[Floats]:
     """
     sources = np.concatenate([sweep.boundary.pieces, sweep.boundary.fans])
     pieces = _moved(sources, sweep.strips, (depth + sweep.outline.fillet) / sweep.radius)
-    # A concave corner can leave stray specks, which are no part of any front.
-    paths = _chains(pieces, sweep.radius)
-    return [path for path in paths if np.ptp(path[:, :2], axis=0).max() > _GAP * sweep.radius / 10]
+    return _chains(pieces, sweep.radius)
 
 
 def port_loops(section: Section) -> list[Loop]:

@@ -31,7 +31,9 @@ class Outline:
     support_radius: float = 0.0
     """Radius of an inert rod on the axis, which only fronts that run straight at it meet [m]."""
     folds: int = 0
-    """The port is its own mirror image in the x axis and repeats this often; 0 claims nothing."""
+    """The port is its own mirror image in a line and repeats this often; 0 claims nothing."""
+    mirror_angle: float = 0.0
+    """Of that line, from the x axis [rad]."""
 
 
 def polygon(points: ArrayLike, bulges: ArrayLike = 0.0) -> Loop:

@@ -7,27 +7,33 @@ from collections.abc import Sequence
 import numpy as np
 
 from burnfront.grain.arrays import Floats, Ints
-from burnfront.grain.plane.outline import Loop
+from burnfront.grain.plane.outline import Loop, corners
 from burnfront.grain.plane.pieces import dot, rotation
 from burnfront.grain.variables import MAX_COUNT
 from burnfront.runtime.jit import kernel
 
+_MOST_TRIED = 8
 
-def folds_of(loops: Sequence[Loop], size: float) -> int:
-    """`Outline.folds` for loops about `size` across; only symmetry to within rounding counts."""
+
+def symmetry_of(loops: Sequence[Loop], size: float) -> tuple[int, float]:
+    """`Outline.folds` and `mirror_angle` of loops about `size` across, to within rounding."""
     vertices, ends = np.concatenate(loops), np.cumsum([len(loop) for loop in loops])
     vertices[:, :2] /= size
     own = _fingerprint(vertices, ends, 1 + 0j, False)
 
-    def keeps(turn: complex, mirrored: bool) -> bool:
-        return abs(_fingerprint(vertices, ends, turn, mirrored) - own) < 1e-7
+    def keeps(angle: float, mirrored: bool) -> bool:
+        return abs(_fingerprint(vertices, ends, cmath.exp(1j * angle), mirrored) - own) < 1e-7
 
-    if not keeps(1 + 0j, True):
-        return 0
-    radii = np.hypot(vertices[:, 0], vertices[:, 1])
-    furthest = int(np.count_nonzero(radii > radii.max() - 1e-10))
-    candidates = (n for n in range(min(furthest, MAX_COUNT), 1, -1) if furthest % n == 0)
-    return next((n for n in candidates if keeps(cmath.exp(2j * math.pi / n), False)), 1)
+    points = corners(vertices)
+    radii = abs(points)
+    furthest = np.sort(np.angle(points[radii > radii.max() - 1e-10])).tolist()
+    # A mirror takes the first of the furthest vertices to itself or to another of them.
+    lines = (0.0, *((furthest[0] + other) / 2 for other in furthest[:_MOST_TRIED]))
+    mirror = next((angle for angle in lines if keeps(-2 * angle, True)), None)
+    if mirror is None:
+        return 0, 0.0
+    counts = (n for n in range(min(len(furthest), MAX_COUNT), 1, -1) if len(furthest) % n == 0)
+    return next((n for n in counts if keeps(2 * math.pi / n, False)), 1), mirror
 
 
 @kernel

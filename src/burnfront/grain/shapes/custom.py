@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from burnfront.errors import InputError, located
 from burnfront.grain.entries import beside, metres_in, rows
 from burnfront.grain.plane.outline import Outline
-from burnfront.grain.plane.symmetry import folds_of
+from burnfront.grain.plane.symmetry import symmetry_of
 from burnfront.grain.shape import Section
 
 if TYPE_CHECKING:
@@ -39,8 +39,8 @@ class Custom(Section, name="custom"):
         return (self.source,) if self.source else ()
 
     def outline(self) -> Outline:
-        loops = self.drawing.loops
-        return Outline(loops, nested=True, folds=folds_of(loops, self.outer_radius))
+        folds, angle = symmetry_of(self.drawing.loops, self.outer_radius)
+        return Outline(self.drawing.loops, nested=True, folds=folds, mirror_angle=angle)
 
     @classmethod
     def read_geometry(

@@ -1,6 +1,5 @@
 """A port from a closed mesh."""
 
-import math
 import os
 import warnings
 from dataclasses import dataclass
@@ -13,6 +12,8 @@ from burnfront.grain.shape import Solid
 
 if TYPE_CHECKING:
     from manifold3d import Manifold
+
+_CUTS = 8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,10 +43,17 @@ class MeshPort(Solid, name="mesh"):
 
         with located(self.file):
             body = read_stl(self.file, metres_in(self.unit), self.axis, length)
-        if abs(body.project().hull().area() / (math.pi * self.outer_radius**2) - 1) < 0.02:
+            if _lines_the_case(body, self.outer_radius, length):
+                raise InputError(
+                    "it lines the case's wall, so it is the propellant; export the port instead "
+                    "(a cylinder less the grain). A port along the wall should reach through it."
+                )
+        low, high = body.bounding_box()[2::3]
+        if 0 < high < length:
             warnings.warn(
-                f"{self.file} is as wide as the case, as the propellant would be; "
-                "it is read as the port.",
+                f"{self.file} runs from {low * 1e3:.6g} to {high * 1e3:.6g} mm along {self.axis}, "
+                f"so the port is not open at the aft end, {length * 1e3:g} mm; if it should be, "
+                "check its unit, axis and origin.",
                 BurnfrontWarning,
                 stacklevel=2,
             )
@@ -63,3 +71,14 @@ class MeshPort(Solid, name="mesh"):
     def geometry_entries(self, folder: Path | None) -> dict[str, Any]:
         name = os.path.relpath(self.file, folder) if folder else Path(self.file).absolute()
         return {"mesh": Path(name).as_posix(), "unit": self.unit, "axis": self.axis}
+
+
+def _lines_the_case(body: "Manifold", radius: float, length: float) -> bool:
+    """Whether a body stays in the case and, in most cross-sections, lies along most of its wall."""
+    from manifold3d import CrossSection
+
+    inner, outer, beyond = (CrossSection.circle(radius * size, 180) for size in (0.97, 0.98, 1.01))
+    lining = outer - inner
+    cuts = [body.slice(length * (i + 0.5) / _CUTS) for i in range(_CUTS)]
+    lined = sum((cut ^ lining).area() for cut in cuts) / (_CUTS * lining.area())
+    return lined > 0.5 and all((cut - beyond).is_empty() for cut in cuts)

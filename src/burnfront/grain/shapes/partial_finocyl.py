@@ -1,5 +1,6 @@
 """The finocyl with fins over part of its length."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -41,6 +42,8 @@ class PartialFinocyl(Solid, name="partial_finocyl"):
     def port(self, length: float) -> "Manifold":
         from manifold3d import CrossSection, Manifold, OpType
 
+        from burnfront.grain.space.bodies import FINE_FACETS
+
         span, core, tip = (
             length * self.fin_fraction,
             self.core_radius,
@@ -54,5 +57,5 @@ class PartialFinocyl(Solid, name="partial_finocyl"):
         ]
         fin = Manifold.hull_points(np.array(corners))
         fins = [fin.rotate((0, 0, 360 * i / self.fins)) for i in range(self.fins)]
-        bore = CrossSection(flatten(circle(core))).extrude(length)
+        bore = CrossSection(flatten(circle(core), math.tau / FINE_FACETS)).extrude(length)
         return Manifold.batch_boolean([bore, *fins], OpType.Add)

@@ -17,7 +17,8 @@ FACETS = 180
 """Of a full circle."""
 _ROUND_FOLDS = 1000
 """A body of revolution is solved in a sector so thin that one facet is exact to 1e-5."""
-_PROFILE_STEP = math.radians(0.5)
+FINE_FACETS = 720
+"""For burning: where a front meets the case at a glance, a small sagitta is a large area."""
 
 
 class Case(NamedTuple):
@@ -33,7 +34,8 @@ class Case(NamedTuple):
     def of(cls, grain: Grain, *, use_symmetry: bool) -> "Case":
         shape, folds = grain.shape, 0
         if isinstance(shape, Section):
-            folds = shape.outline().folds
+            outline = shape.outline()
+            folds = 0 if outline.mirror_angle else outline.folds
         elif isinstance(shape, Solid):
             folds = _ROUND_FOLDS if isinstance(shape, RoundSolid) else shape.folds
         sizes = (grain.length, grain.forward_dome, grain.aft_dome)
@@ -68,11 +70,11 @@ class Case(NamedTuple):
         return np.vstack([ends[0], ends[1][::-1] * (1, -1) + (0, self.length)])
 
 
-def propellant(grain: Grain, case: Case) -> Manifold:
-    """The propellant at ignition, in units of the case's radius."""
+def propellant(grain: Grain, case: Case, facets: int = FACETS) -> Manifold:
+    """The propellant at ignition, in units of the case's radius; a section's arcs have `facets`."""
     shape, scale, room = grain.shape, 1 / grain.outer_radius, CrossSection(case.profile())
     if isinstance(shape, RoundSolid):
-        profile = flatten(shape.profile(grain.length), _PROFILE_STEP)[:, ::-1] * scale
+        profile = flatten(shape.profile(grain.length), math.tau / FINE_FACETS)[:, ::-1] * scale
         bore = CrossSection.even_odd(profile)
         if (bore ^ room).is_empty():
             raise _outside(grain, _revolved(bore, 0))
@@ -82,7 +84,7 @@ def propellant(grain: Grain, case: Case) -> Manifold:
         if isinstance(shape, Solid):
             port = shape.port(grain.length).scale((scale,) * 3)
         elif isinstance(shape, Section):
-            port = _extruded(shape, case.length, grain.taper)
+            port = _extruded(shape, case.length, grain.taper, facets)
         body = whole - port
         if not port.is_empty() and body.volume() > whole.volume() * (1 - 1e-12):
             raise _outside(grain, port)
@@ -107,12 +109,15 @@ def _revolved(profile: CrossSection, folds: int) -> Manifold:
     return profile.revolve(FACETS, 180 / folds if folds else 360)
 
 
-def _extruded(section: Section, length: float, taper: float) -> Manifold:
+def _extruded(section: Section, length: float, taper: float, facets: int) -> Manifold:
     outline, scale = section.outline(), 1 / section.outer_radius
-    port = CrossSection([flatten(loop) * scale for loop in outline.port])
-    port -= CrossSection([flatten(loop) * scale for loop in outline.solid])
+    port, solid = (
+        CrossSection([flatten(loop, math.tau / facets) * scale for loop in loops])
+        for loops in (outline.port, outline.solid)
+    )
+    port -= solid
     if outline.fillet:
-        port = port.offset(outline.fillet * scale, quality=FACETS)
+        port = port.offset(outline.fillet * scale, quality=facets)
     if outline.support_radius:
         port += CrossSection(flatten(circle(outline.support_radius * scale)))
     return port.extrude(length, scale_top=(taper, taper))

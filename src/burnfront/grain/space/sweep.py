@@ -9,7 +9,7 @@ from burnfront.grain.arrays import Floats, Ints
 from burnfront.grain.grain import Grain
 from burnfront.grain.lazy import lazy
 from burnfront.grain.shape import Section
-from burnfront.grain.space.bodies import Case, arrays_of, propellant
+from burnfront.grain.space.bodies import FINE_FACETS, Case, arrays_of, propellant
 from burnfront.grain.space.rays import cast
 from burnfront.grain.space.reach import ELSEWHERE, SIDE
 from burnfront.grain.space.surface import burning_surface
@@ -19,7 +19,7 @@ from burnfront.grain.sweep import GrainSweep
 
 _JUMP_STEPS, _JUMP_SHARE = 4000, 0.01
 """A jump is a loss of this share of the peak area within one of this many steps."""
-_SAGITTA = 2e-4
+_SAGITTA = 1.2 * (1 - math.cos(math.pi / FINE_FACETS))
 _SLABS, _SLICES = 48, 129
 
 
@@ -31,7 +31,7 @@ class SpaceSweep(GrainSweep):
             raise InputError("a rod on a support cannot have a taper or a dome.")
         self._grain, self._radius = grain, grain.outer_radius
         self._case = Case.of(grain, use_symmetry=True)
-        self._body = propellant(grain, self._case)
+        self._body = propellant(grain, self._case, FINE_FACETS)
         surface = burning_surface(*arrays_of(self._body), self._case, grain.burning_ends)
         if not len(surface.faces.area):
             raise InputError("with no port and no open end, nothing can burn.")
@@ -55,14 +55,20 @@ class SpaceSweep(GrainSweep):
         return area * self._area_unit, volume * self._volume_unit, moment * self._volume_unit
 
     def ascending_curves(self, depth: Floats) -> tuple[Floats, ...]:
+        together = np.zeros_like(self._rays.order)
+        area, volume, moment = (curve[0] for curve in self._tally(depth, together, 1))
+        centre = np.full(len(depth), self._last_centre)
+        np.divide(moment, volume, out=centre, where=volume > 1e-9 * self._volume_unit)
+        return area, volume, centre * self._radius
+
+    @lazy
+    def _last_centre(self) -> float:
+        """The z of what burns last."""
         rays = self._rays
-        area, volume, moment = (c[0] for c in self._tally(depth, np.zeros_like(rays.order), 1))
         last = np.flatnonzero(rays.reach == rays.reach.max())
         areas = rays.weight[last] * rays.reach[last] ** rays.order[last]
         ends = rays.point[last, 2] + rays.reach[last] * rays.normal[last, 2]
-        centre = np.full(len(depth), np.average(ends, weights=areas))
-        np.divide(moment, volume, out=centre, where=volume > 1e-9 * self._volume_unit)
-        return area, volume, centre * self._radius
+        return float(np.average(ends, weights=areas))
 
     @lazy
     def web(self) -> float:

@@ -13,13 +13,28 @@ def tally(rays: Rays, depth: Floats, group: Ints, groups: int) -> tuple[Floats, 
     outlasts = depth.searchsorted(rays.reach + 1e-9, "right")
     sums = np.zeros((groups, len(depth) + 1, 11))
     _add_rays(rays.point, rays.normal, rays.weight, rays.order, rays.reach, group, outlasts, sums)
-    alive = np.cumsum(sums[:, :0:-1], axis=1)[:, ::-1]
-    powers = depth[:, None] ** np.arange(5)
-    swept = powers[:, 1:] / np.arange(1, 5)
-    area = (alive[..., :3] * powers[:, :3]).sum(axis=-1)
-    volume = alive[..., 9] - (alive[..., :3] * swept[:, :3]).sum(axis=-1)
-    behind = alive[..., 3:6] * swept[:, :3] + alive[..., 6:9] * swept[:, 1:]
-    return area, np.maximum(volume, 0), alive[..., 10] - behind.sum(axis=-1)
+    area, volume, moment = _at_depths(sums, depth)
+    return area, volume, moment
+
+
+@kernel
+def _at_depths(sums: Floats, depth: Floats) -> Floats:
+    """The polynomials of the rays that outlast each depth, read there: (3, groups, depths)."""
+    curves = np.zeros((3, len(sums), len(depth)))
+    for group in range(len(sums)):
+        alive = np.zeros(11)
+        for i in range(len(depth) - 1, -1, -1):
+            for column in range(11):
+                alive[column] += sums[group, i + 1, column]
+            area, volume, moment, y, power = 0.0, alive[9], alive[10], depth[i], 1.0
+            for k in range(3):
+                area += alive[k] * power
+                power *= y
+                volume -= alive[k] * power / (k + 1)
+                moment -= power * (alive[3 + k] / (k + 1) + alive[6 + k] * y / (k + 2))
+            curves[0, group, i], curves[1, group, i] = area, max(volume, 0.0)
+            curves[2, group, i] = moment
+    return curves
 
 
 @kernel
