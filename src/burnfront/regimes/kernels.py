@@ -53,6 +53,21 @@ def _square_by_metric(
     return square
 
 
+@kernel(inline="always")
+def _add_pair(
+    running: Array, tile: Array, features: int, cluster: int, first: Any, second: Any
+) -> None:
+    """Add the cells, with these weights, to a cluster and the next; two share each load."""
+    lanes, folded = lane_count(tile), lane_count(tile) // FOLDS
+    own, following = cluster * (features + 1), (cluster + 1) * (features + 1)
+    for feature in range(features):
+        values = load(tile, feature * lanes)
+        add_folded(running, (own + feature) * folded, first * values)
+        add_folded(running, (following + feature) * folded, second * values)
+    add_folded(running, (own + features) * folded, first)
+    add_folded(running, (following + features) * folded, second)
+
+
 @kernel(_nrt=False)  # counting references to the arrays would cost more than the arithmetic
 def _visit(
     values: Array,
@@ -67,14 +82,16 @@ def _visit(
     (offset, gain, centroids), (labels, squares), (tile, running) = space, out, buffers
     (clusters, features), number = centroids.shape, values.dtype.type
     zero, lanes = spread(number(0)), lane_count(values)
-    folded = lanes // FOLDS
     for cell in range(cells[0], cells[1], lanes):
         for feature in range(features):
-            prefetch(values, feature * values.shape[1] + cell)
             own = load(values, feature * values.shape[1] + cell)
             store(tile, feature * lanes, (own - spread(offset[feature])) * spread(gain[feature]))
+        prefetch(weights, cell)
         label, least = zero, zero
         for cluster in range(clusters):
+            # A few rows at a time: a burst would stall the core, and then leave memory idle.
+            for row in range(cluster, features, clusters):
+                prefetch(values, row * values.shape[1] + cell)
             if metrics is None:
                 square = _square(tile, centroids, cluster, zero)
             else:
@@ -88,15 +105,12 @@ def _visit(
         if len(labels):
             store(labels, cell, label)
             store(squares, cell, least)
-        for cluster in range(clusters if len(running) else 0):
-            members = label == spread(number(cluster))
-            if any_lane(members):
-                share, first = where(members, load(weights, cell), zero), cluster * (features + 1)
-                for feature in range(features):
-                    add_folded(
-                        running, (first + feature) * folded, share * load(tile, feature * lanes)
-                    )
-                add_folded(running, (first + features) * folded, share)
+        for cluster in range(0, clusters if len(running) else 0, 2):
+            one, other = label == spread(number(cluster)), label == spread(number(cluster + 1))
+            if any_lane(one) or any_lane(other):
+                weight = load(weights, cell)
+                first, second = where(one, weight, zero), where(other, weight, zero)
+                _add_pair(running, tile, features, cluster, first, second)
 
 
 @kernel(fastmath={"reassoc"})
@@ -127,21 +141,15 @@ def nearest(
     and `sums`, a flat `(clusters, features + 1)`, gains the weighted features and the weights.
     """
     features, lanes, (start, stop) = len(values), lane_count(values), cells
+    places = len(sums) + features + 1 if len(sums) else 0  # an odd cluster needs a partner
     buffers = (
         aligned_zeros(features * lanes, values),
-        aligned_zeros(len(sums) * lanes // FOLDS, values),
+        aligned_zeros(places * lanes // FOLDS, values),
     )
     whole = stop - (stop - start) % lanes
     for first in range(start, whole, _SUMMED_CELLS):
-        _visit(
-            values,
-            weights,
-            (first, min(first + _SUMMED_CELLS, whole)),
-            space,
-            metrics,
-            out,
-            buffers,
-        )
+        run = first, min(first + _SUMMED_CELLS, whole)
+        _visit(values, weights, run, space, metrics, out, buffers)
         _flush(buffers[1], sums)
     # The last few cells are padded with ones that weigh nothing.
     rest, light = np.zeros((features, lanes), values.dtype), np.zeros(lanes, values.dtype)

@@ -7,7 +7,6 @@ from functools import partial
 
 import numpy as np
 
-from burnfront.errors import InputError
 from burnfront.regimes.cells import Block, Cells
 from burnfront.regimes.scaling import Floats, Scaling
 
@@ -54,7 +53,9 @@ def lloyd(
 
     `advance` is told of each block visited.
     """
-    for iteration in range(1, max_iterations + 1):
+    iteration = 0
+    while True:
+        iteration += 1
         sums = np.zeros((len(centroids), centroids.shape[1] + 1))
         for part in cells.map(partial(Block.sums, scaling=scaling, centroids=centroids)):
             sums += part
@@ -64,9 +65,8 @@ def lloyd(
         weights = sums[:, -1:]
         moved = np.divide(sums[:, :-1], weights, out=centroids.copy(), where=weights > 0)
         shift, centroids = float(np.sum((moved - centroids) ** 2)), moved
-        if shift <= tolerance or iteration == max_iterations:
+        if shift <= tolerance or iteration >= max_iterations:
             return Clustering(centroids, iteration, shift <= tolerance, int((weights > 0).sum()))
-    raise InputError("k-means needs at least one iteration.")
 
 
 def inertia(block: Block, scaling: Scaling, centroids: Floats) -> float:

@@ -22,7 +22,7 @@ intrinsic: Any = extending.intrinsic  # its stubs keep the typing context, which
 _CACHE_LINE = 64
 FOLDS = 4
 """Lanes fill this many cache lines, which is enough to keep a core's vector units busy."""
-_FETCHED_AHEAD = 2 * FOLDS * _CACHE_LINE
+_FETCHED_AHEAD = 3 * FOLDS * _CACHE_LINE
 
 
 class Lanes(types.Type):

@@ -44,9 +44,9 @@ class Moments:
     def of(cls, values: NDArray[Any], weights: NDArray[Any]) -> "Moments":
         """The moments of `(features, cells)`."""
         weight = float(weights.sum(dtype=float))
-        least, most = values.min(axis=1).astype(float), values.max(axis=1).astype(float)
-        powers = np.array([weighted_powers(row, weights) for row in values])
-        first, second = powers.T / (weight or 1)
+        # A row at a time, so that each is fetched from memory once.
+        rows = np.array([(*weighted_powers(row, weights), row.min(), row.max()) for row in values])
+        (first, second), (least, most) = rows.T[:2] / (weight or 1), rows.T[2:]
         return cls(weight, least, most, values[:, 0] + first, np.maximum(second - first**2, 0))
 
     def select(self, rows: list[int]) -> "Moments":
