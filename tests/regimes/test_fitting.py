@@ -9,7 +9,7 @@ import xarray as xr
 from scipy.stats import wasserstein_distance
 
 from burnfront.chemistry import Mechanism
-from burnfront.errors import BurnfrontWarning
+from burnfront.errors import BurnfrontWarning, InputError
 from burnfront.regimes import FitSettings, RegimeMap, analyse_regimes, fit_regimes, reduce_features
 from burnfront.regimes import statistics as statistics_module
 from burnfront.regimes.naming import name_regimes
@@ -149,3 +149,15 @@ def test_triple_points_are_followed_along_the_front():
 def test_the_stored_format_still_opens(wave):
     regimes = RegimeMap.load(Path(__file__).parent / "samples" / "version1.regimes")
     np.testing.assert_array_equal(regimes.label(wave), wave["truth"])
+
+
+def test_a_species_that_only_jitters_is_no_default_feature(wave):
+    humid = wave.assign(
+        Y_H2O=0.01 + 1e-8 * np.random.default_rng(0).random(wave["T"].shape) * (wave["T"] > 0)
+    )
+    assert "Y_H2O" not in fit_regimes([humid], 4).features
+
+
+def test_test_data_that_lack_a_feature_are_told_so(wave):
+    with pytest.raises(InputError, match="lacks 'Y_OH', which the regimes were fitted on"):
+        analyse_regimes([wave], [wave.drop_vars("Y_OH")], FitSettings(4))

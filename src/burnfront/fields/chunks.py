@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from burnfront.errors import InputError
 from burnfront.fields.layout import cell_shape, path_of, require_fields, snapshot_count
+from burnfront.fields.lazy import Window, window_shape
 
 CHUNK_VALUES = 2**23
 """About how many numbers a chunk holds, unless the file can only be read in larger pieces."""
@@ -24,13 +25,13 @@ class Chunk:
 
     path: str
     snapshot: int
-    window: Mapping[str, slice]
+    window: Window
     """Where it lies along each dimension of the snapshot."""
     variables: Mapping[str, xr.Variable]
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return tuple(part.stop - part.start for part in self.window.values())
+        return tuple(window_shape(self.window).values())
 
     @property
     def size(self) -> int:
@@ -40,11 +41,13 @@ class Chunk:
         """The values of one variable, `(cells,)`, unchecked."""
         try:
             loaded = self.variables[name].compute()
-        except (OSError, RuntimeError) as error:
+        except InputError:
+            raise
+        except (OSError, RuntimeError, ValueError) as error:
             raise InputError(
                 f"{self.path}: cannot read {name} ({error}); the file is damaged or cut short."
             ) from error
-        values = loaded.set_dims(dict(zip(self.window, self.shape, strict=True))).values.ravel()
+        values = loaded.set_dims(window_shape(self.window)).values.ravel()
         return values if values.dtype in (np.float32, np.float64) else values.astype(float)
 
     def read(self, name: str) -> NDArray[Any]:
@@ -80,9 +83,7 @@ def _windows(shape: Mapping[str, int], cells: float) -> Iterator[dict[str, slice
             yield {dim: slice(start, min(start + step, size)), **window}
 
 
-def chunk_at(
-    data: xr.Dataset, names: Sequence[str], snapshot: int, window: Mapping[str, slice]
-) -> Chunk:
+def chunk_at(data: xr.Dataset, names: Sequence[str], snapshot: int, window: Window) -> Chunk:
     """The named variables in one window of a snapshot."""
     require_fields(data, names)
     where = {"time": snapshot, **window}

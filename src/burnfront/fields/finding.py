@@ -43,12 +43,19 @@ def members(path: Path) -> list[Path]:
         for child in path.iterdir()
         if not child.name.startswith(".") and format_of(child) and not holds_labels(child)
     ]
+    # Beside a .pvtu, the .vtu files are its ranks, and no snapshots.
+    endings = {child.suffix for child in readable}
+    readable = [child for child in readable if f".p{child.suffix[1:]}" not in endings]
     families: dict[Path, list[Path]] = {}
     for child in [child for child in readable if child.suffix in _INDEXES] or readable:
         families.setdefault(family(child), []).append(child)
     numbered = [files for files in families.values() if len(files) > 1]
-    if len(families) == 1 or len(numbered) == 1:
-        return in_order((numbered or list(families.values()))[0])
+    if len(families) == 1:
+        return in_order(*families.values())
+    # One series wins over single files, unless it could be probes or logs beside the results.
+    formats = {format_of(files[0]) for files in families.values()}
+    if len(numbered) == 1 and (format_of(numbered[0][0]) != "table" or formats == {"table"}):
+        return in_order(numbered[0])
     if not families:
         raise InputError(f"{path}: this folder holds no results in a format that burnfront reads.")
     kinds = [(name if len(files) > 1 else files[0]).name for name, files in families.items()]

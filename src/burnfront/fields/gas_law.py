@@ -2,19 +2,19 @@
 
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from burnfront.errors import BurnfrontWarning, InputError
+from burnfront.fields.layout import Floats
 from burnfront.fields.species import molar_mass
-
-Floats = NDArray[np.float64]
 
 GAS_CONSTANT = 8314.46261815324
 """[J/kmol/K]"""
+_BASES = ("mass", "mole")
 _USUAL_MOLAR_MASS = 25.0
 _CLOSE = 0.02
 """The relative misfit that rounding, interpolation and a solver's splitting may leave."""
@@ -56,7 +56,7 @@ class Sample:
 
     def basis(self) -> str:
         """`mass` or `mole` if the law clearly holds for one and not the other; else empty."""
-        (least, best), (other, _) = sorted((self.misfit(one), one) for one in ("mass", "mole"))
+        (least, best), (other, _) = sorted((self.misfit(one), one) for one in _BASES)
         return best if least < _CLOSE and other > 4 * least + 1e-4 else ""
 
 
@@ -73,10 +73,34 @@ def unit_system(as_si: Sample, as_cgs: Sample) -> str:
     return "cgs" if pressure <= 500 else "si"
 
 
+def check_celsius(sample: Sample) -> None:
+    """Refuse a temperature that suits the law only if it is in Celsius."""
+    if _explains(replace(sample, T=sample.T + 273.15), sample):
+        raise InputError(
+            "p = ρRT/W holds only if the temperature is in Celsius; give --unit T=degC or "
+            "--unit T=K."
+        )
+
+
+def check_gauge(sample: Sample, datum: float) -> None:
+    """Refuse a pressure that suited the law before `datum` [Pa] was added to it."""
+    assert sample.p is not None
+    if _explains(replace(sample, p=sample.p - datum), sample):
+        raise InputError(
+            "p = ρRT/W shows that the pressure is absolute already; leave out --operating-pressure."
+        )
+
+
+def _explains(changed: Sample, sample: Sample) -> bool:
+    """Whether the law holds for `changed`, and clearly less well for `sample`."""
+    after, before = (min(map(one.misfit, _BASES)) for one in (changed, sample))
+    return bool(sample.fractions) and after < _CLOSE / 4 and before > 4 * after + 1e-3
+
+
 def check_pressure(sample: Sample, basis: str, trusted: bool, path: str) -> str:
     """A note on how well the law holds. A misfit that has a plain cause is refused."""
     assert sample.p is not None
-    basis = basis or min(("mass", "mole"), key=sample.misfit)
+    basis = basis or min(_BASES, key=sample.misfit)
     ideal, misfit = sample.ideal_pressure(basis), sample.misfit(basis)
     if not sample.fractions and misfit < np.log(25):
         return "T, p and density are of sizes that suit a gas."
@@ -84,9 +108,12 @@ def check_pressure(sample: Sample, basis: str, trusted: bool, path: str) -> str:
         return f"p = ρRT/W holds to {misfit:.1e} with {basis} fractions."
     ratio, gap = ideal / np.maximum(sample.p, 1e-300), ideal - sample.p
     finding = f"p = ρRT/W gives {np.median(ratio):.3g} times the stored pressure"
-    gauge = bool(sample.fractions) and 9e4 < np.median(gap) < 1.05e5 and _spread(gap) < 5e3
+    atmosphere = bool(sample.fractions) and 9e4 < np.median(gap) < 1.05e5 and _spread(gap) < 5e3
+    # Any other gap counts only if a constant factor, as of a real gas, does not do as well.
+    shifted, stretched = sample.p + np.median(gap), sample.p * np.median(ratio)
+    gauge = np.median(gap) > 0 and _explains(*(replace(sample, p=p) for p in (shifted, stretched)))
     steady = _spread(np.log(ratio)) < (0.1 if sample.fractions else 0.7)
-    if not trusted and (gauge or (steady and misfit > np.log(3))):
+    if not trusted and (atmosphere or gauge or (steady and misfit > np.log(3))):
         raise InputError(
             f"{finding}; if that is gauge pressure give --operating-pressure, or else the right "
             "unit, as in --unit p=bar."
@@ -94,6 +121,15 @@ def check_pressure(sample: Sample, basis: str, trusted: bool, path: str) -> str:
     note = f"{finding}, and is off by {np.expm1(min(misfit, 9)):.0%} on average."
     warnings.warn(f"{path}: {note}", BurnfrontWarning, stacklevel=2)
     return note
+
+
+def check_basis(sample: Sample, named: str, evident: str) -> None:
+    """Refuse fractions whose names say one kind, where the law shows the other."""
+    if named != evident and sample.p is not None and sample.misfit(named) > _CLOSE:
+        raise InputError(
+            f"the species are named as {named} fractions, but p = ρRT/W holds only if they are "
+            f"{evident} fractions; say which with --fractions."
+        )
 
 
 def _spread(values: Floats) -> float:

@@ -1,28 +1,40 @@
-"""The sizes of cells, where a file gives only their positions."""
+"""The sizes of cells, where a file gives only their positions or their sides."""
 
 import math
 from collections.abc import Sequence
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from burnfront.fields.layout import axes_of, cell_shape
+from burnfront.fields.layout import Floats, axes_of, cell_shape
 from burnfront.fields.lazy import Window, computed, in_pieces, lazy, within
 
-Floats = NDArray[np.float64]
-
+_SIDES = ("dx", "dy", "dz")
 _EVEN = 0.01
 """Spacings that differ by less than this share differ only by rounding."""
 _MOST_LISTED = 2**24
-"""A longer list of points is not searched for a grid."""
+"""A longer list of points is not searched for a grid, or for equal sides."""
 
 
 def widths(positions: NDArray[Any]) -> Floats:
-    """The length that each of some ordered points stands for: from midway to midway."""
-    return np.abs(np.gradient(positions.astype(float)))
+    """The length that each point of a line stands for, from midway to midway; twins share it."""
+    line, places, twins = np.unique(positions, return_inverse=True, return_counts=True)
+    lengths = np.gradient(line.astype(float)) if len(line) > 1 else 1.0
+    return (lengths / twins)[places]
+
+
+def among_corners(sizes: Floats, counts: Any, corners: NDArray[Any], points: int) -> Floats:
+    """Each point's share of the cells around it; `corners` lists `counts` points for each cell."""
+    shares = np.repeat(sizes / np.maximum(counts, 1), counts)
+    return np.bincount(corners, shares, points).astype(float)
+
+
+def with_floor(sizes: Floats) -> Floats:
+    """Stray points and faces have no volume, and so get next to no weight."""
+    return np.maximum(sizes, 1e-12 * sizes.max())
 
 
 def spanned(edges: Floats) -> Floats:
@@ -31,11 +43,14 @@ def spanned(edges: Floats) -> Floats:
 
 
 def with_volumes(data: xr.Dataset) -> xr.Dataset:
-    """Add `volume` if the coordinates show that cells differ in size."""
+    """Add `volume` if the sides or the coordinates show that cells differ in size."""
     axes = [data.variables[axis] for axis in axes_of(data)]
     shape = {dim: size for dim, size in cell_shape(data).items() if size > 1}
     if "volume" in data or not shape:
         return data
+    sides = [data.variables[side] for side in _SIDES if side in data.variables]
+    if sides and len(sides) >= len(axes):
+        return _by_sides(data, sides)
     if list(shape) == ["cell"]:
         return _listed(data, axes)
     if not shape.keys() <= {dim for axis in axes for dim in axis.dims}:
@@ -46,7 +61,11 @@ def with_volumes(data: xr.Dataset) -> xr.Dataset:
     if all(_even(axis.values) for axis in axes):
         return data
     steps = [xr.Variable(axis.dims, widths(axis.values)) for axis in axes]
-    return _added(data, computed(lambda *sides: np.prod(sides, axis=0), *steps), len(axes))
+    return _added(data, computed(_product, *steps), len(axes))
+
+
+def _product(*sides: Floats) -> Floats:
+    return np.prod(sides, axis=0)
 
 
 def _even(positions: NDArray[Any]) -> bool:
@@ -55,8 +74,13 @@ def _even(positions: NDArray[Any]) -> bool:
     return bool(np.ptp(steps) <= _EVEN * steps.mean() + rounding)
 
 
-def _added(data: xr.Dataset, volume: xr.Variable, power: int) -> xr.Dataset:
-    volume.attrs = {"units": f"m^{power}", "origin": "the spacing of the coordinates"}
+def _added(
+    data: xr.Dataset,
+    volume: xr.Variable,
+    power: int,
+    origin: str = "the spacing of the coordinates",
+) -> xr.Dataset:
+    volume.attrs = {"units": f"m^{power}", "origin": origin}
     return data.assign(volume=volume)
 
 
@@ -65,21 +89,39 @@ def _noted(data: xr.Dataset) -> xr.Dataset:
     return data.assign_attrs(notes=[*data.attrs["notes"], note])
 
 
+def _by_sides(data: xr.Dataset, sides: Sequence[xr.Variable]) -> xr.Dataset:
+    volume = computed(_product, *sides)
+    if volume.size <= _MOST_LISTED:
+        sizes = volume.compute().values
+        if np.ptp(sizes) < _EVEN * sizes.mean():
+            return data.assign_attrs(cell_size=float(sizes.mean()))
+    return _added(data, volume, len(sides), "the cells' sides")
+
+
 def _listed(data: xr.Dataset, axes: Sequence[xr.Variable]) -> xr.Dataset:
-    """A list of points has sizes if it is a line, or a grid in any order."""
+    """A list of points has sizes if it is a line or a grid, in any order; twins share theirs."""
     count = data.sizes["cell"]
     if count > _MOST_LISTED or any(axis.dims != ("cell",) for axis in axes):
         return _noted(data)
     lines = [(axis, line) for axis in axes if len(line := np.unique(axis.compute().values)) > 1]
-    finite = all(np.isfinite(line).all() for _, line in lines)
-    if not finite or math.prod(len(line) for _, line in lines) != count:
+    shape = [len(line) for _, line in lines]
+    if not lines or math.prod(shape) > count or not all(np.isfinite(at).all() for _, at in lines):
         return _noted(data)
-    if all(_even(line) for _, line in lines):
-        return data.assign_attrs(cell_size=math.prod(widths(line).mean() for _, line in lines))
+
+    def places() -> NDArray[np.intp]:
+        indices = [line.searchsorted(axis.compute().values) for axis, line in lines]
+        return np.asarray(np.ravel_multi_index(indices, shape))
+
+    twins = np.bincount(places(), minlength=math.prod(shape))
+    if not twins.all():
+        return _noted(data)
+    steps = [widths(line) for _, line in lines]
+    if twins.min() == twins.max() and all(_even(line) for _, line in lines):
+        return data.assign_attrs(cell_size=math.prod(step.mean() for step in steps) / twins[0])
 
     def volumes(_: int) -> Floats:
-        sides = [widths(line)[line.searchsorted(axis.compute().values)] for axis, line in lines]
-        return np.prod(sides, axis=0)
+        own = places()
+        return (reduce(np.multiply.outer, steps).ravel() / np.bincount(own))[own]
 
     return _added(data, in_pieces([count], volumes), len(lines))
 

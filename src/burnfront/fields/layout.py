@@ -15,6 +15,8 @@ from numpy.typing import NDArray
 
 from burnfront.errors import InputError, unknown
 
+Floats = NDArray[np.float64]
+
 AXES = ("x", "y", "z")
 
 
@@ -41,7 +43,7 @@ def snapshot_count(data: xr.Dataset) -> int:
     return data.sizes.get("time", 1)
 
 
-def times_of(data: xr.Dataset) -> NDArray[np.float64] | None:
+def times_of(data: xr.Dataset) -> Floats | None:
     """The time of each snapshot [s], if the files give one."""
     return np.atleast_1d(data["time"].values).astype(float) if "time" in data.coords else None
 

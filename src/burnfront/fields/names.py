@@ -53,7 +53,7 @@ STATE = ("T", "p", "rho")
 
 # Common units in any letter case; Pint, which is slow to load, takes the others.
 _SPELLINGS = {
-    "K": {"k": "K", "kelvin": "K", "c": "degC", "°c": "degC", "degc": "degC", "f": "degF"},
+    "K": {"k": "K", "kelvin": "K", "c": "degC", "celsius": "degC", "f": "degF"},
     "Pa": {"pa": "Pa", "kpa": "kPa", "mpa": "MPa", "bar": "bar", "atm": "atm", "psi": "psi"},
     "kg/m^3": {"kg/m3": "kg/m^3", "kgm-3": "kg/m^3", "g/cm3": "g/cm^3", "g/cc": "g/cm^3"},
     "m": {"m": "m", "cm": "cm", "mm": "mm", "um": "um"},
@@ -72,7 +72,8 @@ def to_si(unit: str, target: str) -> tuple[float, float]:
 
 
 def _spelling(unit: str, target: str) -> str | None:
-    return _SPELLINGS.get(target, {}).get(re.sub(r"[\s^*]", "", unit.lower()))
+    plain = re.sub(r"[\s^*]|^(°|deg(rees?)?_?)", "", unit.lower())
+    return _SPELLINGS.get(target, {}).get(plain)
 
 
 def bare(name: str) -> str:

@@ -12,9 +12,7 @@ from numpy.typing import NDArray
 
 from burnfront.errors import InputError
 from burnfront.fields.chunks import read_cells, read_snapshot
-from burnfront.fields.layout import axes_of, cell_shape, mesh_changes, snapshot_count
-
-Floats = NDArray[np.float64]
+from burnfront.fields.layout import Floats, axes_of, cell_shape, mesh_changes, snapshot_count
 
 _MOST_PIXELS = 2000
 """Along one side of a grid; a finer one is thinned."""
@@ -114,7 +112,10 @@ def _mesh_raster(data: xr.Dataset, snapshot: int, plane: Plane | None) -> Raster
 
     centres = read_snapshot(data, axes_of(data), snapshot)
     size = max(np.ptp(values) for values in centres.values())
-    centres = {axis: values for axis, values in centres.items() if np.ptp(values) >= 1e-6 * size}
+    centres = {axis: values for axis, values in centres.items() if np.ptp(values) > 1e-6 * size}
+    if not centres:  # all in one place
+        count = math.prod(cell_shape(data, snapshot).values())
+        return Raster(np.arange(count), {"cell": np.arange(float(count))})
     if len(centres) == 1:
         ((axis, values),) = centres.items()
         order = np.argsort(values)

@@ -23,6 +23,8 @@ def stack(parts: Sequence[xr.Dataset]) -> xr.Dataset:
     """
     if len(parts) == 1:
         (whole,) = parts
+        if "time" in whole.coords and (np.diff(whole["time"].values.ravel()) < 0).any():
+            whole = whole.isel(time=whole["time"].values.argsort(kind="stable"))
         return whole.isel(time=0) if whole.sizes.get("time") == 1 else whole
     shots = [shot for part in parts for shot in _snapshots(part)]
     timed = all("time" in shot.coords for shot in shots)
@@ -73,7 +75,13 @@ def _comparable(shots: list[xr.Dataset]) -> list[xr.Dataset]:
     sizes = ["varies" if "volume" in shot else cell_size(shot) for shot in shots]
     flat = [_flat(shot) for shot in shots]
     if None in sizes:
-        return [shot.drop_vars("volume", errors="ignore") for shot in flat]
+        if "varies" in sizes:
+            unsized = path_of(shots[sizes.index(None)])
+            raise InputError(
+                f"{unsized}: nothing gives the cells' sizes, though other snapshots have them; "
+                "add its volumes, or leave the file out."
+            )
+        return flat
     if len(set(sizes)) == 1:
         return flat
     return [

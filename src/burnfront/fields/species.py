@@ -14,9 +14,9 @@ _ATOM = rf"({'|'.join(_ATOMS)})([1-9]\d?)?"
 # Isomers and excited states carry marks that weigh nothing: NC7H16, C3H5-A, CH2(S), OH*.
 _FORMULA = re.compile(rf"(?:(?:NEO|[A-Z]X?)-?(?=C\d+H))?(?P<atoms>(?:{_ATOM})+)(?:[(*,-].*|GSG)?")
 _PREFIXES = {
-    "mass": r"Y[_(]|(?i:mass[ _-]?frac(?:tion)?(?:[ _-]of)?[ _(-])",
+    "mass": r"Yk?[_(]|(?i:mass[ _-]?frac(?:tions?)?(?:[ _-]of)?[ _(-])",
     "density": r"(?i:rho\.?Y[_(])",
-    "mole": r"X[_(]|(?i:mol(?:e|ar)?[ _-]?f(?:rac(?:tion)?)?(?:[ _-]of)?[ _(-])",
+    "mole": r"Xk?[_(]|(?i:mol(?:e|ar)?[ _-]?f(?:rac(?:tions?)?)?(?:[ _-]of)?[ _(-])",
 }
 _WEAK_PREFIXES = {"mass": r"(?i:y[_(]?)", "density": r"(?i:rho_)", "mole": r"(?i:x[_(]?)", "": ""}
 """These mark a species only before a chemical formula."""

@@ -7,8 +7,7 @@ import numpy as np
 import xarray as xr
 
 from burnfront.fields.chunks import Chunk, chunks
-from burnfront.fields.gas_law import Floats
-from burnfront.fields.layout import axes_of, cell_counts, path_of, species_of, times_of
+from burnfront.fields.layout import Floats, axes_of, cell_counts, path_of, species_of, times_of
 from burnfront.fields.names import STATE
 from burnfront.runtime.cluster import map_tasks
 from burnfront.runtime.progress import task

@@ -13,8 +13,8 @@ import xarray as xr
 from burnfront.errors import InputError, unknown
 from burnfront.fields import gas_law
 from burnfront.fields.chunks import glimpse
-from burnfront.fields.gas_law import Floats, Sample
-from burnfront.fields.layout import path_of, snapshot_count
+from burnfront.fields.gas_law import Sample
+from burnfront.fields.layout import Floats, path_of, snapshot_count
 from burnfront.fields.names import (
     ABSOLUTE_PRESSURES,
     QUANTITIES,
@@ -77,16 +77,21 @@ def understand(raw: xr.Dataset, options: ReadOptions) -> Understanding:
         both = (_sample(replace(known, system=one), cells, whole) for one in ("si", "cgs"))
         system = gas_law.unit_system(*both)
     known = replace(known, system=system or "si")
-    trusted = bool(options.units.keys() & {"p", "rho"}) or options.operating_pressure is not None
+    stated = {ours for ours, one in found.items() if options.units.keys() & {ours, one.name}}
+    trusted = bool(stated & {"p", "rho"}) or options.operating_pressure is not None
     _check_sizes(known, cells, trusted)
     basis, notes = composition.basis, []
     if fractions and basis != "density":
         basis = options.fractions or basis
     if "rho" in found:
         sample = _sample(known, cells, whole)
+        if "T" not in stated:
+            gas_law.check_celsius(sample)
+        if known.datum and "p" in found:
+            gas_law.check_gauge(sample, known.datum)
         evident = sample.basis() if whole else ""
         if evident and basis in ("mass", "mole") and not options.fractions:
-            _check_basis(sample, basis, evident)
+            gas_law.check_basis(sample, basis, evident)
         basis = basis or evident
         if sample.p is not None:
             weighed = "mass" if basis == "density" else basis
@@ -184,11 +189,3 @@ def _check_sizes(known: Understanding, cells: Mapping[str, Floats], trusted: boo
                 f"{known.found['p'].name} runs from {p.min():g} to {p.max():g} Pa; if that is "
                 "gauge pressure give --operating-pressure, or else its unit, as in --unit p=bar."
             )
-
-
-def _check_basis(sample: Sample, named: str, evident: str) -> None:
-    if named != evident and sample.p is not None and sample.misfit(named) > 0.02:
-        raise InputError(
-            f"the species are named as {named} fractions, but p = ρRT/W holds only if they are "
-            f"{evident} fractions; say which with --fractions."
-        )

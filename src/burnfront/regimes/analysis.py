@@ -9,10 +9,10 @@ import numpy as np
 import xarray as xr
 
 from burnfront.errors import InputError
-from burnfront.fields.layout import require_fields
 from burnfront.fields.names import STATE
 from burnfront.regimes.agreement import Agreement, overlap
 from burnfront.regimes.cells import Block
+from burnfront.regimes.features import require_features
 from burnfront.regimes.fitting import FitSettings, cluster, fit, start_from_sample
 from burnfront.regimes.regime_map import RegimeMap
 from burnfront.regimes.scaling import Floats
@@ -93,8 +93,7 @@ def analyse_regimes(
     settings = settings or FitSettings()
     fitted = fit(training, settings)
     regimes = fitted.regimes.renamed(names or {})
-    for data in test:
-        require_fields(data, regimes.features)
+    require_features(test, regimes.features)
     splits = [Split("training", training, fitted.seen, statistics(regimes, fitted.seen))]
     if test:
         state = [name for name in STATE if all(name in data for data in test)]

@@ -8,7 +8,7 @@ import xarray as xr
 
 from burnfront.errors import InputError
 from burnfront.fields.chunks import glimpse
-from burnfront.fields.layout import require_fields
+from burnfront.fields.layout import path_of, require_fields
 from burnfront.fields.names import STATE
 from burnfront.regimes.scaling import Moments
 
@@ -19,7 +19,7 @@ _MARKERS = (
 )
 _FUEL = re.compile(r"[YX]_(NH3|[A-Z]{0,3}C\d*H\d+.*)", re.IGNORECASE)
 _LEAST_SPREAD = 0.1
-"""A smaller range of T, p or density, relative to its largest value, tells no regimes apart."""
+"""A smaller range of a feature, relative to its largest value, tells no regimes apart."""
 _LEAST_FRACTION = 1e-10
 
 
@@ -37,9 +37,19 @@ def usual_features(runs: Sequence[xr.Dataset]) -> list[str]:
 
 def varying(names: Sequence[str], moments: Moments) -> list[str]:
     """Drop what scaling would blow up from noise, such as the pressure in a slow flame."""
-    floors = np.where(np.isin(names, STATE), _LEAST_SPREAD * moments.most, _LEAST_FRACTION)
+    floors = np.maximum(_LEAST_SPREAD * moments.most, _LEAST_FRACTION)
     spreads = moments.most - moments.least
     return [name for name, kept in zip(names, spreads > floors, strict=True) if kept] or ["T"]
+
+
+def require_features(runs: Sequence[xr.Dataset], features: Sequence[str]) -> None:
+    """Refuse runs that lack some of a fitted map's features."""
+    for data in runs:
+        if lacking := [name for name in features if name not in data.variables]:
+            raise InputError(
+                f"{path_of(data)} lacks {', '.join(map(repr, lacking))}, which the regimes "
+                "were fitted on; fit with --features that both have, or use --rename."
+            )
 
 
 def chosen_features(runs: Sequence[xr.Dataset], wanted: Sequence[str]) -> list[str]:

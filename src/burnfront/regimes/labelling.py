@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from burnfront.fields.writers import Labelled, label_writer
 from burnfront.regimes.census import Census, tally
+from burnfront.regimes.features import require_features
 from burnfront.regimes.regime_map import RegimeMap
 from burnfront.regimes.scaling import Floats
 from burnfront.regimes.stream import Piece, pieces_of
@@ -26,6 +27,7 @@ def label_runs(
 
     The ending of `output` picks the format. Several runs go to `NAME-1`, `NAME-2` and so on.
     """
+    require_features(runs, regimes.features)
     output = Path(output)
     numbered = (output.with_stem(f"{output.stem}-{run + 1}") for run in range(len(runs)))
     writers, files = zip(*map(label_writer, runs, numbered if runs[1:] else [output]), strict=True)

@@ -47,13 +47,7 @@ def label_blocks(
 
 
 def _percent(share: float) -> str:
-    return (
-        "–"
-        if np.isnan(share)
-        else f"{100 * share:.1f} %"
-        if share >= 0.01
-        else f"{100 * share:.2f} %"
-    )
+    return "–" if np.isnan(share) else f"{100 * share:.{1 if share >= 0.01 else 2}f} %"
 
 
 def _regime_table(regimes: RegimeMap, censuses: dict[str, Census]) -> Table:

@@ -12,12 +12,10 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from burnfront.errors import InputError
-from burnfront.fields.layout import AXES
+from burnfront.fields.layout import AXES, Floats
 from burnfront.fields.lazy import in_pieces
 from burnfront.fields.options import ReadOptions
 from burnfront.runtime.extras import require
-
-Floats = NDArray[np.float64]
 
 _FLUID_SHARES = ("vfrac", "volFrac")
 """Where a solid is embedded in the mesh, the share of each cell that is not in it."""

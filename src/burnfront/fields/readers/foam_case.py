@@ -13,6 +13,8 @@ from burnfront.fields.readers import is_time_folder
 from burnfront.fields.readers.foam_files import find, search
 from burnfront.fields.readers.foam_mesh import Mesh, mesh_at
 
+LABEL_FIELDS = {"regime": "regime", "distance": "regimeDistance"}
+"""The files that `regimes label` adds to a case, which are no part of its solution."""
 _NO_FIELD = re.compile(r"\..*|.*(\.orig|\.bak|~|_0)|Ydefault")
 
 
@@ -44,6 +46,10 @@ class Rank:
                 self._kinds[name] = kind[1] if kind else ""
         ordered = sorted(names, key=lambda name: name != "T")
         return {name: self._kinds[name] for name in ordered if self._kinds.get(name)}
+
+    def solution(self, time: str) -> set[str]:
+        """The names of the fields, without our labels."""
+        return self.fields(time).keys() - LABEL_FIELDS.values()
 
     def mesh(self, time: str) -> Mesh | None:
         return mesh_at([folder for since, folder in self._meshes if since <= float(time)])
@@ -81,14 +87,18 @@ def times_in(folder: Path) -> list[str]:
 
 
 def ranks_of(case: Path, region: str) -> list[Rank]:
-    """The processor folders, all with the same times; or the case, if it holds those times too."""
+    """The processor folders, all with the same times; or the case, if it holds all that they do."""
     names = [child.name for child in case.iterdir()]
     numbers = [int(name[9:]) for name in names if re.fullmatch(r"processor\d{1,6}", name)]
     collated = [case / name for name in names if re.fullmatch(r"processors\d.*", name)]
     parts = [case / f"processor{number}" for number in numbers] + collated
     times = {time for part in parts for time in times_in(part)}
-    if times <= set(times_in(case)):
-        return [Rank(case, region)]
+    whole, first = Rank(case, region), Rank(case / "processor0", region)
+    # `reconstructPar -fields` makes the times, but leaves most of their fields behind.
+    if times <= set(whole.times) and all(
+        first.solution(time) <= whole.solution(time) for time in times
+    ):
+        return [whole]
     if collated:
         raise InputError("its results are collated, which cannot be read; run reconstructPar.")
     ranks = [Rank(case / f"processor{number}", region) for number in range(max(numbers) + 1)]

@@ -10,10 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from burnfront.errors import InputError
+from burnfront.fields.layout import Floats
 from burnfront.fields.lazy import remembered
 from burnfront.fields.readers.foam_files import entries, find, search
-
-Floats = NDArray[np.float64]
 
 _FACES_AT_ONCE = 2**17
 

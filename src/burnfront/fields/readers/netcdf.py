@@ -48,12 +48,15 @@ def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
         data, format_name = with_species_names(data, phase, path.parent), "Cantera HDF"
         dims = ("cell",)
     chunking = fields[group].encoding.get("preferred_chunks", {})
-    data, cells = _with_time(_by_species(data), dims)
+    data, cells = _with_time(_by_species(data, dims), dims)
     others = [
         name
         for name, variable in data.variables.items()
         if variable.dtype.kind not in "fiu" or not set(variable.dims) <= {"time", *cells}
     ]
+    if unread := [str(name) for name in others if set(cells) <= set(data[name].dims)]:
+        listed = ", ".join(unread)
+        data.attrs["notes"] = [f"Not read, as text or for a dimension without names: {listed}."]
     data = data.drop_vars(others)
     # Whole rows of the file's chunks, so that none is unpacked twice.
     piece = math.prod(
@@ -92,10 +95,15 @@ def _group(groups: dict[str, xr.Dataset], likely: list[str], wanted: str | None)
     return likely[0] if likely else "/"
 
 
-def _by_species(data: xr.Dataset) -> xr.Dataset:
+def _by_species(data: xr.Dataset, cells: tuple[Any, ...]) -> xr.Dataset:
     """Split `Y(species, …)` into `Y_H2`, `Y_O2` and so on."""
-    for dim in [dim for dim in data.indexes if data[dim].dtype.kind in "OSU"]:
-        labels = data[dim].values.astype(str)
+    texts = {
+        variable.dims[0]: variable
+        for _, variable in sorted(data.variables.items(), key=lambda own: own[0] in data.indexes)
+        if variable.ndim == 1 and variable.dtype.kind in "OSU" and variable.dims[0] not in cells
+    }
+    for dim, text in texts.items():
+        labels = text.values.astype(str)
         split = {
             f"{name}_{label.strip()}": field.variable.isel({dim: place})
             for name, field in data.data_vars.items()
@@ -112,11 +120,13 @@ def _with_time(data: xr.Dataset, dims: tuple[Any, ...]) -> tuple[xr.Dataset, lis
     along = [
         dim
         for dim in dims
-        if str(dim).lower() in ("time", "t", "snapshot", "step")
+        if str(dim).lower() in ("time", "times", "t", "nt", "snapshot", "step", "timestep")
         or (clock and data[clock].dims == (dim,))
     ]
     if along and len(dims) == 1:  # a reactor's history: its states are the cells
-        return data.drop_vars(clock or []).rename_dims({dims[0]: "cell"}), ["cell"]
+        return data.drop_vars(clock or []).swap_dims({dims[0]: "cell"}), ["cell"]
     if along and along[0] != "time":
-        data = data.rename_dims({along[0]: "time"})
+        if "time" in data.variables and data["time"].dims != (along[0],):
+            data = data.drop_vars("time")
+        data = data.swap_dims({along[0]: "time"})
     return data, [dim for dim in dims if dim not in along[:1]]

@@ -31,8 +31,9 @@ def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
     if not times or not ranks[0].fields(times[-1]):
         raise InputError("its last time holds no fields; if they are in a region, give --group.")
     check_all_ranks(case, ranks, times[-1])
-    listed = {time: ranks[0].fields(time) for time in times}
-    if times[1:] and float(times[0]) == 0 and listed[times[1]].keys() - listed[times[0]].keys():
+    # From two ranks, so that a field which the first has lost is still asked for.
+    listed = {time: ranks[0].fields(time) | ranks[-1].fields(time) for time in times}
+    if times[1:] and float(times[0]) == 0 and ranks[0].solution(times[1]) - listed[times[0]].keys():
         times = times[1:]
         notes.append("Time 0 is left out, since it lacks fields that the solver wrote later.")
     attrs = {
@@ -83,7 +84,10 @@ def _values(path: Path, count: int, component: int | None) -> NDArray[Any]:
     stored = entries(path).get("internalField")
     values = np.asarray(stored if isinstance(stored, np.ndarray | float | int | list) else "")
     if values.dtype.kind not in "fi":
-        raise InputError(f"{path} has no internalField of plain numbers; is it cut short?")
+        raise InputError(
+            f"{path} has no internalField of plain numbers. If it is not cut short, expand its "
+            "macros with `foamDictionary -expand`, or leave that time out with --snapshots."
+        )
     values = values if component is None else values[..., component]
     if values.ndim and len(values) != count:
         raise InputError(f"{path} holds {len(values):,} values, for {count:,} cells.")

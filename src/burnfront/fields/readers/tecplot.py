@@ -13,12 +13,15 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from burnfront.errors import InputError, located
-from burnfront.fields.geometry import Floats, spanned
-from burnfront.fields.layout import AXES
+from burnfront.fields.geometry import among_corners, spanned, with_floor
+from burnfront.fields.layout import AXES, Floats
 from burnfront.fields.names import named
 from burnfront.fields.options import ReadOptions
 
 _SETTING = re.compile(r'[\s,]*(?:AUXDATA\s+)?([A-Za-z][\w.]*)\s*=\s*("[^"]*"|\([^)]*\)|[^\s,]+)')
+_ASIDE = re.compile(
+    r"(?mi)^[ \t]*(#|(DATASET|VAR)AUXDATA|TEXT\s|(TITLE|FILETYPE)\s*=(?!.*VARIABLES)).*$"
+)
 _REPEAT = re.compile(r"\b(\d+)\*(\S+)")
 """3*0.5 stands for 0.5 0.5 0.5."""
 _MOST_REPEATED = 2**30
@@ -47,12 +50,12 @@ def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
     text = path.read_text(encoding="utf-8-sig", errors="replace")
     if text.startswith("#!TDV"):
         raise InputError("this is binary Tecplot; save it as ASCII (.dat).")
-    text = re.sub(r"(?mi)^[ \t]*(#|(DATASET|VAR)AUXDATA).*$", "", text)
+    text = _ASIDE.sub("", text)
     head, *bodies = re.split(r"(?mi)^[ \t]*ZONE\b", text)
     listed = re.split(r"(?i)variables\s*=", head, maxsplit=1)[-1]
     if not bodies:
-        listed, _, rows = listed.partition("\n")
-        bodies = [rows]
+        listed, *rows = re.split(r"\n(?=[ \t]*[-+.\d])", listed, maxsplit=1)
+        bodies = ["".join(rows)]
     names = [quoted or plain for quoted, plain in re.findall(r'"([^"]*)"|([^\s,"]+)', listed)]
     if not names or len(set(names)) < len(names):
         raise InputError("its VARIABLES must be listed, each with a name of its own.")
@@ -65,9 +68,18 @@ def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
     zones = sorted((z for z in zones if z.corners.shape[1] == top), key=lambda z: z.time or 0)
     snapshots = []
     for time, own in groupby(zones, lambda zone: zone.time):
-        data = xr.concat([_cells(zone) for zone in own], "cell").assign_attrs(format="Tecplot")
-        snapshots.append(data if time is None else data.assign_coords(time=time))
+        parts = [_cells(zone).assign_attrs(format="Tecplot") for zone in own]
+        if time is not None:
+            snapshots.append(xr.concat(parts, "cell").assign_coords(time=time))
+        else:
+            snapshots += parts if _in_one_place(parts) else [xr.concat(parts, "cell")]
     return snapshots
+
+
+def _in_one_place(parts: list[xr.Dataset]) -> bool:
+    """Zones on the same points are snapshots, though the file gives no times."""
+    axes = [name for axis in AXES if (name := named(axis, map(str, parts[0])))]
+    return bool(axes) and all(part[axes].equals(parts[0][axes]) for part in parts)
 
 
 def _zone(body: str, names: list[str]) -> _Zone:
@@ -159,7 +171,5 @@ def _cells(zone: _Zone) -> xr.Dataset:
     edges = np.stack([np.diff(points, axis=dim).mean(axis=inner) for dim in inner], axis=1)
     sizes = zone.shrink * spanned(edges)
     if not zone.centred:
-        shares = np.repeat(sizes / zone.corners.shape[1], zone.corners.shape[1])
-        sizes = np.bincount(zone.corners.ravel(), shares, data.sizes["cell"]).astype(float)
-    floor = 1e-12 * sizes.max()
-    return data.assign(volume=("cell", np.maximum(sizes, floor), {"dimensions": dimensions}))
+        sizes = among_corners(sizes, 2**dimensions, zone.corners.ravel(), data.sizes["cell"])
+    return data.assign(volume=("cell", with_floor(sizes), {"dimensions": dimensions}))

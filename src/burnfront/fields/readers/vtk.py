@@ -14,7 +14,9 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from burnfront.errors import InputError
+from burnfront.fields.geometry import among_corners, with_floor
 from burnfront.fields.layout import AXES
+from burnfront.fields.names import named
 from burnfront.fields.options import ReadOptions
 from burnfront.runtime.extras import require
 
@@ -86,9 +88,9 @@ def load(path: Path) -> tuple[Any, list[float]]:
 
 
 def fields_are_on_cells(mesh: Any) -> bool:
-    """Where a file has both, its points' values were interpolated from its cells'."""
+    """The side with the temperature; else the fuller, or the cells, whose values are the raw."""
     on_cells, on_points = (
-        sum(array.dtype.kind == "f" for array in arrays.values())
+        (bool(named("T", arrays.keys())), sum(array.dtype.kind == "f" for array in arrays.values()))
         for arrays in (mesh.cell_data, mesh.point_data)
     )
     return on_cells >= on_points
@@ -125,11 +127,9 @@ def _on_mesh(mesh: Any, fields: dict[str, Any], on_cells: bool) -> xr.Dataset:
     data = xr.Dataset({name: ("cell", values) for name, values in fields.items()})
     if dimensions := mesh.max_cell_dimensionality if mesh.n_cells else 0:
         sizes = np.abs(np.asarray(mesh.compute_cell_sizes().cell_data[_SIZES[dimensions]]))
-        if not on_cells:  # each cell is shared among its corners
+        if not on_cells:
             cells = mesh.cast_to_unstructured_grid()
-            corners = np.diff(cells.cell_offsets)
-            shares = np.repeat(sizes / np.maximum(corners, 1), corners)
-            sizes = np.bincount(cells.cell_connectivity, shares, mesh.n_points)
-        # Stray points and faces have no volume, and so next to no weight.
-        data["volume"] = "cell", np.maximum(sizes, 1e-12 * sizes.max()), {"dimensions": dimensions}
+            counts = np.diff(cells.cell_offsets)
+            sizes = among_corners(sizes, counts, cells.cell_connectivity, mesh.n_points)
+        data["volume"] = "cell", with_floor(sizes), {"dimensions": dimensions}
     return data

@@ -8,26 +8,29 @@ from typing import Any
 import xarray as xr
 from numpy.typing import NDArray
 
+from burnfront.errors import InputError
 from burnfront.fields.layout import snapshot_count, snapshot_file
-from burnfront.fields.readers.foam_case import Rank
-from burnfront.fields.readers.foam_files import entries
+from burnfront.fields.readers.foam_case import LABEL_FIELDS, Rank
+from burnfront.fields.readers.foam_files import entries, find
 from burnfront.fields.writers import Labelled, whole_snapshots
 from burnfront.fields.writers.safety import MARK
 from burnfront.runtime.extras import require
 from burnfront.store import atomic_path
 
-_FILES = {"regime": "regime", "distance": "regimeDistance"}
 _CONSTRAINTS = ("empty", "wedge", "symmetry", "cyclic", "processor", "nonConformal")
 """Patches whose kind the mesh dictates, by how their kinds begin."""
 
 
 def targets(data: xr.Dataset, path: Path) -> list[Path]:
-    times = [snapshot_file(data, snapshot).name for snapshot in range(snapshot_count(data))]
+    folders = [snapshot_file(data, snapshot) for snapshot in range(snapshot_count(data))]
+    if path.resolve() in folders:
+        raise InputError(f"{path} is one time of the case; name the case's own folder.")
+    times = [folder.name for folder in folders]
     return [
         copy.at(time) / name
         for _, copy in _ranks(data, path)
         for time in times
-        for name in _FILES.values()
+        for name in LABEL_FIELDS.values()
     ]
 
 
@@ -37,9 +40,9 @@ def write(data: xr.Dataset, path: Path, names: Sequence[str], chunks: Iterable[L
         time, start = snapshot_file(data, snapshot).name, 0
         for rank, copy in ranks:
             cells = slice(start, start := start + rank.count(time))
-            patches = _patches(rank.at(time) / next(iter(rank.fields(time))))
+            patches = _patches(rank, time)
             for name, values in fields.items():
-                _write_field(copy.at(time) / _FILES[name], values[cells], patches, names)
+                _write_field(copy.at(time) / LABEL_FIELDS[name], values[cells], patches, names)
 
 
 def _ranks(data: xr.Dataset, path: Path) -> list[tuple[Rank, Rank]]:
@@ -49,9 +52,14 @@ def _ranks(data: xr.Dataset, path: Path) -> list[tuple[Rank, Rank]]:
     return [(Rank(own, region), Rank(path / own.relative_to(case), region)) for own in folders]
 
 
-def _patches(field: Path) -> dict[str, dict[str, Any]]:
+def _patches(rank: Rank, time: str) -> dict[str, dict[str, Any]]:
+    """By the mesh if it is there, since a field may name its patches through macros."""
+    if (mesh := rank.mesh(time)) and find(mesh.topology / "boundary"):
+        listed = dict(entries(mesh.topology / "boundary")[None])
+    else:
+        listed = entries(rank.at(time) / next(iter(rank.fields(time)))).get("boundaryField", {})
     patches: dict[str, dict[str, Any]] = {}
-    for name, entry in entries(field).get("boundaryField", {}).items():
+    for name, entry in listed.items():
         if isinstance(entry, dict):
             kind = str(entry.get("patchType", entry.get("type")))
             fixed = kind.startswith(_CONSTRAINTS)

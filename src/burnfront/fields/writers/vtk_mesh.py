@@ -29,13 +29,14 @@ def is_grid(data: xr.Dataset) -> bool:
 
 def canvas_of(data: xr.Dataset, snapshot: int) -> Canvas:
     pyvista, count = require("pyvista", extra="vtk"), cell_counts(data)[snapshot]
-    if is_grid(data):
-        return _grid(pyvista, data)
     if data.attrs.get("format") == "VTK":
         mesh, _ = vtk.load(snapshot_file(data, snapshot))
         on_cells, counted = vtk.fields_are_on_cells(mesh), vtk.counted(mesh)
         mesh.clear_data()
-        return Canvas(mesh, on_cells, np.where(counted, counted.cumsum() - 1, -1))
+        if counted.sum() == count:  # else the caller has cut the data set down
+            return Canvas(mesh, on_cells, np.where(counted, counted.cumsum() - 1, -1))
+    if is_grid(data):
+        return _grid(pyvista, data)
     axes = axes_of(data)
     places = read_snapshot(data, axes, snapshot) or {"x": np.arange(float(count))}
     centres = np.column_stack([places.get(axis, np.zeros(count)) for axis in AXES])
