@@ -33,14 +33,14 @@ class _Spending:
 
 def _spending(family: Family, start: Floats) -> _Spending:
     if family == Family(Star):
-        return _Spending(161, 2000)
+        return _Spending(101, 2000)
     return _Spending(65, 2000) if family.are_prisms(start[None]) else _Spending(13, 300)
 
 
 def _subject(grain: Grain) -> Shape | Grain:
     """A prism whose ends cannot burn is as neutral as its section, which is quicker to burn."""
     if grain.shape.name not in USUAL_RANGES:
-        raise InputError(f"a {grain.shape.name} has no variables to vary; choose another shape.")
+        raise InputError("this shape has no dimensions of a port to vary; choose another.")
     return grain.shape if grain.is_prism and not any(grain.burning_ends) else grain
 
 

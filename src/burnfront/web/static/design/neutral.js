@@ -2,8 +2,6 @@
 
 import { Form } from "../motor/fields.js";
 import {
-  catalogue,
-  live,
   numbersOf,
   replaceGrain,
   reshown,
@@ -17,19 +15,16 @@ import { fill, h } from "../shared/dom.js";
 import { jobSlot } from "../shared/jobs.js";
 import { sentence } from "../shared/messages.js";
 import { percent, short } from "../shared/numbers.js";
-import { call, latest } from "../shared/server.js";
-import { button, card, checkbox, commandCard, group, labelled, select } from "../shared/widgets.js";
+import { button, checkbox, commandCard, group, labelled, select } from "../shared/widgets.js";
 import { between, setting } from "./controls.js";
 import * as map from "./map.js";
 import { design } from "./model.js";
 import * as preview from "./preview.js";
+import * as region from "./region.js";
+import { fields, hasSpace, remap, varied } from "./region.js";
 
-let [form, region, mapped] = [new Form(), null, {}];
+let form = new Form();
 
-const mapping = jobSlot({}, "map", "Mapping", (found) => {
-  region = found;
-  showMap();
-});
 const redesigning = jobSlot(design.jobs, "redesign", "Making it neutral", (found) => {
   const { grain: before, index, slivers } = design.jobs.asked;
   design.redesigned = { ...found, before, slivers };
@@ -37,98 +32,9 @@ const redesigning = jobSlot(design.jobs, "redesign", "Making it neutral", (found
   replaceGrain(found.grain);
 });
 
-const [axisChoice, outcome, refusal, command] = [
-  h(".tools"),
-  h("p.hint", { role: "status" }),
-  h("p.empty"),
-  commandCard(),
-];
-const mapCard = card(".map", "Neutral region", axisChoice, mapping.element, map.elements);
+const [outcome, command] = [h("p.hint", { role: "status" }), commandCard()];
 export const panel = h("div");
-export const stage = [h(".explorer", refusal, mapCard, preview.element), command.element];
-
-const fields = (grain = selectedGrain()) => [
-  ...catalogue.shapes[grain.shape].fields,
-  catalogue.parts.grain[0],
-];
-const varied = () => fields().filter(({ name }) => design.space?.ranges[name]);
-const axes = () =>
-  design.space.axes.map((name) => ({
-    ...fields().find((field) => field.name === name),
-    range: design.space.ranges[name],
-  }));
-
-/** The ranges lag behind a change of shape until the server has given new ones. */
-const hasSpace = () => design.space?.shape === selectedGrain().shape;
-
-function showMap() {
-  if (!hasSpace()) return;
-  map.show(axes(), region);
-  map.showGrain();
-}
-
-/** The ranges are the user's to change; they start afresh for another kind of grain. */
-async function chooseSpace(grain) {
-  const kind = [
-    grain.shape,
-    grain.inhibited,
-    grain.taper,
-    grain.forward_dome,
-    grain.aft_dome,
-  ].join();
-  const holds = ([name, [low, high]]) =>
-    !["outer_radius", "length"].includes(name) || (grain[name] >= low && grain[name] <= high);
-  if (design.space?.kind === kind && Object.entries(design.space.ranges).every(holds)) return;
-  [design.space, region] = [null, null];
-  mapping.clear();
-  mapped = {};
-  fill(refusal);
-  try {
-    const ranges = await call("neutral/ranges", { grain });
-    const free = Object.keys(ranges).filter((name) => name !== "outer_radius");
-    const smooth = free.filter(
-      (name) => fields(grain).find((field) => field.name === name).kind !== "count",
-    );
-    const pair =
-      grain.shape === "star" ? ["inner_radius", "web"] : [...smooth, "outer_radius"].slice(0, 2);
-    design.space = {
-      shape: grain.shape,
-      kind,
-      ranges,
-      axes: pair,
-      free: free.filter((name) => name !== "length" || free.length < 3),
-    };
-  } catch (error) {
-    fill(refusal, sentence(error.message));
-  }
-  build();
-}
-
-/** The map does not depend on where the grain lies on it, so dragging the grain redraws none. */
-const remap = latest(async () => {
-  const grain = state.good.grain[state.selected];
-  if (!live.fault && grain) await chooseSpace(grain);
-  if (!design.space || live.fault || !grain) return;
-  const {
-    space: { axes: names, ranges },
-    limit,
-    slivers,
-  } = design;
-  const asked = {
-    axes: Object.fromEntries(names.map((name) => [name, ranges[name]])),
-    limit,
-    slivers,
-  };
-  const wanted = {
-    axes: JSON.stringify(asked.axes),
-    all: JSON.stringify([asked, { ...grain, [names[0]]: 0, [names[1]]: 0 }]),
-  };
-  if (wanted.all === mapped.all) return;
-  if (wanted.axes !== mapped.axes) region = null;
-  mapped = wanted;
-  showMap();
-  mapping.start("neutral/region", { grain, ...asked });
-});
+export const stage = [h(".explorer", region.elements, preview.element), command.element];
 
 function makeNeutral() {
   const {
@@ -144,15 +50,6 @@ function makeNeutral() {
     limit,
     slivers,
   });
-}
-
-function setAxis(place, name) {
-  const { axes: names } = design.space;
-  if (names[1 - place] === name) names.reverse();
-  names[place] = name;
-  region = null;
-  build();
-  remap();
 }
 
 function freedom({ name, label, kind }) {
@@ -171,7 +68,7 @@ function freedom({ name, label, kind }) {
 
 export function build() {
   form = new Form("design ");
-  const [grain, { space }] = [selectedGrain(), design];
+  const grain = selectedGrain();
   const known = hasSpace();
   const choose = (index) => ((state.selected = index), reshown());
   fill(
@@ -205,20 +102,7 @@ export function build() {
       ),
     known && group("What may change, from and to", varied().map(freedom)),
   );
-  [refusal.hidden, mapCard.hidden] = [known, !known];
-  if (!known) return;
-  const options = varied().map(({ name, label }) => [name, sentence(label)]);
-  fill(
-    axisChoice,
-    ["Across", "Up"].map((way, i) =>
-      h(
-        "label",
-        `${way} `,
-        select(options, space.axes[i], (name) => setAxis(i, name), { id: `axis-${i}` }),
-      ),
-    ),
-  );
-  showMap();
+  region.show();
 }
 
 function showOutcome({ grain, before, neutrality, sliver_fraction: left, slivers, files }) {
@@ -229,7 +113,7 @@ function showOutcome({ grain, before, neutrality, sliver_fraction: left, slivers
       return `${label} ${short(before[name] / unit.size)} → ${short(grain[name] / unit.size)} ${unit.name}`.trim();
     });
   fill(outcome, [
-    `Burn-back gives σ = ${short(neutrality, 3)} % with ${percent(left)} slivers. `,
+    `Burn-back gives σ = ${neutrality.toFixed(2)} % with ${percent(left)} slivers. `,
     changes.length
       ? [`Changed: ${changes.join(", ")}. `, button("Undo", undo, { kind: "quiet" })]
       : "Nothing needed changing.",
@@ -255,7 +139,7 @@ export function showResult() {
   if (hasSpace()) map.showGrain();
   const { redesigned } = design;
   if (
-    redesigned &&
+    redesigned?.grain.shape === selectedGrain().shape &&
     fields().every(({ name }) => redesigned.grain[name] === selectedGrain()[name])
   ) {
     showOutcome(redesigned);
@@ -270,3 +154,4 @@ export function showResult() {
 }
 
 map.onDrop(build);
+region.onNewSpace(build);

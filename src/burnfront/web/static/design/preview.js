@@ -4,7 +4,7 @@ import { axisLabel, catalogue, live, state, unitOf } from "../motor/model.js";
 import { thumbnail } from "../motor/shapes.js";
 import { Chart } from "../shared/chart.js";
 import { fill, h } from "../shared/dom.js";
-import { largest, percent, short } from "../shared/numbers.js";
+import { largest, percent } from "../shared/numbers.js";
 import { card } from "../shared/widgets.js";
 
 const [picture, facts, fault, chart] = [
@@ -33,7 +33,7 @@ export function show(reason) {
   fill(
     facts,
     [
-      ["σ", `${short(grain.neutrality, 3)} %`],
+      ["σ", `${grain.neutrality.toFixed(2)} %`],
       ["Slivers", percent(grain.sliver_fraction)],
       ["Loading", percent(grain.loading)],
     ].map(([name, value]) => h("span", `${name} `, h("b", value))),

@@ -1,34 +1,16 @@
-// The brief for a search, and the candidates that it finds.
+// The brief for a search, and its running.
 
-import {
-  catalogue as motors,
-  live,
-  restructure,
-  selectedGrain,
-  state,
-  unitOf,
-} from "../motor/model.js";
-import { thumbnail } from "../motor/shapes.js";
+import { catalogue as motors, live, selectedGrain, state } from "../motor/model.js";
 import { fill, h } from "../shared/dom.js";
 import { jobSlot } from "../shared/jobs.js";
 import { sentence } from "../shared/messages.js";
-import { percent, short } from "../shared/numbers.js";
 import { download } from "../shared/server.js";
-import {
-  button,
-  checkbox,
-  commandCard,
-  group,
-  labelled,
-  select,
-  swatch,
-  table,
-} from "../shared/widgets.js";
+import { button, checkbox, commandCard, group, labelled, select } from "../shared/widgets.js";
+import { candidateCard } from "./candidates.js";
 import { between, setting } from "./controls.js";
 import { catalogue, design } from "./model.js";
 import * as target from "./target.js";
 
-const FIGURES = ["total_impulse", "peak_pressure", "loading", "sliver_fraction"];
 const EFFORTS = [
   [0.2, "quick"],
   [1, "usual"],
@@ -168,35 +150,6 @@ export function build() {
     ),
   );
   target.show();
-}
-
-function open({ grain }) {
-  restructure((motor) => (motor.grain = [structuredClone(grain)]));
-  location.hash = "#motor";
-}
-
-function candidateCard(candidate, i) {
-  const { title, grain, picture, misfit, figures, broken } = candidate;
-  const rows = [...new Set([...FIGURES, ...Object.keys(design.request.limits)])].map((name) => {
-    const { label, kind } = catalogue.limits[name];
-    const unit = unitOf(kind);
-    return [
-      label,
-      figures[name] === null ? "none" : `${short(figures[name] / unit.size, 3)} ${unit.name}`,
-    ];
-  });
-  return h(
-    "section.card",
-    { "aria-label": title },
-    h(
-      "header",
-      swatch(target.styleOf(i).colour),
-      h("h2", `${title}: ${motors.shapes[grain.shape].label}`),
-    ),
-    h(".beside", thumbnail(picture), table(null, [["misfit", percent(misfit)], ...rows])),
-    broken.length > 0 && h("p.fault", `Misses ${broken.join("; ").replaceAll("_", " ")}.`),
-    button("Open in Motor", () => open(candidate)),
-  );
 }
 
 export function showResult() {

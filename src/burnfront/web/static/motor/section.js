@@ -166,7 +166,7 @@ export function show() {
     [
       ["Web", length(web)],
       ["Slivers", percent(slivers)],
-      ["Area σ", `${short(neutrality, 3)} %`],
+      ["Area σ", `${neutrality.toFixed(2)} %`],
     ].map(([name, value]) => h("span", `${name} `, h("b", value))),
   );
   picture.classList.toggle("stale", isFlat ? !section && !cuts : framed !== key);

@@ -15,7 +15,7 @@ export function jobSlot(keys, name, title, finished) {
   const element = h(".job");
   const [text, bar] = [h("span"), h("progress", { "aria-label": title })];
   const cancel = () => keys[name] && call("session/cancel", { key: keys[name] });
-  const progress = h(".running", text, button("Cancel", cancel, { kind: "quiet" }), bar);
+  const progress = h(".running", text, button("Cancel", giveUp, { kind: "quiet" }), bar);
   let turn = 0;
 
   async function follow(begin) {
@@ -35,7 +35,7 @@ export function jobSlot(keys, name, title, finished) {
       } while (status.state === "running");
       delete keys[name];
       if (status.state === "lost") throw new Error("The workbench was restarted; run this again.");
-      fill(element, status.state === "cancelled" && h("p.hint", { role: "status" }, "Cancelled."));
+      fill(element);
       if (status.state === "ended") await finished(unwrap(status), key);
     } catch (error) {
       if (own === turn) fill(element, h("p.fault", { role: "alert" }, sentence(error.message)));
@@ -55,6 +55,21 @@ export function jobSlot(keys, name, title, finished) {
     fill($("#busy"), [...running].join(" · "));
   }
 
+  /** Stops any job, even one whose key has yet to arrive, and forgets what the slot showed. */
+  function clear() {
+    const stopped = cancel();
+    turn++;
+    delete keys[name];
+    fill(element);
+    showBusy(false);
+    return stopped;
+  }
+
+  async function giveUp() {
+    await clear();
+    fill(element, h("p.hint", { role: "status" }, "Cancelled."));
+  }
+
   if (keys[name]) follow(async () => keys[name]);
   return {
     element,
@@ -63,13 +78,6 @@ export function jobSlot(keys, name, title, finished) {
       const stopped = cancel();
       follow(async () => (await stopped, call(action, keywords)));
     },
-    /** Stops any job, and forgets what the slot showed. */
-    clear() {
-      cancel();
-      turn++;
-      delete keys[name];
-      fill(element);
-      showBusy(false);
-    },
+    clear,
   };
 }
