@@ -35,7 +35,7 @@ def check_version(version: object, newest: int) -> None:
     """Refuse a file whose format is past `newest`, the last that this release reads."""
     if isinstance(version, bool) or not isinstance(version, Real) or version % 1 != 0:
         raise InputError(f"its version ({version!r:.40}) must be a whole number, such as {newest}.")
-    if newest < version:
+    if not version <= newest:
         raise InputError(
             f"written by a newer burnfront: its format is {version!s:.40}, and this burnfront "
             f"reads up to {newest}; upgrade it."

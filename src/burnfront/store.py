@@ -1,5 +1,6 @@
 """Files that burnfront writes: atomic replacement, and models as versioned JSON plus arrays."""
 
+import errno
 import io
 import json
 import os
@@ -21,6 +22,7 @@ PathLike = str | os.PathLike[str]
 
 MAX_MODEL_BYTES = 2**31
 """The most that a model file may unpack to."""
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _HEADER = "model.json"
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -49,6 +51,10 @@ def atomic_path(path: PathLike) -> Iterator[Path]:
         with partial.open("rb+") as written:
             os.fsync(written.fileno())
         partial.replace(target)
+    except OSError as error:
+        if error.errno and (error.errno in _NO_ROOM or str(error.filename) == str(partial)):
+            raise OSError(error.errno, os.strerror(error.errno), str(path)) from error
+        raise
     finally:
         partial.unlink(missing_ok=True)
 

@@ -17,7 +17,7 @@ _UNIT = re.compile(r"(?:[^\W\d]|[°% /*·()]|(?<=[^\W\d])(?:\^|\*\*)-?\d(?![\d^]
 _POUND, _INCH = 0.45359237, 0.0254
 _POUND_FORCE = _POUND * 9.80665
 _PSI = _POUND_FORCE / _INCH**2
-_COMMON = {
+_COMMON: dict[tuple[int, ...], dict[str, float]] = {
     (1, 0, 0, 0, 0): {"m": 1, "cm": 1e-2, "mm": 1e-3, "um": 1e-6, "µm": 1e-6, "in": _INCH},
     (0, 1, 0, 0, 0): {"kg": 1, "g": 1e-3, "lb": _POUND},
     (0, 0, 1, 0, 0): {"s": 1, "ms": 1e-3, "us": 1e-6, "µs": 1e-6, "ns": 1e-9},

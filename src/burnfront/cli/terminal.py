@@ -55,16 +55,19 @@ def _log_lines(description: str, total: float | None) -> Advance:
     """Work that ends within seconds prints nothing, so an early error stays one line."""
     started = printed = time.monotonic()
     done = 0.0
+    first: tuple[float, float] | None = None  # the pace counts from here, past any compilation
 
     def advance(amount: float) -> None:
-        nonlocal done, printed
-        done += amount
-        if (now := time.monotonic()) - printed < _SECONDS_BETWEEN_LOG_LINES:
+        nonlocal done, printed, first
+        now, done = time.monotonic(), done + amount
+        first = first or (now, done)
+        if now - printed < _SECONDS_BETWEEN_LOG_LINES:
             return
         printed = now
         status = f"{now - started:.0f} s so far"
-        if total and done:
-            status = f"{done / total:.0%}, {(now - started) * (total - done) / done:.0f} s left"
+        if total and done > first[1]:
+            left = max(total - done, 0) * (now - first[0]) / (done - first[1])
+            status = f"{done / total:.0%}, {left:.0f} s left"
         print(f"{description}: {status}", file=sys.stderr)
 
     return advance

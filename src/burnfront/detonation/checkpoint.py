@@ -17,10 +17,21 @@ from burnfront.store import ModelFormat
 _FORMAT = ModelFormat("checkpoint", 1)
 
 
+def working_file(output: Path) -> Path:
+    """Where a run writes as it goes: `output`, unless that holds a finished result to keep."""
+    beside = output.with_suffix(f".partial{output.suffix}")
+    is_finished = output.is_file() and not _checkpoint_of(output).exists()
+    return beside if is_finished or _checkpoint_of(beside).exists() else output
+
+
+def _checkpoint_of(snapshots: Path) -> Path:
+    return Path(f"{snapshots}.resume")
+
+
 class Checkpoint:
     def __init__(self, snapshots: SnapshotFile) -> None:
         self.snapshots = snapshots
-        self.path = Path(f"{snapshots.path}.resume")
+        self.path = _checkpoint_of(snapshots.path)
         plan = snapshots.plan
         settings = plan.case.model_dump_json() + plan.mechanism.text + snapshots.chemistry
         if plan.case.start is not None:

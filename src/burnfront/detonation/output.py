@@ -14,6 +14,7 @@ from burnfront.detonation.solver import Flow
 from burnfront.errors import InputError
 from burnfront.fields import open_fields
 from burnfront.fields.readers.netcdf import VERSION, VERSION_ATTRIBUTE
+from burnfront.fields.writers.netcdf import writing
 from burnfront.store import atomic_path
 
 _UNITS = {"rho": "kg/m^3", "p": "Pa", "T": "K", "u": "m/s", "v": "m/s"}
@@ -102,11 +103,12 @@ class SnapshotFile:
             self._append(partial, 0, flow)
 
     def _append(self, path: Path, index: int, flow: Flow) -> None:
-        try:
-            with netCDF4.Dataset(path, "a") as file:
-                _fill(file.variables, index, flow)
-        except RuntimeError as error:
-            raise InputError(f"{self.path}: cannot write snapshot {index} ({error}).") from error
+        with writing(path, "a", self.path) as file:
+            _fill(file.variables, index, flow)
+
+    def move_to(self, path: Path) -> None:
+        self.path.resolve().replace(path.resolve())
+        self.path = path
 
     def holds(self, count: int) -> bool:
         """Whether the file is still there, with the first `count` snapshots of this case."""

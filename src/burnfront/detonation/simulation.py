@@ -10,7 +10,7 @@ import numpy as np
 
 from burnfront.chemistry import Mechanism, Step
 from burnfront.detonation.case import Case
-from burnfront.detonation.checkpoint import Checkpoint
+from burnfront.detonation.checkpoint import Checkpoint, working_file
 from burnfront.detonation.front import FrontLog
 from burnfront.detonation.mixture import Floats
 from burnfront.detonation.output import SnapshotFile, SnapshotsInMemory
@@ -70,8 +70,9 @@ def simulate(
         snapshots = SnapshotsInMemory(plan, name)
         _march(plan, flow, log, snapshots, None, 0)
     else:
-        snapshots = SnapshotFile(plan, name, Path(output))
+        snapshots = SnapshotFile(plan, name, working_file(Path(output)))
         _march_to_file(plan, flow, log, snapshots, restart)
+        snapshots.move_to(Path(output))
     clock, (times, front, induction) = flow.clock, np.array(log.entries).reshape(-1, 3).T
     run = Run(
         case=case,

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar, cast, overload
@@ -23,7 +24,8 @@ class _SharedCache(FunctionCache):
     """
 
     def save_overload(self, sig: Any, data: Any) -> None:
-        with FileLock(cache_folder() / "numba.lock"):
+        # On a full disk the kernel still runs; it is only compiled again next time.
+        with suppress(OSError), FileLock(cache_folder() / "numba.lock"):
             super().save_overload(sig, data)
 
 

@@ -1,5 +1,6 @@
 """Writing a table, in the format that its name says."""
 
+import io
 from pathlib import Path
 
 import pandas as pd
@@ -31,8 +32,13 @@ def write_table(path: PathLike, frame: pd.DataFrame) -> None:
         elif suffix == ".xlsx":
             if len(frame) > MAX_SHEET_ROWS or frame.shape[1] > MAX_COLUMNS:
                 raise InputError(f"{path}: too large for a spreadsheet; use .csv or .parquet.")
-            as_text = {"options": {"strings_to_formulas": False, "strings_to_urls": False}}
-            frame.to_excel(file, index=False, engine="xlsxwriter", engine_kwargs=as_text)
+            # In memory, since on a full disk XlsxWriter leaves files open and hides the cause.
+            settings = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
+            book = io.BytesIO()
+            frame.to_excel(
+                book, index=False, engine="xlsxwriter", engine_kwargs={"options": settings}
+            )
+            file.write(book.getbuffer())
         else:
             table = pa.table(
                 [pa.array(_inert(column)) for _, column in frame.items()],

@@ -1,19 +1,37 @@
 """Labels as netCDF, on the data's own dimensions."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Literal
 
 import netCDF4
 import numpy as np
 import xarray as xr
 
+from burnfront.errors import InputError
 from burnfront.fields.chunks import chunk_at
 from burnfront.fields.layout import AXES
 from burnfront.fields.readers.netcdf import VERSION, VERSION_ATTRIBUTE
 from burnfront.fields.writers import Labelled
 from burnfront.fields.writers.safety import MARK
 from burnfront.store import atomic_path
+
+
+@contextmanager
+def writing(path: Path, mode: Literal["w", "a"], name: Path) -> Iterator[netCDF4.Dataset]:
+    """An open netCDF file. A failure to write it is an error that calls it `name`."""
+    try:
+        file = netCDF4.Dataset(path, mode)
+        try:
+            yield file
+            file.sync()
+        finally:
+            # If `close` fails, netCDF4 closes the file again when it is collected, and crashes.
+            file._close(False)  # type: ignore[operator]
+    except RuntimeError as error:
+        raise InputError(f"{name}: cannot be written ({error}); is the disk full?") from error
 
 
 def targets(data: xr.Dataset, path: Path) -> list[Path]:
@@ -27,7 +45,7 @@ def write(data: xr.Dataset, path: Path, names: Sequence[str], chunks: Iterable[L
         name for name in placing if name in ("time", "cells") or data[name].dims in ((), (name,))
     ]
     streamed = [name for name in placing if name not in small]
-    with atomic_path(path) as partial, netCDF4.Dataset(partial, "w") as file:
+    with atomic_path(path) as partial, writing(partial, "w", path) as file:
         file.setncatts({MARK: json.dumps(list(names)), VERSION_ATTRIBUTE: VERSION})
         for dim in dims:
             file.createDimension(dim, data.sizes[dim])

@@ -58,8 +58,15 @@ def _save(canvas: Canvas, fields: dict[str, Any], names: Sequence[str], path: Pa
         image.copy_attributes(mesh)
         mesh = image
     mesh.field_data[MARK] = [name.encode("ascii", "backslashreplace").decode() for name in names]
-    with atomic_path(path) as partial:
+    # VTK only logs a failure to write, and leaves the file cut short.
+    with (
+        atomic_path(path) as partial,
+        pyvista.vtk_verbosity("off"),
+        pyvista.VtkErrorCatcher(send_to_logging=False) as caught,
+    ):
         mesh.save(partial)
+        if caught.error_events:
+            raise InputError(f"{path}: cannot be written; is the disk full?")
 
 
 def _write_list(path: Path, files: Sequence[Path], times: Any) -> None:
