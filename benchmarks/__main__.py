@@ -2,8 +2,10 @@
 
 import argparse
 import importlib
+import multiprocessing
 import os
 import pkgutil
+import sys
 from pathlib import Path
 
 from benchmarks.harness import Row, Settings
@@ -19,13 +21,30 @@ def _duration(seconds: float) -> str:
 
 
 def _line(row: Row) -> str:
+    memory = f"{row.memory / 1e6:,.0f} MB" if row.memory else ""
+    ours = f"| {row.job} | {_duration(row.ours)} | {memory} |"
     if row.theirs is None:
-        return f"| {row.job} | {_duration(row.ours)} | | | | |"
+        return f"{ours} | | | |"
     ratio = row.theirs / row.ours
     theirs = _duration(row.theirs) + (" (recorded)" if row.recorded else "")
     goal = f"{row.goal:g}×{'' if ratio >= row.goal else ' missed'}" if row.goal else ""
     shown = f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.3g}"
-    return f"| {row.job} | {_duration(row.ours)} | {row.peer} | {theirs} | {shown}× | {goal} |"
+    return f"{ours} {row.peer} | {theirs} | {shown}× | {goal} |"
+
+
+def _print_rows(topic: str, settings: Settings) -> None:
+    for row in importlib.import_module(f"benchmarks.topics.{topic}").run(settings):
+        print(_line(row), flush=True)
+
+
+def _finishes(topic: str, settings: Settings) -> bool:
+    """Run a topic in a process of its own, so that no failure or crash loses another's rows."""
+    process = multiprocessing.get_context("fork").Process(
+        target=_print_rows, args=(topic, settings)
+    )
+    process.start()
+    process.join()
+    return process.exitcode == 0
 
 
 def main() -> None:
@@ -36,14 +55,16 @@ def main() -> None:
     parser.add_argument("--data", type=Path, default=here.parents[1] / "shared" / "data")
     parser.add_argument("--peer", action="append", default=[], metavar="NAME=PATH")
     options = parser.parse_args()
+    if unknown := set(options.topics) - set(topics):
+        parser.error(f"no topic is named {', '.join(sorted(unknown))}")
     settings = Settings(
         data=options.data if options.data.is_dir() else None,
         peers={name: Path(path) for name, path in (peer.split("=", 1) for peer in options.peer)},
     )
-    print("| job | burnfront | peer | peer's time | ratio | goal |\n|---|---|---|---|---|---|")
-    for topic in options.topics or topics:
-        for row in importlib.import_module(f"benchmarks.topics.{topic}").run(settings):
-            print(_line(row), flush=True)
+    print("| job | burnfront | peak memory | peer | peer's time | ratio | goal |")
+    print("|---" * 7 + "|", flush=True)
+    if failed := [topic for topic in options.topics or topics if not _finishes(topic, settings)]:
+        sys.exit(f"These topics failed, and some of their rows are missing: {', '.join(failed)}.")
 
 
 main()

@@ -1,5 +1,8 @@
 """What every benchmark shares. A topic is a module with `run(settings) -> Iterator[Row]`."""
 
+import os
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -28,6 +31,8 @@ class Row:
     """The ratio `theirs / ours` to reach."""
     recorded: bool = False
     """Whether `theirs` is a recorded figure, not one measured in this run."""
+    memory: int | None = None
+    """Our peak of resident memory [bytes], where the job had a process of its own."""
 
 
 def best_time(job: Callable[[], object], repeats: int = 5, threads: int = 1) -> float:
@@ -40,3 +45,40 @@ def best_time(job: Callable[[], object], repeats: int = 5, threads: int = 1) -> 
             job()
             times.append(time.perf_counter() - started)
     return min(times)
+
+
+@dataclass(frozen=True)
+class Usage:
+    seconds: float
+    memory: int
+    """The peak of resident memory [bytes]."""
+
+
+# A process inherits its parent's peak memory, so a small one stands between.
+_MEASURE = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+code = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(code)
+"""
+
+
+def process_usage(*line: object, folder: Path | None = None) -> Usage:
+    """What one run of a program costs on one thread, from its start to its exit."""
+    done = subprocess.run(
+        [sys.executable, "-S", "-c", _MEASURE, *map(str, line)],
+        cwd=folder,
+        env=os.environ | {"BURNFRONT_THREADS": "1"},
+        capture_output=True,
+        text=True,
+    )
+    if done.returncode:
+        raise RuntimeError(f"{' '.join(map(str, line))} failed: {done.stderr.strip()}")
+    seconds, peak = done.stdout.split()
+    return Usage(float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024))
+
+
+def command_usage(*arguments: object, folder: Path | None = None) -> Usage:
+    """What one run of `burnfront` costs."""
+    return process_usage(Path(sys.executable).with_name("burnfront"), *arguments, folder=folder)

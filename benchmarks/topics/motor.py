@@ -1,7 +1,5 @@
 """From a motor file to its curves, against openMotor."""
 
-import subprocess
-import sys
 import tempfile
 import warnings
 from collections.abc import Iterator
@@ -10,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import openmotor
-from benchmarks.harness import Row, Settings, best_time
+from benchmarks.harness import Row, Settings, best_time, command_usage
 from burnfront.motor import Options, read_motor, simulate
 from burnfront.motor.ballistics.charge import solved
 from burnfront.motor.scatter import scatter
@@ -25,19 +23,12 @@ def _from_file(path: Path) -> None:
     simulate(read_motor(path)).summary()
 
 
-def _command(*arguments: object) -> float:
-    line = [Path(sys.executable).with_name("burnfront"), "motor", *map(str, arguments)]
-    return best_time(partial(subprocess.run, line, check=True, capture_output=True), 2)
-
-
 def run(settings: Settings) -> Iterator[Row]:
     example = EXAMPLES / "bates.toml"
     motor = read_motor(example)
     for name in ("transient", "erosive"):
         job = partial(simulate, replace(motor, options=Options(**{name: True})))
         yield Row(f"three tubes, {name}", best_time(job))
-    yield Row("`motor simulate`, TOML", _command("simulate", example))
-    yield Row("`motor scatter`, 1,000 runs", _command("scatter", example))
     if settings.data is None:
         return
     for kind, name, theirs, goal in CASES:
@@ -48,4 +39,5 @@ def run(settings: Settings) -> Iterator[Row]:
                 theirs = best_time(openmotor.runner(checkout, motor, Path(folder)), 3)
         yield Row(f"{kind} motor, file to curves", ours, "openMotor", theirs, goal, not checkout)
         yield Row(f"{kind} motor, 1,000 runs", best_time(partial(scatter, motor), 1))
-        yield Row(f"`motor simulate`, {kind} .ric", _command("simulate", path))
+        command = command_usage("motor", "simulate", path)
+        yield Row(f"`motor simulate`, {kind} .ric", command.seconds, memory=command.memory)

@@ -14,7 +14,7 @@ def run(settings: Settings) -> Iterator[Row]:
     with TemporaryDirectory() as folder:
         write_wave(path := Path(folder, "wave.nc"), 20)
         small = min(fit_and_label(path, *EQUAL_ITERATIONS)[0] for _ in range(2))
-        write_wave(path, 200)
+        write_wave(path, 20, passages=10)
         large, peak = fit_and_label(path, *EQUAL_ITERATIONS)
-    job = f"fit and label 200 M cells × 9, in {peak / 1e9:.2f} GB of memory"
-    yield Row(job, large, "eleven times 20 M cells", 11 * small, 1)
+    job = "fit and label 200 M cells × 9"
+    yield Row(job, large, "eleven times 20 M cells", 11 * small, 1, memory=peak)

@@ -1,8 +1,5 @@
 """Regimes from a netCDF file of 20 million cells: against the usual tools, and on Dask."""
 
-import os
-import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,10 +9,10 @@ import netCDF4
 import numpy as np
 import xarray as xr
 
-from benchmarks.harness import Row, Settings, best_time
+from benchmarks.harness import Row, Settings, command_usage
 
 FEATURES = ("T", "p", "rho", "Y_H2O", "Y_H", "Y_O", "Y_OH", "Y_HO2", "Y_H2O2")
-SIDE = 1000
+GOAL = 5
 _DISTANCES = (-0.002, 0, 0.03, 0.05, 0.1, 0.6)
 _PROFILE = (
     (300, 1500, 1600, 2400, 2800, 2950),
@@ -30,12 +27,12 @@ _PROFILE = (
 )
 
 
-def write_wave(path: Path, snapshots: int) -> None:
-    """A noisy, wrinkled detonation profile that crosses a million cells."""
-    axis = np.linspace(0, 1, SIDE)
-    noise = 1 + 0.05 * np.random.default_rng(0).standard_normal((len(FEATURES), SIDE, SIDE))
+def write_wave(path: Path, snapshots: int, side: int = 1000, passages: int = 1) -> None:
+    """A noisy, wrinkled detonation profile that crosses `side` × `side` cells, so many times."""
+    axis = np.linspace(0, 1, side)
+    noise = 1 + 0.05 * np.random.default_rng(0).standard_normal((len(FEATURES), side, side))
     with netCDF4.Dataset(path, "w") as file:
-        for name, values in {"time": np.arange(snapshots), "y": axis, "x": axis}.items():
+        for name, values in {"time": np.arange(passages * snapshots), "y": axis, "x": axis}.items():
             file.createDimension(name, len(values))
             file.createVariable(name, "f8", name)[:] = values
         for name in FEATURES:
@@ -43,29 +40,24 @@ def write_wave(path: Path, snapshots: int) -> None:
         for snapshot, front in enumerate(np.linspace(0.3, 0.9, snapshots)):
             behind = front + 0.02 * np.sin(20 * axis + snapshot)[:, None] - axis
             for name, profile, factor in zip(FEATURES, _PROFILE, noise, strict=True):
-                file[name][snapshot] = np.interp(behind, _DISTANCES, profile) * factor
+                values = (np.interp(behind, _DISTANCES, profile) * factor).astype("f4")
+                for passage in range(passages):
+                    file[name][passage * snapshots + snapshot] = values
 
 
 def fit_and_label(path: Path, *options: str) -> tuple[float, int]:
     """The wall time [s] and peak memory [bytes] of the two commands, on one thread."""
-    command = Path(sys.executable).with_name("burnfront")
     model, labels = path.with_suffix(".regimes"), path.with_stem("labels")
-    started, peak = time.perf_counter(), 0
-    for arguments in (["fit", path, "-o", model, *options], ["label", model, path, "-o", labels]):
-        one_thread = os.environ | {"BURNFRONT_THREADS": "1"}
-        process = subprocess.Popen(
-            [command, "regimes", *arguments], stdout=subprocess.DEVNULL, env=one_thread
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            raise RuntimeError(f"regimes {arguments[0]} failed")
-        peak = max(peak, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
-    return time.perf_counter() - started, peak
+    fit = command_usage("regimes", "fit", path, "-o", model, *options)
+    label = command_usage("regimes", "label", model, path, "-o", labels)
+    return fit.seconds + label.seconds, max(fit.memory, label.memory)
 
 
-def _with_usual_tools(path: Path) -> tuple[float, float]:
-    """The time to the labels, and to the importance; imports are not counted."""
+def _with_usual_tools(path: Path, enough: float) -> tuple[float, float, int]:
+    """The time to the labels, the whole time, and the features whose importance that covers.
+
+    SciPy would take minutes, so it is stopped after `enough` [s]. Imports are not counted.
+    """
     from sklearn.cluster import KMeans
 
     from benchmarks.topics.regimes import scipy_importance
@@ -79,8 +71,11 @@ def _with_usual_tools(path: Path) -> tuple[float, float]:
         regime = (data["T"].dims, labels.reshape(data["T"].shape))
         xr.Dataset({"regime": regime}, data.coords).to_netcdf(path.with_stem("theirs"))
     labelled = time.perf_counter()
-    scipy_importance(X, labels)
-    return labelled - started, time.perf_counter() - started
+    done = 0
+    while done < len(FEATURES) and time.perf_counter() - started < enough:
+        scipy_importance(X[:, done : done + 1], labels)
+        done += 1
+    return labelled - started, time.perf_counter() - started, done
 
 
 def _on_dask(path: Path) -> Row:
@@ -95,7 +90,10 @@ def _on_dask(path: Path) -> Row:
     for workers in (2, 1):
         cluster = LocalCluster(n_workers=workers, threads_per_worker=1, **loopback)
         with cluster, use_scheduler(cluster.scheduler_address):
-            times.append(best_time(lambda: fit_regimes([data], tolerance=0, max_iterations=10), 2))
+            fit_regimes([data.isel(time=slice(2))])  # each worker loads its kernels
+            started = time.perf_counter()
+            fit_regimes([data], tolerance=0, max_iterations=10)
+            times.append(time.perf_counter() - started)
     return Row("regimes of 20 M cells, two Dask workers", times[0], "one worker", times[1], 1.6)
 
 
@@ -104,7 +102,8 @@ def run(settings: Settings) -> Iterator[Row]:
         write_wave(path := Path(folder, "wave.nc"), 20)
         yield _on_dask(path)
         ours = min(fit_and_label(path)[0] for _ in range(2))
-        labels_only, whole = _with_usual_tools(path)
+        labels_only, whole, done = _with_usual_tools(path, GOAL * ours)
+        cut = f"; stopped after the importance of {done} of 9 features" * (done < len(FEATURES))
         job = "file to labels and importance, 20 M cells"
-        yield Row(job, ours, "xarray, scikit-learn, SciPy", whole, 5)
+        yield Row(job, ours, "xarray, scikit-learn, SciPy" + cut, whole, GOAL)
         yield Row(job, ours, "xarray, scikit-learn; no importance", labels_only)
