@@ -26,6 +26,8 @@ from burnfront.runtime.progress import showing_progress
 
 # Searching Numba's and Pint's objects for garbage on the way out takes a third of a second.
 atexit.register(gc.freeze)
+# So does searching them as they are imported, every 700 objects.
+gc.set_threshold(100_000)
 
 app = typer.Typer(
     help="Learn from combustion data: detonation regimes, chemistry surrogates and grain design.",

@@ -1,13 +1,18 @@
 """Detonations: the CJ state, the ZND profile, and a flow solver in one and two dimensions."""
 
-from burnfront.detonation.case import Case
-from burnfront.detonation.case_files import load_case
+from typing import TYPE_CHECKING
+
 from burnfront.detonation.cj import ChapmanJouguet, chapman_jouguet, post_shock
 from burnfront.detonation.mixture import GasState, Mixture
-from burnfront.detonation.run import Run
-from burnfront.detonation.simulation import simulate
-from burnfront.detonation.solver import Chemistry
 from burnfront.detonation.znd import ZndProfile, znd_profile
+from burnfront.runtime.lazy_names import lazy_names
+
+if TYPE_CHECKING:
+    from burnfront.detonation.case import Case
+    from burnfront.detonation.case_files import load_case
+    from burnfront.detonation.run import Run
+    from burnfront.detonation.simulation import simulate
+    from burnfront.detonation.solver import Chemistry
 
 __all__ = [
     "Case",
@@ -23,3 +28,13 @@ __all__ = [
     "simulate",
     "znd_profile",
 ]
+
+# These bring in xarray and the solver's kernels, which a steady wave does not need.
+_LAZY = {
+    "Case": "case",
+    "Chemistry": "solver",
+    "Run": "run",
+    "load_case": "case_files",
+    "simulate": "simulation",
+}
+__getattr__ = lazy_names(__name__, _LAZY)

@@ -1,11 +1,13 @@
 """Results as SI values for programs, and as rows of text for the command and the reports."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from burnfront.detonation.cj import ChapmanJouguet
 from burnfront.detonation.mixture import GasState
-from burnfront.detonation.run import Run
 from burnfront.detonation.znd import ZndProfile
+
+if TYPE_CHECKING:
+    from burnfront.detonation.run import Run
 
 Rows = list[tuple[str, str]]
 
@@ -62,7 +64,7 @@ def znd_rows(profile: ZndProfile) -> Rows:
     ]
 
 
-def run_values(run: Run) -> dict[str, Any]:
+def run_values(run: "Run") -> dict[str, Any]:
     return {
         "front_speed": run.front_speed,
         "cj_speed": run.cj_speed,
@@ -78,7 +80,7 @@ def run_values(run: Run) -> dict[str, Any]:
     }
 
 
-def run_rows(run: Run) -> Rows:
+def run_rows(run: "Run") -> Rows:
     grid, speed, chemistry = run.grid, run.front_speed, run.chemistry
     shape = f"{grid.columns:,}" + (f" × {grid.rows:,}" if grid.rows > 1 else "")
     rows = [

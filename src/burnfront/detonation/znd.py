@@ -2,16 +2,18 @@
 
 import warnings
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 from scipy.integrate import LSODA
 
 from burnfront.chemistry.thermo import GAS_CONSTANT
 from burnfront.detonation.cj import ChapmanJouguet, cantera_failures, chapman_jouguet, post_shock
 from burnfront.detonation.mixture import Floats, Mixture
 from burnfront.errors import BurnfrontWarning, InputError, SolverError
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 LONGEST_INDUCTION = 0.1
 """Gas that has not ignited this long after the shock [s] never will, for a detonation."""
@@ -69,7 +71,7 @@ class ZndProfile:
         start, end = (np.interp(0, excess[pair], self.distance[pair]) for pair in (rise, fall))
         return float(end - start)
 
-    def table(self) -> pd.DataFrame:
+    def table(self) -> "pd.DataFrame":
         """One row for each point, in SI units."""
         columns = {
             "x (m)": self.distance,
@@ -82,6 +84,8 @@ class ZndProfile:
             "thermicity (1/s)": self.thermicity,
         }
         names = (f"Y_{name}" for name in self.cj.mixture.mechanism.species)
+        import pandas as pd  # slow to import, and only tables need it
+
         return pd.DataFrame(columns | dict(zip(names, self.Y.T, strict=True)))
 
 

@@ -1,10 +1,10 @@
 """Combustion regimes: k-means on the cells' states, and what can be learnt from the clusters."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from burnfront.regimes.importance import feature_importance
 from burnfront.regimes.regime_map import RegimeMap
+from burnfront.runtime.lazy_names import lazy_names
 
 if TYPE_CHECKING:
     from burnfront.regimes.analysis import Analysis, analyse_regimes, reduce_features
@@ -34,9 +34,4 @@ _LAZY = {
     "label_runs": "labelling",
     "reduce_features": "analysis",
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _LAZY:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_LAZY[name]}"), name)
+__getattr__ = lazy_names(__name__, _LAZY)

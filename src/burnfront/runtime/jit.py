@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast, overload
 import numba
 from filelock import FileLock
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.extending import is_jitted
 
 from burnfront.runtime.cache import cache_folder, source_digest
@@ -22,6 +23,12 @@ class _SharedCache(FunctionCache):
 
     Unlocked, two processes that save different signatures can pick the same data file.
     """
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # Numba would first load its whole compiler, which is a quarter of a short command's time.
+        # Cached machine code needs only the runtime; on a miss, the compiler loads itself.
+        rtsys.initialize(target_context)
+        return self._load_overload(sig, target_context)
 
     def save_overload(self, sig: Any, data: Any) -> None:
         # On a full disk the kernel still runs; it is only compiled again next time.
