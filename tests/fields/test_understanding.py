@@ -34,6 +34,7 @@ def species(states, pattern, basis="Y", case=str, factor=1):
         ("temperature", "absolute-pressure", "density", "molef-{}", "X", str.lower),
         ("Temperature [ K ]", "Pressure [ Pa ]", "D", "Mass fraction of {}", "Y", str.lower),
         ("t", "P", "Rho", "y_{}", "Y", str.title),
+        ("T", "p", "rho", "Y {}", "Y", str),
         ("T", "p", "rho", "{}", "Y", str),
         ("T", "p", "rho", "{}", "X", str),
     ],

@@ -183,3 +183,9 @@ def test_labels_in_a_case_name_every_patch_and_change_no_reading(foam_case):
     label_runs(regimes, [data], case)
     assert set(FoamFieldFile(case / "0.001" / "regime").boundary_field) == {"walls", "sides"}
     assert open_fields(case).sizes["time"] == 3
+
+
+def test_a_column_named_as_our_count_of_cells(tmp_path, table):
+    for rows in (20, 30):
+        table[:rows].assign(cells=1).to_csv(tmp_path / f"a{rows}.csv", index=False)
+    assert open_fields(tmp_path)["cells"].values.tolist() == [20, 30]

@@ -161,3 +161,13 @@ def test_a_species_that_only_jitters_is_no_default_feature(wave):
 def test_test_data_that_lack_a_feature_are_told_so(wave):
     with pytest.raises(InputError, match="lacks 'Y_OH', which the regimes were fitted on"):
         analyse_regimes([wave], [wave.drop_vars("Y_OH")], FitSettings(4))
+
+
+def test_slips_in_a_call_are_named(wave):
+    for arguments, message in [
+        ((wave,), "a list of one or more"),
+        (([wave], 4, "rho"), "a list of names"),
+        (([wave[["p"]]],), "unknown field 'T'"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            fit_regimes(*arguments)

@@ -101,3 +101,14 @@ def test_importance_refuses_bad_input():
         feature_importance([[1.0], [np.nan]], [0, 1])
     with pytest.raises(InputError, match="one label"):
         feature_importance([[1.0], [2.0]], [0])
+
+
+def test_values_whose_squares_overflow_are_refused():
+    with pytest.raises(InputError, match="overflow float32"):
+        KMeans(3).fit((1e20 * cloud(0, 20, 2)).astype(np.float32))
+
+
+@pytest.mark.filterwarnings("ignore:X holds 2 distinct")
+def test_random_starts_with_fewer_weighted_rows_than_clusters():
+    model = KMeans(3, init="random").fit(cloud(0, 20, 2), sample_weight=[1, 1] + [0] * 18)
+    assert model.inertia_ == pytest.approx(0)

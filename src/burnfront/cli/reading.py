@@ -30,8 +30,8 @@ DataPaths = Annotated[
 ]
 
 
-def _option(metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text)
+def option(metavar: str, text: str, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, metavar=metavar, help=text, **more)
 
 
 @dataclass(frozen=True)
@@ -40,33 +40,33 @@ class Reading:
 
     fractions: Annotated[
         Literal["mass", "mole"] | None,
-        _option("mass|mole", "What fields named only by a species hold."),
+        option("mass|mole", "What fields named only by a species hold."),
     ] = None
     unit_system: Annotated[
-        Literal["si", "cgs"] | None, _option("si|cgs", "The system of fields that declare no unit.")
+        Literal["si", "cgs"] | None, option("si|cgs", "The system of fields that declare no unit.")
     ] = None
     unit: Annotated[
-        list[str] | None, _option("FIELD=UNIT", "One field's unit, such as T=degC. Repeatable.")
+        list[str] | None, option("FIELD=UNIT", "One field's unit, such as T=degC. Repeatable.")
     ] = None
     operating_pressure: Annotated[
         str | None,
-        _option("1atm", "What gauge pressure is measured from, or the pressure if there is none."),
+        option("1atm", "What gauge pressure is measured from, or the pressure if there is none."),
     ] = None
     rename: Annotated[
-        list[str] | None, _option("OLD=NEW", "Read a field as another: Tmean=T. Repeatable.")
+        list[str] | None, option("OLD=NEW", "Read a field as another: Tmean=T. Repeatable.")
     ] = None
     columns: Annotated[
         str | None,
-        _option("A,B,@FILE", "Column names of a table with no header; FILE has one a line."),
+        option("A,B,@FILE", "Column names of a table with no header; FILE has one a line."),
     ] = None
     coordinates: Annotated[
-        Path | None, _option("FILE", "A second table with the x, y and z of each row.")
+        Path | None, option("FILE", "A second table with the x, y and z of each row.")
     ] = None
     group: Annotated[
-        str | None, _option("NAME", "The group of an HDF file, or region of an OpenFOAM case.")
+        str | None, option("NAME", "The group of an HDF file, or region of an OpenFOAM case.")
     ] = None
     snapshots: Annotated[
-        str | None, _option("FROM:TO:STEP", "Keep these snapshots, as in Python: 3, 2:, ::10.")
+        str | None, option("FROM:TO:STEP", "Keep these snapshots, as in Python: 3, 2:, ::10.")
     ] = None
 
     def open(self, paths: Iterable[Path]) -> "list[xr.Dataset]":
@@ -128,12 +128,12 @@ def listed(text: str | None) -> list[str]:
     return [quoted or plain.strip() for quoted, plain in items if quoted or plain.strip()]
 
 
-def pairs(option: str, items: Sequence[str] | None) -> dict[str, str]:
+def pairs(flag: str, items: Sequence[str] | None) -> dict[str, str]:
     """The values of a repeatable option of the form `A=B`."""
     split = [[side.strip() for side in item.rpartition("=")] for item in items or ()]
     for left, sign, right in split:
         if not (left and right):
-            raise InputError(f"{option} {left}{sign}{right}: write it as two names around '='.")
+            raise InputError(f"{flag} {left}{sign}{right}: write it as two names around '='.")
     return {left: right for left, _, right in split}
 
 

@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from burnfront.cli.options import AsJson, Output, ReportFile, Seed, check_outputs, quantity
-from burnfront.cli.reading import DataPaths, Reading, check_data_kept, listed, pairs, reads_fields
+from burnfront.cli.reading import (
+    DataPaths,
+    Reading,
+    check_data_kept,
+    listed,
+    option,
+    pairs,
+    reads_fields,
+)
 from burnfront.cli.terminal import show_result
 from burnfront.errors import InputError
 
@@ -18,14 +26,10 @@ if TYPE_CHECKING:
 app = typer.Typer(help="Find combustion regimes in CFD data.", no_args_is_help=True)
 
 
-def _option(metavar: str, text: str, *names: str, **more: Any) -> Any:
-    return typer.Option(*names, metavar=metavar, help=text, **more)
-
-
 Model = Annotated[Path, typer.Argument(metavar="MODEL", help="A file from `regimes fit`.")]
-Names = Annotated[list[str] | None, _option("N=NAME", "Call regime N this. Repeatable.", "--name")]
-Scheduler = Annotated[str | None, _option("ADDRESS", "Run on this Dask scheduler's workers.")]
-Slice = Annotated[str | None, _option("z=2mm", "Where to cut 3-D data in the report.", "--slice")]
+Names = Annotated[list[str] | None, option("N=NAME", "Call regime N this. Repeatable.", "--name")]
+Scheduler = Annotated[str | None, option("ADDRESS", "Run on this Dask scheduler's workers.")]
+Slice = Annotated[str | None, option("z=2mm", "Where to cut 3-D data in the report.", "--slice")]
 
 
 @app.command()
@@ -34,25 +38,25 @@ def fit(
     data: DataPaths,
     output: Output,
     reading: Reading,
-    test: Annotated[list[Path] | None, _option("DATA", "Data to judge on. Repeatable.")] = None,
-    clusters: Annotated[str, _option("N|auto", "The number of regimes.")] = "6",
+    test: Annotated[list[Path] | None, option("DATA", "Data to judge on. Repeatable.")] = None,
+    clusters: Annotated[str, option("N|auto", "The number of regimes.")] = "6",
     features: Annotated[
-        list[str] | None, _option("A,B,...", "Fields to cluster by; by default, chosen by fuel.")
+        list[str] | None, option("A,B,...", "Fields to cluster by; by default, chosen by fuel.")
     ] = None,
     scaling: Annotated[
-        str, _option("NAME", "minmax, standard, max, level, pareto, none.")
+        str, option("NAME", "minmax, standard, max, level, pareto, none.")
     ] = "minmax",
     jacobian: Annotated[
-        str | None, _option("MECHANISM", "Scale distances by this mechanism's Jacobian.")
+        str | None, option("MECHANISM", "Scale distances by this mechanism's Jacobian.")
     ] = None,
     names: Names = None,
     seed: Seed = 0,
-    max_iterations: Annotated[int, _option("N", "The most passes over all cells.")] = 100,
-    tolerance: Annotated[float, _option("X", "Centroid shift to stop at, relative.")] = 1e-6,
-    memory: Annotated[str, _option("SIZE", "Keep cells in memory up to this size.")] = "",
+    max_iterations: Annotated[int, option("N", "The most passes over all cells.")] = 100,
+    tolerance: Annotated[float, option("X", "Centroid shift to stop at, relative.")] = 1e-6,
+    memory: Annotated[str, option("SIZE", "Keep cells in memory up to this size.")] = "",
     scheduler: Scheduler = None,
     report: ReportFile = None,
-    drop: Annotated[int, _option("N", "Features to drop in the report's second fit.", min=0)] = 2,
+    drop: Annotated[int, option("N", "Features to drop in the report's second fit.", min=0)] = 2,
     plane: Slice = None,
     as_json: AsJson = False,
 ) -> None:
@@ -94,7 +98,7 @@ def label(
     data: DataPaths,
     output: Annotated[
         Path,
-        _option("OUT", ".nc, .csv, .parquet, .pvd, .vtu, or an OpenFOAM folder.", "--output", "-o"),
+        option("OUT", ".nc, .csv, .parquet, .pvd, .vtu, or an OpenFOAM folder.", "--output", "-o"),
     ],
     reading: Reading,
     scheduler: Scheduler = None,

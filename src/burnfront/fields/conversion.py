@@ -29,7 +29,7 @@ def convert(raw: xr.Dataset, known: Understanding) -> xr.Dataset:
     for name, variable in raw.variables.items():
         if name not in used:
             # Names that are ours must not pass for fields that were understood.
-            taken = name in QUANTITIES or str(name).startswith("Y_")
+            taken = name in (*QUANTITIES, "cells", "file") or str(name).startswith("Y_")
             kept = fields[f"file's {name}" if taken else str(name)] = variable.to_base_variable()
             kept.attrs = {key: value for key, value in kept.attrs.items() if key != "origin"}
     data = xr.Dataset(_on_our_dimensions(fields), attrs=raw.attrs)

@@ -18,7 +18,7 @@ _PREFIXES = {
     "density": r"(?i:rho\.?Y[_(])",
     "mole": r"Xk?[_(]|(?i:mol(?:e|ar)?[ _-]?f(?:rac(?:tions?)?)?(?:[ _-]of)?[ _(-])",
 }
-_WEAK_PREFIXES = {"mass": r"(?i:y[_(]?)", "density": r"(?i:rho_)", "mole": r"(?i:x[_(]?)", "": ""}
+_WEAK_PREFIXES = {"mass": r"(?i:y[_( ]?)", "density": r"(?i:rho_)", "mole": r"(?i:x[_( ]?)", "": ""}
 """These mark a species only before a chemical formula."""
 _COMMON = ("H2", "O2", "N2", "H2O", "OH", "HO2", "CO2", "CH4")
 _NO_SPECIES = re.compile(r"default|plus|vel.*|mom.*|coord.*|cent.*|min|max", re.IGNORECASE)

@@ -1,5 +1,6 @@
 """Our k-means as a scikit-learn estimator."""
 
+import math
 import warnings
 from collections.abc import Iterator
 from numbers import Integral, Real
@@ -66,9 +67,13 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
             raise InputError(
                 f"n_samples={len(block.weights)} should be >= n_clusters={self.n_clusters}."
             )
-        with np.errstate(invalid="ignore"):
+        with np.errstate(invalid="ignore", over="ignore"):
             moments = block.moments()
         assert_all_finite([moments.least, moments.most], input_name="X")
+        if math.dist(moments.least, moments.most) > math.sqrt(np.finfo(block.values.dtype).max):
+            raise InputError(
+                f"X is so wide that its squares overflow {block.values.dtype}; scale it."
+            )
         # Centred, so that float32 keeps its digits far from the origin.
         scaling = Scaling(moments.mean, np.ones_like(moments.mean))
         tolerance = self.tol * moments.variance.mean()
@@ -136,7 +141,8 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         for _ in range(usual if self.n_init == "auto" else int(self.n_init)):
             if self.init == "random":
                 chance = block.weights / block.weights.sum(dtype=float)
-                drawn = random.choice(len(chance), self.n_clusters, replace=False, p=chance)
+                repeats = np.count_nonzero(chance) < self.n_clusters
+                drawn = random.choice(len(chance), self.n_clusters, replace=bool(repeats), p=chance)
                 yield block.scaled(drawn, scaling)
             else:  # with too few distinct states, centroids repeat
                 yield np.resize(plus_plus(block, scaling, self.n_clusters, random), shape)

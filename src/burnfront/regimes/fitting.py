@@ -10,7 +10,7 @@ import numpy as np
 import xarray as xr
 
 from burnfront.errors import BurnfrontWarning, InputError
-from burnfront.fields.layout import path_of
+from burnfront.fields.layout import path_of, require_fields
 from burnfront.regimes.features import chosen_features, usual_features, varying
 from burnfront.regimes.jacobian import jacobian_scaled, state_fields
 from burnfront.regimes.kmeans import completed, lloyd
@@ -48,6 +48,8 @@ class FitSettings:
             )
         if self.max_iterations < 1 or not self.tolerance >= 0:
             raise InputError("a fit needs an iteration, and a tolerance that is not negative.")
+        if isinstance(self.features, str):
+            raise InputError(f"features must be a list of names, such as [{self.features!r}].")
         scaling_rule(self.scaling)
 
 
@@ -76,8 +78,10 @@ def fit_regimes(
 
 def fit(runs: Sequence[xr.Dataset], settings: FitSettings) -> Fit:
     """Read the runs, settle the features and the number of regimes, and cluster."""
-    if not runs:
-        raise InputError("there are no data to fit regimes to.")
+    if isinstance(runs, xr.Dataset) or not runs:
+        raise InputError("regimes are fitted to a list of one or more data sets, such as [data].")
+    for data in runs:
+        require_fields(data, ["T"])  # by which regimes are numbered and named
     usual = usual_features(runs)
     features = chosen_features(runs, settings.features) if settings.features else usual
     fields = [str(name) for name in runs[0].data_vars]
