@@ -29,7 +29,7 @@ def writing(path: Path, mode: Literal["w", "a"], name: Path) -> Iterator[netCDF4
             file.sync()
         finally:
             # If `close` fails, netCDF4 closes the file again when it is collected, and crashes.
-            file._close(False)  # type: ignore[operator]
+            file._close(False)
     except RuntimeError as error:
         raise InputError(f"{name}: cannot be written ({error}); is the disk full?") from error
 
