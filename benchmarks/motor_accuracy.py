@@ -19,7 +19,6 @@ from burnfront.motor.static_fire import read_static_fire
 
 THEIR_KEYS = {"total_impulse": "total_impulse_Ns", "peak_pressure": "peak_pressure_Pa"}
 SHORT_STEPS = {"time_step": 0.004, "web_threshold": 2.54e-5}
-WIDER_FIT = ["throat_erosion", "erosive_alpha"]
 
 
 def _row(*cells: object) -> None:
@@ -38,14 +37,13 @@ def static_fires(folder: Path, results: dict) -> None:
     for log in sorted((folder / "static-fire").glob("*.csv")):
         motor = read_motor(folder / "ric" / f"{log.stem}.ric")
         fire = read_static_fire(log, {"time": "s"})
-        fit = calibrate(motor, fire)
-        wider = calibrate(motor, fire, [*fit.factors, *WIDER_FIT])
-        cases[log.stem], fits[log.stem] = (motor, fire), (fit, wider)
+        plain, fit = calibrate(motor, fire, erosive=False), calibrate(motor, fire)
+        cases[log.stem], fits[log.stem] = (motor, fire), (plain, fit)
         measured, theirs = fit.before.measured, results[f"{log.stem}.ric"]
         errors = {
             n: theirs[key] / measured[n] - 1 for n, key in THEIR_KEYS.items() if n in measured
         }
-        ours = (each.errors for each in (fit.before, fit.after, wider.after))
+        ours = (each.errors for each in (fit.before, plain.after, fit.after))
         _row(log.stem, *map(_errors, (errors, *ours)))
     motor, fire = cases["om-o3800"]
     for factors in ({}, *(fit.factors for fit in fits["om-o3100"])):

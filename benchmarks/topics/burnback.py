@@ -5,6 +5,7 @@ openMotor is timed from a checkout: `--peer openmotor=PATH`.
 
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -64,11 +65,15 @@ def _machwave() -> object:
     return [(grain.get_burn_area(depth), grain.get_volume(depth)) for depth in DEPTHS]
 
 
+def _burn_polygon(port: shapely.Polygon) -> object:
+    return burn_back(Custom(port=port, outer_radius=CASE), DEPTHS)
+
+
 def _wavy(vertices: int) -> float:
     angle = np.linspace(0, 2 * np.pi, vertices, endpoint=False)
     radius = CASE * (0.45 + 0.12 * np.cos(5 * angle) + 0.04 * np.sin(8 * angle))
     port = shapely.Polygon(np.column_stack([radius * np.cos(angle), radius * np.sin(angle)]))
-    return best_time(lambda: burn_back(Custom(port=port, outer_radius=CASE), DEPTHS), 10)
+    return best_time(partial(_burn_polygon, port), 10)
 
 
 def run(settings: Settings) -> Iterator[Row]:
@@ -80,8 +85,12 @@ def run(settings: Settings) -> Iterator[Row]:
     checkout = settings.peers.get("openmotor")
     pixels = _openmotor(checkout) if checkout else RECORDED_OPENMOTOR
     yield Row(job, ours, "openMotor", pixels, 200, recorded=not checkout)
-    drawn = best_time(lambda: burn_back(Custom(port=port, outer_radius=CASE), DEPTHS), 20)
-    yield Row("The same, given as a polygon", drawn, "Shapely", buffered)
+    for how, polygon in (
+        ("turned by 17°", affinity.rotate(port, 17, (0, 0))),
+        ("with no mirror line", affinity.translate(port, 3e-6, 1e-6)),
+    ):
+        drawn = best_time(partial(_burn_polygon, polygon), 20)
+        yield Row(f"The same as a polygon, {how}", drawn, "Shapely", buffered, 50)
     yield Row("Outline of 5,000 vertices", _wavy(5000), "50 × ours on 200", 50 * _wavy(200), 1)
 
     def solid() -> object:

@@ -16,6 +16,7 @@ from burnfront.grain import (
     Custom,
     Grain,
     MeshPort,
+    MultiPort,
     Revolved,
     Tube,
     burn_back,
@@ -367,3 +368,14 @@ def test_an_island_that_touches_its_port_survives_a_grain_file(tmp_path):
     port = shapely.Polygon(shapely.box(-0.01, -0.01, 0.01, 0.01).exterior, [island])
     write_grain(tmp_path / "own.toml", Custom(port=port, outer_radius=R))
     assert at_ignition(read_grain(tmp_path / "own.toml"))[0] == pytest.approx(370)
+
+
+def test_ports_that_touch_at_a_point_survive_dxf(tmp_path):
+    squares = shapely.box(0, 0, 0.01, 0.01) | shapely.box(-0.01, -0.01, 0, 0)
+    tangent = {"ports": 5, "port_radius": 0.005, "ring_radius": 0.015, "core_radius": 0.01}
+    for section, area in (
+        (Custom(port=squares, outer_radius=R), 200),
+        (MultiPort(outer_radius=R, **tangent), 225 * pi),
+    ):
+        export(tmp_path / "out.dxf", section)
+        assert at_ignition(read_grain(tmp_path / "out.dxf"))[0] == pytest.approx(area)

@@ -1,5 +1,7 @@
 """The burning front at one depth, as lines and arcs."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from burnfront.grain.arrays import Floats, Records
@@ -58,7 +60,8 @@ def port_loops(section: Section) -> list[Loop]:
     """The port at ignition, as far as it lies in the case: loops that never cross."""
     sweep = PlaneSweep(section, use_symmetry=False)
     if not sweep.outline.fillet:
-        return [path[:-1] for path in _chains(sweep.boundary.pieces, sweep.radius)]
+        paths = _chains(sweep.boundary.pieces, sweep.radius)
+        return [loop for path in paths for loop in _untangled(path, sweep.radius)]
     paths = front_paths(sweep, 0.0)
     loops = [path[:-1] for path in paths if (path[0, :2] == path[-1, :2]).all()]
     # A fillet can carry the port through the case; its fronts are then joined along the wall.
@@ -72,6 +75,19 @@ def port_loops(section: Section) -> list[Loop]:
     for path, following in zip(cut, cut[1:] + cut[:1], strict=True):
         path[-1, 2] = np.tan(np.angle(corners(following)[0] / corners(path)[-1]) % (2 * np.pi) / 4)
     return [*loops, np.concatenate(cut)] if cut else loops
+
+
+def _untangled(path: Floats, radius: float) -> Iterator[Loop]:
+    """A closed path, cut into loops wherever it comes back to a vertex, as where ports touch."""
+    open_rows: dict[complex, int] = {}
+    for row, vertex in enumerate(np.round(corners(path) / radius, 9).tolist()):
+        if vertex in open_rows:
+            rows = [open_rows.popitem()[1]]
+            while vertex in open_rows:
+                rows.append(open_rows.popitem()[1])
+            path[row, :2] = path[rows[-1], :2]  # or the loops would overlap by a rounding error
+            yield path[rows[::-1]]
+        open_rows[vertex] = row
 
 
 def _chains(pieces: Records, radius: float) -> list[Floats]:
