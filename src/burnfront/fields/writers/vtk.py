@@ -58,15 +58,15 @@ def _save(canvas: Canvas, fields: dict[str, Any], names: Sequence[str], path: Pa
         image.copy_attributes(mesh)
         mesh = image
     mesh.field_data[MARK] = [name.encode("ascii", "backslashreplace").decode() for name in names]
-    # VTK only logs a failure to write, and leaves the file cut short.
-    with (
-        atomic_path(path) as partial,
-        pyvista.vtk_verbosity("off"),
-        pyvista.VtkErrorCatcher(send_to_logging=False) as caught,
-    ):
-        mesh.save(partial)
-        if caught.error_events:
-            raise InputError(f"{path}: cannot be written; is the disk full?")
+    # Through memory, since on a full disk VTK leaves a file cut short without an error, or crashes.
+    writer = mesh._WRITERS[path.suffix.lower()](path, mesh)
+    writer.data_format = "binary"
+    writer.writer.WriteToOutputStringOn()
+    writer.write()
+    is_legacy = path.suffix.lower() == ".vtk"
+    content = writer.writer.GetOutputStdString() if is_legacy else writer.writer.GetOutputString()
+    with atomic_path(path) as partial:
+        partial.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
 def _write_list(path: Path, files: Sequence[Path], times: Any) -> None:
