@@ -1,0 +1,146 @@
+"""The README's and the manual's examples run, a page at a time, in order, in a temporary folder.
+
+- `sh` and `console` blocks: every line runs and must succeed, but see `SHORTER` and `NOT_RUN`.
+- `python` blocks run in one namespace for the page.
+- `toml` blocks must be read by burnfront. They and `c` blocks are saved, if their first line is a
+  comment with a file's name.
+
+The folder starts with `examples/` and with stand-ins for the user's own data.
+A tutorial starts in an empty one.
+"""
+
+import importlib
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+import typer
+
+from burnfront.cli.app import app
+from burnfront.design import read_brief, read_spec
+from burnfront.detonation import load_case
+from burnfront.documents import read_toml
+from burnfront.fields import open_fields
+from burnfront.grain import read_grain
+from burnfront.motor import read_motor
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+SHORTER = {
+    r"detonation run (injector|stratified|cellular) (?!--start)": (
+        "--resolution 1.5 --steps 150 --snapshots 3"
+    ),
+    r"detonation run planar": "--steps 100",
+    r"surrogate train": "--steps 200 --examples 20000 --width 16 --no-baseline",
+    r"design database paper": "--sampling sobol --designs 400",
+    r"design database \S+finocyl": "--designs 48",
+    r"design optimize": "--effort 0.3",
+}
+"""Options added to commands that would take long."""
+SHORTER_PYTHON = {
+    "build_database(PAPER)": (
+        "build_database(__import__('dataclasses').replace(PAPER, sampling='sobol', designs=400))"
+    ),
+}
+NOT_RUN = {
+    r"burnfront (demo|serve)": "each has tests of its own",
+    r"optimize \S+finocyl_3d": "the tests of design run it",
+    r"\bdask |--scheduler |^MALLOC_": "needs a cluster",
+    r"\b(pip install|uv sync|git clone|pytest|-m benchmarks)\b|^\.ci/run": "for a clone",
+}
+"""Lines that are not run, and why. A `burnfront` command's options must still exist."""
+READERS = {"database": read_spec, "target": read_brief, "nozzle": read_motor, "grain": read_grain}
+
+
+def blocks(page):
+    text = page.read_text(encoding="utf-8")
+    return re.findall(r"^```(sh|console|python|toml|c)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+def bring_users_data(runs):
+    shutil.copytree(ROOT / "examples", "examples")
+    shutil.copytree(runs, ".", dirs_exist_ok=True)
+    shutil.copytree(ROOT / "tests/fields/samples/foam_ascii", "myCase")
+    for name, source in {
+        "run.nc": runs / "injector.nc",
+        "results/plt1.nc": runs / "injector.nc",
+        "mine.toml": ROOT / "examples/bates.toml",
+        "demo/start.toml": ROOT / "tests/product/samples/start.toml",
+    }.items():
+        Path(name).parent.mkdir(exist_ok=True)
+        shutil.copy(source, name)
+    cells = open_fields("run.nc").isel(time=-1, drop=True).to_dataframe()
+    cells.assign(p=cells["p"] - 101325).to_csv("export.csv")
+
+
+def run_line(burnfront, line):
+    words = shlex.split(line.removeprefix("uv run "), comments=True)
+    is_run = not any(re.search(pattern, line) for pattern in NOT_RUN)
+    if words[:1] == ["burnfront"]:
+        shorter = [options for pattern, options in SHORTER.items() if re.search(pattern, line)]
+        run = burnfront(*words[1:], *(" ".join(shorter).split() if is_run else ["--help"]))
+        assert run.code == 0, f"{line}\n{run.err}"
+    elif words and is_run:
+        if words[0] not in ("cc", "./cell"):
+            pytest.fail(f"{line}: no rule says whether this is run")
+        subprocess.run(words, check=True)
+
+
+def save(language, text):
+    name = re.match(r"(?:#|//) ([\w-]+\.\w+)\n", text)
+    file = Path(name[1] if name else f"unnamed.{language}")
+    file.write_text(text, encoding="utf-8")
+    if language == "toml":
+        tables = read_toml(file)
+        next((read for key, read in READERS.items() if key in tables), load_case)(file)
+
+
+@pytest.mark.filterwarnings("ignore::burnfront.errors.BurnfrontWarning")
+@pytest.mark.parametrize("page", [*filter(blocks, PAGES)], ids=lambda page: page.stem)
+def test_examples_run(burnfront, page, runs, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    if not page.stem.startswith("tutorial"):
+        bring_users_data(runs)
+    namespace = {}
+    for language, text in blocks(page):
+        if language == "python":
+            for long, short in SHORTER_PYTHON.items():
+                text = text.replace(long, short)
+            exec(compile(text, page.name, "exec"), namespace)
+        elif language in ("toml", "c"):
+            save(language, text)
+        else:
+            for line in text.replace("\\\n", " ").splitlines():
+                if language == "sh" or line.startswith("$ "):
+                    run_line(burnfront, line.removeprefix("$ "))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+    for name, anchor in links:
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+
+
+def test_the_reference_lists_every_command():
+    text = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
+    for name, group in typer.main.get_command(app).commands.items():
+        for command in getattr(group, "commands", [""]):
+            assert f"| `{name} {command}".rstrip() in text
+
+
+def test_the_references_python_names_exist():
+    text = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| `(burnfront[\w.]+)` \| ([^|]+)\|", text, re.MULTILINE)
+    assert rows
+    for module, names in rows:
+        for name in re.findall(r"`(\w+)", names):
+            assert hasattr(importlib.import_module(module), name), f"{module}.{name}"
