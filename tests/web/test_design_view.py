@@ -7,6 +7,11 @@ from playwright.sync_api import expect
 from burnfront.grain import burn_back
 from burnfront.motor import read_motor, simulate
 
+HAS_KEY = """async (key) => {
+    const { design } = await import("/design/model.js");
+    return [design.jobs.search, design.found?.key].includes(key);
+}"""
+
 
 def saved(bench, name):
     bench.press("Save…")
@@ -72,8 +77,13 @@ def test_a_target_is_drawn_and_loaded_and_a_candidate_opened(bench, burnfront):
     expect(page.locator(".launch")).to_contain_text("Cancelled.")
 
     page.get_by_label("Effort").select_option("quick")
-    with page.expect_request("**/api/session/job"):
+    with page.expect_response(
+        lambda answer: '"effort":0.2' in (answer.request.post_data or "")
+    ) as began:
         bench.press("Search")
+    # The map's job may be polled too, so wait until the page has this one's key.
+    key = began.value.json()["value"]
+    assert any(page.evaluate(HAS_KEY, key) for _ in range(200))
     page.reload()
     expect(page.locator(".launch")).to_contain_text("the brief.")
     assert bench.unnamed_controls() == []
