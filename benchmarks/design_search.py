@@ -31,7 +31,7 @@ def hidden(cases: int = 100, seed: int = 2027) -> None:
 
 
 @app.command()
-def stored(cases: int = 6, population: int = 6, seed: int = 2027) -> None:
+def stored(cases: int = 4, population: int = 6, seed: int = 2027) -> None:
     started = time.process_time()
     table = grain_stored.stored_table(seed)
     print(f"The table: {len(table)} burn-backs, {time.process_time() - started:.1f} s of CPU.")

@@ -63,13 +63,14 @@ def redesign(
     search = Search(model, space, start, sliver_limit, seed)
     design, found_by = search.run()
     summary = search.burn(design[None])
+    figures = search.figures(design[None]) if model.bands else {}
     return Redesign(
         family.make(design),
         float(model.margin_of(design[None])[0]),
         float(summary.neutrality[0]),
         float(summary.sliver_fraction[0]),
         sliver_limit,
-        {name: float(values[0]) for name, values in search.figures(design[None]).items()},
+        {part.bands.figure: float(figures[part.bands.figure][0]) for part in model.bands},
         float(search.change(design)),
         found_by,
         search.burn_backs,

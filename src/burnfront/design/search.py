@@ -9,7 +9,7 @@ from burnfront.design.table import DesignTable
 from burnfront.errors import SolverError
 from burnfront.grain import Summary
 from burnfront.grain.arrays import Floats
-from burnfront.runtime.progress import task
+from burnfront.runtime.progress import task, track
 
 _LEAST_MARGIN = 0.02
 """A soft margin may give some neutral designs none at all; a search still asks for this much."""
@@ -17,6 +17,8 @@ _SCREENED, _SWEPT = 2**12, 2**14
 """Quasi-random designs put to the model and, as a last resort, to burn-back."""
 _RESTARTS = 8
 _CLOUD, _TIGHTENINGS = 128, 30
+_SOLID_PROPOSALS, _SOLID_CLOUD, _SOLID_TIGHTENINGS = 96, 6, 8
+"""The same for 3-D designs, each of which takes a hundred times as long to burn back."""
 
 
 def stopping_margin(model: DesignModel) -> float:
@@ -53,7 +55,8 @@ class Search:
         if (best := self.nearest_passing(proposals, ask_model=True)) is not None:
             found_by = "simplex" if (best == climbed[0]).all() else "scan"
             return self.tighten(best, ask_model=True), found_by
-        return self.tighten(self.sweep(), ask_model=False), "burn-back"
+        best = self.sweep_solids(proposals) if self.space.has_solids else self.sweep()
+        return self.tighten(best, ask_model=False), "burn-back"
 
     def at(self, points: Floats) -> Floats:
         return self.space.rounded(self.space.from_unit(points))
@@ -67,28 +70,30 @@ class Search:
 
     def shortfall(self, designs: Floats) -> Floats:
         """How far each design misses its worst limit, relatively; negative if it meets all."""
-        model, summary = self.model, self.burn(designs)
-        misses = [(summary.sliver_fraction - self.slivers) / max(self.slivers, 0.01) - 1e-12]
+        model = self.model
+        figures = self.figures(designs) if model.wanted else vars(self.burn(designs))
+        misses = [(figures["sliver_fraction"] - self.slivers) / max(self.slivers, 0.01) - 1e-12]
         if model.neutrality:
-            misses.append(summary.neutrality / model.requirement.limit - 1)
-        if model.wanted:
-            figures = self.figures(designs)
-            misses += [-part.margin(figures[part.bands.figure]) for part in model.wanted]
-        return np.where(summary.valid, np.max(misses, axis=0), np.inf)
+            misses.append(figures["neutrality"] / model.requirement.limit - 1)
+        misses += [-part.margin(figures[part.bands.figure]) for part in model.wanted]
+        return np.nan_to_num(np.max(misses, axis=0), nan=np.inf)
 
     def figures(self, designs: Floats) -> dict[str, Floats]:
-        """By burn-back, the figures that the model has bands of."""
+        """By burn-back: neutrality, slivers, and the figures that the model has bands of."""
         family, bands = self.space.family, [part.bands for part in self.model.bands]
-        if not bands:
-            return {}
+        self.burn_backs += len(designs)
         first, *rest = DesignTable.evaluate_in_parts(family, designs, self.model.requirement, True)
-        return {each.figure: each.values(first.joined(*rest)) for each in bands}
+        table = first.joined(*rest)
+        always = {name: table.frame[name].to_numpy() for name in ("neutrality", "sliver_fraction")}
+        return always | {each.figure: each.values(table) for each in bands}
 
     def nearest_passing(self, designs: Floats, ask_model: bool) -> Floats | None:
         """Burn back, nearest first, until one passes; the model may strike out the unlikely."""
         if ask_model:
             designs = designs[self.model.margin_of(designs) > stopping_margin(self.model)]
         designs = designs[np.argsort(self.change(designs), kind="stable")]
+        if self.space.has_solids:  # an even spread, from the nearest to the furthest
+            designs = designs[:: 1 + len(designs) // _SOLID_PROPOSALS]
         done = 0
         while done < len(designs):
             batch = designs[done : 3 * done + 4]
@@ -114,14 +119,25 @@ class Search:
                 advance(len(sample))
         raise SolverError(self.failure(nearest))
 
+    def sweep_solids(self, proposals: Floats) -> Floats:
+        """Burn back the few designs with the best margins, whatever their sign."""
+        likeliest = proposals[np.argsort(-self.model.margin_of(proposals))[:_SOLID_PROPOSALS]]
+        misses = self.shortfall(likeliest)
+        if misses.min() >= 0:
+            raise SolverError(self.failure(likeliest[misses.argmin()]))
+        passing = likeliest[misses < 0]
+        return passing[self.change(passing).argmin()]
+
     def tighten(self, best: Floats, ask_model: bool) -> Floats:
         """Walk a passing design toward the start, through clouds of nearer ones."""
         random, reach = np.random.default_rng(self.seed), 0.1
-        for _ in range(_TIGHTENINGS):
+        are_solids = self.space.has_solids
+        size, rounds = (_SOLID_CLOUD, _SOLID_TIGHTENINGS) if are_solids else (_CLOUD, _TIGHTENINGS)
+        for _ in track(range(rounds), "Walking toward the start"):
             point = self.space.to_unit(best)
-            steps = random.normal(size=(_CLOUD, len(point)))
+            steps = random.normal(size=(size, len(point)))
             steps += (self.origin - point) / max(float(self.change(best)), 1e-9) / 2
-            cloud = self.at(point + reach * steps * random.random((_CLOUD, 1)))
+            cloud = self.at(point + reach * steps * random.random((size, 1)))
             nearer = self.nearest_passing(cloud[self.change(cloud) < self.change(best)], ask_model)
             best, reach = (best, reach / 2) if nearer is None else (nearer, reach)
             if reach < 1e-3:
