@@ -134,7 +134,7 @@ class Exploration:
         space = end.space
         self._hopped.append(end)
         ups = np.eye(len(end.design))[space.free & space.whole]
-        ways = [(move, start) for move in (*ups, *-ups) if (start := self._moved(end, move))]
+        ways = [(move, near) for move in (*ups, *-ups) if (near := self._moved(end, move))]
         for move, first in sorted(ways, key=lambda way: way[1].cost(self.limits)):
             last = end
             start: Trial | None = first
