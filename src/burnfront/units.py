@@ -55,15 +55,16 @@ def _registry() -> "pint.UnitRegistry":
 @cache
 def conversion(unit: str, target: str) -> tuple[float, float]:
     """The factor and offset that turn a number in `unit` into one in `target`."""
-    if not _UNIT.fullmatch(unit):
+    spelled = re.sub(r"(?<=[a-zA-Z])(-?\d)\b", r"^\1", unit)  # kg/m3 and kg m-3
+    if not _UNIT.fullmatch(spelled):
         raise InputError(f"{unit!r} is not a unit; use one such as {target}.")
-    given, wanted = _common(unit), _common(target)
+    given, wanted = _common(spelled), _common(target)
     if given and wanted and given[1] == wanted[1]:
         return given[0] / wanted[0], 0.0
     quantity = _registry().Quantity
     try:
-        offset = float(quantity(0.0, unit).m_as(target))
-        return float(quantity(1.0, unit).m_as(target)) - offset, offset
+        offset = float(quantity(0.0, spelled).m_as(target))
+        return float(quantity(1.0, spelled).m_as(target)) - offset, offset
     except Exception as error:  # Pint's parser raises many unrelated types
         raise InputError(f"{unit!r} is not a unit that converts to {target}.") from error
 
@@ -71,7 +72,7 @@ def conversion(unit: str, target: str) -> tuple[float, float]:
 def parse_quantity(text: object, target: str) -> float:
     """The value in `target` of a number with its unit, such as `"5.5in"`."""
     match = _QUANTITY.fullmatch(str(text)[:200])
-    if not match or match[2].startswith((",", ".")):
+    if not match or re.match(r"[,.\d]|/\d", match[2]):
         raise InputError(
             f"{text!r} is not a number with a unit; write it like '1.5 {target}', "
             "with a decimal point."

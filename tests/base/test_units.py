@@ -20,6 +20,8 @@ PINT = pint.UnitRegistry()
         ("25 °C", "K", 298.15),
         ("1.7 g/cm^3", "kg/m^3", 1700),
         ("1.7 g/cm³", "kg/m^3", 1700),
+        ("1.7 g/cm3", "kg/m^3", 1700),
+        ("1.7 g cm-3", "kg/m^3", 1700),
         ("2 kg/(m**2*s)", "kg/m^2/s", 2),
     ],
 )
@@ -32,6 +34,7 @@ def test_quantities_convert(text, unit, value):
     [
         (182, "no unit"),
         ("1,5 mm", "decimal point"),
+        ("5/16 in", "decimal point"),
         ("3 kg", "converts to m"),
         ("1 m**9**9**9", "not a unit"),
         ("1e999 m", "too large"),

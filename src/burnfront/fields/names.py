@@ -67,7 +67,7 @@ _SPELLINGS = {
 def to_si(unit: str, target: str) -> tuple[float, float]:
     """The factor and offset from a unit as files spell it: `kg m-3`, `KG/M3`, `°C`."""
     unit = unit.partition(" since ")[0].replace("³", "3").replace("²", "2")
-    spelled = _spelling(unit, target) or re.sub(r"(?<=[a-zA-Z])(-?\d)", r"^\1", unit)
+    spelled = _spelling(unit, target) or unit
     return (1.0, 0.0) if spelled == target else conversion(spelled, target)
 
 

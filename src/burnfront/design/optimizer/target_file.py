@@ -70,10 +70,10 @@ def _column(frame: pd.DataFrame, name: str, target: str) -> Floats:
 
 
 def _spelt(unit: str) -> str:
-    """A header's unit, also if it is all in capitals or writes a square as `m2`."""
+    """A header's unit, also if it is all in capitals."""
     if unit.isupper():
         unit = next((each for each in _WITH_CAPITALS if each.upper() == unit), unit.lower())
-    return re.sub(r"(?<=[a-z])2$", "^2", unit)
+    return unit
 
 
 def _points(entry: Any, quantity: str) -> list[list[float]]:
