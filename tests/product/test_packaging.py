@@ -61,7 +61,7 @@ def test_the_lock_names_only_pypi(root):
         (
             "pip",
             {"url": "file:///b", "dir_info": {"editable": True}},
-            r"-m pip install -e 'burnfront\[vtk\] @ file:///b'",
+            r"-m pip install -e '/b\[vtk\]'",
         ),
         (
             "uv",

@@ -23,6 +23,8 @@ def require(module: str, extra: str) -> ModuleType:
 def _install_command(extra: str) -> str:
     """Installs from where this copy came: on PyPI, the name would find another package or none."""
     from importlib.metadata import distribution
+    from urllib.parse import urlparse
+    from urllib.request import url2pathname
 
     installed = distribution("burnfront")
     origin = json.loads(installed.read_text("direct_url.json") or "{}")
@@ -30,8 +32,9 @@ def _install_command(extra: str) -> str:
     if url := origin.get("url"):
         if history := origin.get("vcs_info"):
             url = f"{history['vcs']}+{url}@{history['commit_id']}"
-        editable = ["-e"] if origin.get("dir_info", {}).get("editable") else []
-        source = [*editable, f"burnfront[{extra}] @ {url}"]
+        source = [f"burnfront[{extra}] @ {url}"]
+        if origin.get("dir_info", {}).get("editable"):
+            source = ["-e", f"{url2pathname(urlparse(url).path)}[{extra}]"]
     if (installed.read_text("INSTALLER") or "").strip() == "uv":  # its environments have no pip
         return shlex.join(["uv", "pip", "install", "--python", sys.executable, *source])
     return shlex.join([sys.executable, "-m", "pip", "install", *source])
