@@ -66,7 +66,8 @@ def compile_program(build: Callable[..., Program], *arguments: object) -> Native
                 advance(1)
                 with atomic_path(file) as partial:
                     partial.write_bytes(_target_machine().emit_object(module))
-    empty = binding.parse_assembly("", binding.create_context())
+    # In the global context: the garbage collector could free one of its own before the engine.
+    empty = binding.parse_assembly("")
     engine = binding.create_mcjit_compiler(empty, _target_machine())
     engine.add_object_file(binding.ObjectFileRef.from_data(file.read_bytes()))
     engine.finalize_object()
