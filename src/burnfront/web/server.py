@@ -22,7 +22,11 @@ def serve(folder: Path, port: int | None, listening: Callable[[str], None]) -> N
     Port 0 is any free one. With no port it is the usual one or, if that is taken, any.
     """
     config = uvicorn.Config(
-        create_app(folder), log_level="warning", proxy_headers=False, timeout_graceful_shutdown=1
+        create_app(folder),
+        log_config=None,  # Uvicorn's own would close every other library's log handlers
+        log_level="warning",
+        proxy_headers=False,
+        timeout_graceful_shutdown=1,
     )
     with _listener(port) as listener, warnings.catch_warnings():
         warnings.simplefilter("always", BurnfrontWarning)
