@@ -1,5 +1,6 @@
 """Regimes from a netCDF file of 20 million cells: against the usual tools, and on Dask."""
 
+import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,7 +10,7 @@ import netCDF4
 import numpy as np
 import xarray as xr
 
-from benchmarks.harness import Row, Settings, command_usage
+from benchmarks.harness import Row, Settings, best_time, command_usage
 
 FEATURES = ("T", "p", "rho", "Y_H2O", "Y_H", "Y_O", "Y_OH", "Y_HO2", "Y_H2O2")
 GOAL = 5
@@ -43,6 +44,7 @@ def write_wave(path: Path, snapshots: int, side: int = 1000, passages: int = 1) 
                 values = (np.interp(behind, _DISTANCES, profile) * factor).astype("f4")
                 for passage in range(passages):
                     file[name][passage * snapshots + snapshot] = values
+    os.sync()  # or writing it out would take a core from the timed job
 
 
 def fit_and_label(path: Path, *options: str) -> tuple[float, int]:
@@ -90,20 +92,18 @@ def _on_dask(path: Path) -> Row:
     for workers in (2, 1):
         cluster = LocalCluster(n_workers=workers, threads_per_worker=1, **loopback)
         with cluster, use_scheduler(cluster.scheduler_address):
-            fit_regimes([data.isel(time=slice(2))])  # each worker loads its kernels
-            started = time.perf_counter()
-            fit_regimes([data], tolerance=0, max_iterations=10)
-            times.append(time.perf_counter() - started)
+            times.append(best_time(lambda: fit_regimes([data], tolerance=0, max_iterations=10), 2))
     return Row("regimes of 20 M cells, two Dask workers", times[0], "one worker", times[1], 1.6)
 
 
 def run(settings: Settings) -> Iterator[Row]:
     with TemporaryDirectory() as folder:
         write_wave(path := Path(folder, "wave.nc"), 20)
-        yield _on_dask(path)
         ours = min(fit_and_label(path)[0] for _ in range(2))
         labels_only, whole, done = _with_usual_tools(path, GOAL * ours)
         cut = f"; stopped after the importance of {done} of 9 features" * (done < len(FEATURES))
         job = "file to labels and importance, 20 M cells"
         yield Row(job, ours, "xarray, scikit-learn, SciPy" + cut, whole, GOAL)
         yield Row(job, ours, "xarray, scikit-learn; no importance", labels_only)
+        # Last, since Dask changes the allocator's settings for every process started after it.
+        yield _on_dask(path)
