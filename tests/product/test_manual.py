@@ -50,7 +50,7 @@ NOT_RUN = {
     r"burnfront (demo|serve)": "each has tests of its own",
     r"optimize \S+finocyl_3d": "the tests of design run it",
     r"\bdask |--scheduler |^MALLOC_": "needs a cluster",
-    r"\b(pip install|uv sync|git clone|pytest|-m benchmarks)\b|^\.ci/run": "for a clone",
+    r"\b(pip install|uv sync|git clone|pytest|python -m benchmarks)\b|^\.ci/run": "for a clone",
 }
 """Lines that are not run, and why. A `burnfront` command's options must still exist."""
 READERS = {"database": read_spec, "target": read_brief, "nozzle": read_motor, "grain": read_grain}
@@ -121,7 +121,8 @@ def test_examples_run(burnfront, page, runs, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+    prose = "".join(page.read_text(encoding="utf-8").split("```")[::2])
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose)
     for name, anchor in links:
         target = page.parent / name if name else page
         assert target.exists(), name
