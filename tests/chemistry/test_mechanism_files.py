@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import cantera
@@ -16,6 +17,17 @@ def test_a_mechanism_survives_as_text():
     state = (1500, 1, np.full(12, 1 / 12))
     again = Mechanism.from_text(gas.name, gas.text)
     np.testing.assert_allclose(again.production_rates(*state), gas.production_rates(*state))
+
+
+def test_species_are_found_in_any_letter_case_that_is_not_ambiguous():
+    gas = Mechanism.load("h2o2.yaml")
+    assert [gas.species_index(name) for name in ("H2", "Ar", "h2o")] == [0, 8, 5]
+    with pytest.raises(InputError, match=r"h2o2\.yaml: unknown species 'CH4'"):
+        gas.species_index("CH4")
+    twins = Mechanism.from_text("twins", re.sub(r"\bN2\b", "Ar", gas.text))
+    assert (twins.species_index("AR"), twins.species_index("Ar")) == (8, 9)
+    with pytest.raises(InputError, match="may be AR or Ar"):
+        twins.species_index("ar")
 
 
 def test_chemkin_files_load(tmp_path):

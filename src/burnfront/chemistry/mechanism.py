@@ -83,6 +83,18 @@ class Mechanism:
     def species(self) -> tuple[str, ...]:
         return tuple(one.name for one in self.kinetics.species)
 
+    def species_index(self, name: str) -> int:
+        """Where a species stands in `species`. Letter case matters only if it tells two apart."""
+        if name in self.species:
+            return self.species.index(name)
+        alike = [other for other in self.species if other.lower() == name.lower()]
+        if len(alike) > 1:
+            raise InputError(f"{name!r} may be {' or '.join(alike)}; write it in that letter case.")
+        if not alike:
+            with located(self.name):
+                raise unknown("species", name, self.species)
+        return self.species.index(alike[0])
+
     @property
     def weights(self) -> Floats:
         """Molar masses [kg/kmol], (species,)."""

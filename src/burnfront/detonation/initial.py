@@ -82,10 +82,9 @@ def _cells_in(region: Region, fresh: FreshGas, grid: Grid) -> np.ndarray:
 
 
 def _gas_of(region: Region, ambient: Mixture) -> Gas:
-    species = ambient.mechanism.species
     state = Mixture(
         ambient.mechanism,
-        ambient.X if region.mixture is None else mole_fractions(region.mixture, species),
+        ambient.X if region.mixture is None else mole_fractions(region.mixture, ambient.mechanism),
         ambient.pressure if region.pressure is None else region.pressure,
         ambient.temperature if region.temperature is None else region.temperature,
     ).state

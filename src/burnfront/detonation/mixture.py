@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 
 from burnfront.chemistry import Mechanism
 from burnfront.chemistry.thermo import GAS_CONSTANT
-from burnfront.errors import InputError, located, unknown
+from burnfront.errors import InputError, located
 
 Floats = NDArray[np.float64]
 
@@ -77,7 +76,7 @@ class Mixture:
                     "give either a mixture, or a fuel with its oxidiser and equivalence ratio."
                 )
             with located("mixture"):
-                X = mole_fractions(mixture, mechanism.species)
+                X = mole_fractions(mixture, mechanism)
         elif fuel is None:
             raise InputError('give a mixture, such as "H2:2,O2:1,N2:3.76", or a fuel.')
         else:
@@ -119,12 +118,12 @@ def oxygen_demand(mechanism: Mechanism) -> Floats:
     )
 
 
-def mole_fractions(text: str, species: Sequence[str]) -> Floats:
+def mole_fractions(text: str, mechanism: Mechanism) -> Floats:
     """Mole fractions from ratios such as `"H2:2, O2:1"`, one species' name, or `"air"`."""
     text = _AIR if text.strip().lower() == "air" else text.strip()
     if len(text.split()) == 1 and not re.search("[:=]", text):
         text += ":1"
-    moles, position = np.zeros(len(species)), 0
+    moles, position = np.zeros(len(mechanism.species)), 0
     while position < len(text):
         term = _TERM.match(text, position)
         try:
@@ -136,29 +135,20 @@ def mole_fractions(text: str, species: Sequence[str]) -> Floats:
                 f"cannot read {text[position:][:40]!r}; write mole ratios that are not negative, "
                 'with a decimal point, like "H2:2,O2:1,N2:3.76".'
             )
-        moles[_index(term[1], species)] += amount
+        moles[mechanism.species_index(term[1])] += amount
         position = term.end()
     if not moles.any():
         raise InputError('it holds no gas; write mole ratios like "H2:2,O2:1,N2:3.76".')
     return moles / moles.sum()
 
 
-def _index(name: str, species: Sequence[str]) -> int:
-    if name in species:
-        return species.index(name)
-    alike = [index for index, other in enumerate(species) if other.lower() == name.lower()]
-    if len(alike) != 1:
-        raise unknown("species", name, species)
-    return alike[0]
-
-
 def _blend(mechanism: Mechanism, fuel: str, oxidiser: str, equivalence_ratio: float) -> Floats:
     if not 0 < equivalence_ratio < 1e6:
         raise InputError(f"the equivalence ratio is {equivalence_ratio:g}; it must be positive.")
     with located("fuel"):
-        fuel_moles = mole_fractions(fuel, mechanism.species)
+        fuel_moles = mole_fractions(fuel, mechanism)
     with located("oxidiser"):
-        oxidiser_moles = mole_fractions(oxidiser, mechanism.species)
+        oxidiser_moles = mole_fractions(oxidiser, mechanism)
     demand = oxygen_demand(mechanism)
     needed, offered = demand @ fuel_moles, -demand @ oxidiser_moles
     if needed <= 0:
