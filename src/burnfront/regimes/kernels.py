@@ -9,19 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from burnfront.regimes.lanes import (
-    FOLDS,
-    add_folded,
-    aligned_zeros,
-    any_lane,
-    lane_count,
-    load,
-    prefetch,
-    spread,
-    store,
-    where,
-)
+from burnfront.regimes.lanes import FOLDS, add_folded, lane_count, load, prefetch, spread
 from burnfront.runtime.jit import kernel
+from burnfront.runtime.vectors import aligned_zeros, any_lane, store, where
 
 Array = NDArray[Any]
 Space = tuple[Array, Array, Array]
@@ -143,8 +133,8 @@ def nearest(
     features, lanes, (start, stop) = len(values), lane_count(values), cells
     places = len(sums) + features + 1 if len(sums) else 0  # an odd cluster needs a partner
     buffers = (
-        aligned_zeros(features * lanes, values),
-        aligned_zeros(places * lanes // FOLDS, values),
+        aligned_zeros(features * lanes, values.dtype),
+        aligned_zeros(places * lanes // FOLDS, values.dtype),
     )
     whole = stop - (stop - start) % lanes
     for first in range(start, whole, _SUMMED_CELLS):

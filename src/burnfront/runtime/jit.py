@@ -11,7 +11,6 @@ import numba
 from filelock import FileLock
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
-from numba.extending import is_jitted
 
 from burnfront.runtime.cache import cache_folder, source_digest
 
@@ -37,11 +36,13 @@ class _SharedCache(FunctionCache):
 
 
 def _source_files(module: str) -> set[Path]:
-    """The file of a module, and of every module whose kernels it has imported by name."""
+    """The file of a module, and of every module whose kernels or intrinsics it has imported."""
     namespace = vars(sys.modules[module])
     files = {Path(namespace["__file__"])}
-    for other in {value.__module__ for value in namespace.values() if is_jitted(value)} - {module}:
-        files |= _source_files(other)
+    compiled = (value for value in namespace.values() if type(value).__module__.startswith("numba"))
+    for other in {getattr(value, "__module__", module) for value in compiled} - {module}:
+        if not other.startswith("numba"):
+            files |= _source_files(other)
     return files
 
 
