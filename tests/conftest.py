@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -49,6 +51,26 @@ def burnfront(capsys):
         return Run(stop.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def refused_under_caps():
+    """The one-line error of the command, run with little memory and processor time to spend."""
+
+    def refused(*arguments, megabytes=1500, seconds=20):
+        program = (
+            "import os, resource; os.environ['OPENBLAS_NUM_THREADS'] = '1'; "
+            f"resource.setrlimit(resource.RLIMIT_DATA, ({megabytes << 20},) * 2); "
+            f"resource.setrlimit(resource.RLIMIT_CPU, ({seconds},) * 2); "
+            "from burnfront.cli import main; main()"
+        )
+        line = [sys.executable, "-c", program, *map(str, arguments)]
+        done = subprocess.run(line, capture_output=True, text=True)
+        message = Run(done.returncode, done.stdout, done.stderr).error
+        assert "out of memory" not in message
+        return message
+
+    return refused
 
 
 @pytest.hookimpl(tryfirst=True)
