@@ -139,3 +139,31 @@ def test_molar_masses_from_names_equal_canteras(mechanism):
     weighed.pop("c6h11o2-4", None)  # this mechanism's species has one O, whatever its name says
     assert len(weighed) > 0.7 * len(weights)
     assert weighed == pytest.approx({name: weights[name] for name in weighed})
+
+
+@pytest.mark.parametrize(
+    "change, message",
+    [
+        (lambda cells, _: cells.assign(p=10 * cells.p, rho=cells.rho / 1000), "CGS units here"),
+        (lambda cells, gas: cells.assign(**species(gas, "{}", "X")), "mole fractions here"),
+        (lambda cells, _: cells.assign(T=cells["T"] - 273.15), "T=degC"),
+    ],
+)
+def test_a_file_unlike_the_rest_of_its_series_is_refused(tmp_path, table, states, change, message):
+    cells = table.rename(columns=lambda name: name.removeprefix("Y_"))
+    for number, snapshot in enumerate([change(cells, states), cells, cells]):
+        snapshot.to_csv(tmp_path / f"cells{number}.csv", index=False)
+    with pytest.raises(InputError, match=rf"cells0\.csv: .*{message}"):
+        open_fields(tmp_path)
+    kept = open_fields(tmp_path, ReadOptions(snapshots=slice(1, None)))
+    np.testing.assert_allclose(kept["Y_OH"], [table["Y_OH"]] * 2)
+
+
+def test_a_uniform_first_file_is_read_as_the_later_ones_are(tmp_path, table, states):
+    cells = pd.DataFrame({"T": states.T, "p": states.P, "rho": states.density})
+    cells = cells.assign(**species(states, "{}", "X"))
+    nitrogen = cells.assign(**dict.fromkeys(states.species_names, 0.0)).assign(N2=1.0)
+    nitrogen["rho"] = nitrogen["p"] * molar_mass("N2") / cantera.gas_constant / nitrogen["T"]
+    for number, snapshot in enumerate([nitrogen, cells]):
+        snapshot.to_csv(tmp_path / f"cells{number}.csv", index=False)
+    np.testing.assert_allclose(open_fields(tmp_path)["Y_N2"], [np.ones(60), table["Y_N2"]])

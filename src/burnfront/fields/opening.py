@@ -16,7 +16,7 @@ from burnfront.fields.lazy import deferred
 from burnfront.fields.options import ReadOptions
 from burnfront.fields.readers import reader_of
 from burnfront.fields.series import stack
-from burnfront.fields.understanding import Understanding, understand
+from burnfront.fields.understanding import Understanding, check_alike, understand
 from burnfront.runtime.progress import track
 from burnfront.store import PathLike
 
@@ -28,7 +28,7 @@ def open_fields(path: PathLike, options: ReadOptions | None = None) -> xr.Datase
     `time` if there are several snapshots, with `volume` where cells differ in size.
     """
     options = options or ReadOptions()
-    return _run(_parts(members(Path(path)), options), path, options)
+    return _run(*_parts(members(Path(path)), options), path, options)
 
 
 def open_runs(paths: Sequence[PathLike], options: ReadOptions | None = None) -> list[xr.Dataset]:
@@ -38,37 +38,47 @@ def open_runs(paths: Sequence[PathLike], options: ReadOptions | None = None) -> 
     for pattern, group in groupby(map(Path, paths), family):
         files = list(group)
         if len(files) > 1 and all(members(file) == [file] for file in files):
-            parts = _parts(in_order(files), options)
+            parts, faults = _parts(in_order(files), options)
             times = [part["time"].values.flat[0] for part in parts if "time" in part.coords]
             single = len(parts) == len(files) and all(snapshot_count(p) == 1 for p in parts)
             if single and len(set(times)) == len(times):
-                runs.append(_run(parts, pattern, options))
+                runs.append(_run(parts, faults, pattern, options))
                 continue
         runs += [open_fields(file, options) for file in files]
     return runs
 
 
-def _parts(files: list[Path], options: ReadOptions) -> list[xr.Dataset]:
-    raws = []
-    for file in track(files, "Opening"):
-        read, whole = reader_of(file)
-        job = partial(read, file.absolute(), options)
-        with located(file):
-            parts = deferred(job) if whole and len(files) > 1 else job()
-        raws += [raw.assign_attrs({"path": str(file)} | raw.attrs) for raw in parts]
-    # Later snapshots tell most: a first one is often uniform, which fits any reading.
+def _parts(files: list[Path], options: ReadOptions) -> tuple[list[xr.Dataset], dict[str, str]]:
+    """The files' snapshots and series, and what is wrong with any that is unlike the others."""
     understood: dict[frozenset[tuple[str, str]], Understanding] = {}
-    converted = []
-    for raw in reversed(raws):
-        with _located_once(path_of(raw)):
-            raw = _renamed(raw, options)
-            fields = frozenset(
-                (str(n), str(v.attrs.get("units"))) for n, v in raw.variables.items()
-            )
-            if fields not in understood:
-                understood[fields] = understand(raw, options)
-            converted.append(convert(raw, understood[fields]))
-    return converted[::-1]
+    converted, faults = [], {}
+    # Later snapshots tell most: a first one is often uniform, which fits any reading.
+    for file in track(files[::-1], "Opening"):
+        checked = set()
+        for raw in reversed(_raw_parts(file, options, alone=len(files) == 1)):
+            with _located_once(path_of(raw)):
+                raw = _renamed(raw, options)
+                fields = frozenset(
+                    (str(n), str(v.attrs.get("units"))) for n, v in raw.variables.items()
+                )
+                if fields not in understood:
+                    understood[fields] = understand(raw, options)
+                elif fields not in checked:
+                    try:
+                        check_alike(raw, understood[fields], options)
+                    except InputError as error:  # --snapshots may yet leave it out
+                        faults[path_of(raw)] = str(error)
+                checked.add(fields)
+                converted.append(convert(raw, understood[fields]))
+    return converted[::-1], faults
+
+
+def _raw_parts(file: Path, options: ReadOptions, alone: bool) -> list[xr.Dataset]:
+    read, whole = reader_of(file)
+    job = partial(read, file.absolute(), options)
+    with located(file):
+        parts = deferred(job) if whole and not alone else job()
+    return [raw.assign_attrs({"path": str(file)} | raw.attrs) for raw in parts]
 
 
 @contextmanager
@@ -93,13 +103,19 @@ def _renamed(raw: xr.Dataset, options: ReadOptions) -> xr.Dataset:
     )
 
 
-def _run(parts: list[xr.Dataset], path: PathLike, options: ReadOptions) -> xr.Dataset:
+def _run(
+    parts: list[xr.Dataset], faults: dict[str, str], path: PathLike, options: ReadOptions
+) -> xr.Dataset:
     data = stack(parts)
     if options.snapshots is not None:
         count = snapshot_count(data)
         if not range(count)[options.snapshots]:
             raise InputError(f"{path}: --snapshots keeps none of its {count}, counted from 0.")
         data = stack([data.isel(time=options.snapshots, missing_dims="ignore")])
+    for snapshot in range(snapshot_count(data)):
+        if (file := path_of(data, snapshot)) in faults:
+            with _located_once(file):
+                raise InputError(faults[file])
     if "cells" in data.coords and "time" not in data.dims:
         data = data.isel(cell=slice(data["cells"].item())).drop_vars("cells")
     data = data if "file" in data.coords else data.assign_attrs(file=path_of(data))

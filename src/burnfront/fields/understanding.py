@@ -4,13 +4,15 @@ A reader may put what its format settles in the attributes `unit_system`, `fract
 named only by a species) and `gauge`.
 """
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import xarray as xr
 
-from burnfront.errors import InputError, unknown
+from burnfront.errors import BurnfrontWarning, InputError, unknown
 from burnfront.fields import gas_law
 from burnfront.fields.chunks import glimpse
 from burnfront.fields.gas_law import Sample
@@ -110,6 +112,27 @@ def understand(raw: xr.Dataset, options: ReadOptions) -> Understanding:
             "but chemistry needs every species."
         )
     return replace(known, composition=replace(composition, basis=basis), notes=tuple(notes))
+
+
+def check_alike(raw: xr.Dataset, known: Understanding, options: ReadOptions) -> None:
+    """Refuse a file of a series whose cells contradict how the others are read."""
+    basis = known.composition.basis
+    with warnings.catch_warnings(action="ignore", category=BurnfrontWarning):
+        try:
+            own = understand(raw, options)
+        except InputError:  # What this file leaves open, the others settle; a fault remains.
+            settled: dict[str, Any] = {"unit_system": known.system}
+            settled |= {"fractions": basis} if basis in ("mass", "mole") else {}
+            own = understand(raw, replace(options, **settled))
+    for its, theirs, kind in (
+        (own.system.upper(), known.system.upper(), "units"),
+        (own.composition.basis, basis, "fractions"),
+    ):
+        if its != theirs:
+            raise InputError(
+                f"p = ρRT/W shows {its} {kind} here, but {theirs} in the later files of the "
+                "series; convert them to one kind, or keep them in separate folders."
+            )
 
 
 def _by_names(raw: xr.Dataset, options: ReadOptions) -> tuple[dict[str, Found], Composition]:
