@@ -10,6 +10,9 @@ from pathlib import Path
 
 from burnfront.runtime.threads import use_threads
 
+ROOT = Path(__file__).parents[1]
+BURNFRONT = Path(sys.executable).with_name("burnfront")
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -17,10 +20,27 @@ class Settings:
     """The folder of real input, if there is one."""
     peers: dict[str, Path]
     """Where peers that are not on PyPI lie, by name."""
+    feature: str = ""
+    """Part of the names of the features to time."""
+    sizes: int = 3
+    """How many of each feature's sizes to time, from the smallest."""
+
+
+def duration(seconds: float, memory: int | None = None) -> str:
+    units = (("s", 1.0), ("ms", 1e-3), ("µs", 1e-6), ("ns", 0.0))
+    name, size = next(unit for unit in units if seconds >= unit[1])
+    peak = f", {memory / 1e6:,.0f} MB" if memory else ""
+    return f"{float(f'{seconds / (size or 1e-9):.3g}'):g} {name}{peak}"
+
+
+def ratio(theirs: float, ours: float) -> str:
+    return f"{theirs / ours:,.0f}×" if theirs >= 100 * ours else f"{theirs / ours:.3g}×"
 
 
 @dataclass(frozen=True)
 class Row:
+    COLUMNS = ("job", "burnfront", "peer", "peer's time", "ratio", "goal")
+
     job: str
     ours: float
     """Seconds."""
@@ -33,6 +53,14 @@ class Row:
     """Whether `theirs` is a recorded figure, not one measured in this run."""
     memory: int | None = None
     """Our peak of resident memory [bytes], where the job had a process of its own."""
+
+    def cells(self) -> list[str]:
+        ours = [self.job, duration(self.ours, self.memory), self.peer]
+        if self.theirs is None:
+            return [*ours, "", "", ""]
+        theirs = duration(self.theirs) + " (recorded)" * self.recorded
+        goal = self.goal and f"{self.goal:g}×" + " missed" * (self.theirs < self.goal * self.ours)
+        return [*ours, theirs, ratio(self.theirs, self.ours), goal or ""]
 
 
 def best_time(job: Callable[[], object], repeats: int = 5, threads: int = 1) -> float:
@@ -50,7 +78,7 @@ def best_time(job: Callable[[], object], repeats: int = 5, threads: int = 1) -> 
 @dataclass(frozen=True)
 class Usage:
     seconds: float
-    memory: int
+    memory: int | None
     """The peak of resident memory [bytes]."""
 
 
@@ -64,12 +92,17 @@ sys.exit(code)
 """
 
 
+def environment() -> dict[str, str]:
+    """For a process that is timed."""
+    return os.environ | {"BURNFRONT_THREADS": "1"}
+
+
 def process_usage(*line: object, folder: Path | None = None) -> Usage:
     """What one run of a program costs on one thread, from its start to its exit."""
     done = subprocess.run(
         [sys.executable, "-S", "-c", _MEASURE, *map(str, line)],
         cwd=folder,
-        env=os.environ | {"BURNFRONT_THREADS": "1"},
+        env=environment(),
         capture_output=True,
         text=True,
     )
@@ -81,4 +114,4 @@ def process_usage(*line: object, folder: Path | None = None) -> Usage:
 
 def command_usage(*arguments: object, folder: Path | None = None) -> Usage:
     """What one run of `burnfront` costs."""
-    return process_usage(Path(sys.executable).with_name("burnfront"), *arguments, folder=folder)
+    return process_usage(BURNFRONT, *arguments, folder=folder)

@@ -13,6 +13,7 @@ import numpy as np
 import shapely
 from shapely import affinity
 
+from benchmarks.buffering import SEGMENTS, buffered
 from benchmarks.harness import Row, Settings, best_time
 from burnfront.grain import Custom, Finocyl, Grain, PartialFinocyl, burn_back
 
@@ -25,7 +26,6 @@ DIMENSIONS = {
     "fin_length": REACH,
 }
 DEPTHS = np.linspace(0, 0.0224, 100)
-SEGMENTS = 64
 RECORDED_OPENMOTOR = 0.4
 
 
@@ -33,15 +33,6 @@ def _finocyl_polygon() -> shapely.Polygon:
     fin = shapely.box(0, -WIDTH / 2, CORE + REACH, WIDTH / 2)
     fins = [affinity.rotate(fin, 360 * i / FINS, (0, 0)) for i in range(FINS)]
     return shapely.union_all([shapely.Point(0, 0).buffer(CORE, quad_segs=SEGMENTS), *fins])
-
-
-def _shapely(port: shapely.Polygon, case: shapely.Polygon) -> object:
-    """One merged outline, buffered in one vectorised call, and cut only once it meets the case."""
-    grown = shapely.buffer(port, DEPTHS, quad_segs=SEGMENTS)
-    fronts, late = shapely.boundary(grown), ~shapely.contains_properly(case, grown)
-    fronts[late] = shapely.intersection(fronts[late], case)
-    grown[late] = shapely.intersection(grown[late], case)
-    return shapely.length(fronts), shapely.area(grown)
 
 
 def _openmotor(checkout: Path) -> float:
@@ -78,10 +69,9 @@ def _wavy(vertices: int) -> float:
 
 def run(settings: Settings) -> Iterator[Row]:
     ours = best_time(lambda: burn_back(Finocyl(**DIMENSIONS), DEPTHS), 200)
-    port, case = _finocyl_polygon(), shapely.Point(0, 0).buffer(CASE, quad_segs=SEGMENTS)
-    shapely.prepare(case)
-    buffered, job = best_time(lambda: _shapely(port, case)), "Six-fin finocyl, 100 depths"
-    yield Row(job, ours, "Shapely", buffered, 50)
+    port = _finocyl_polygon()
+    theirs, job = best_time(lambda: buffered(port, CASE, DEPTHS)), "Six-fin finocyl, 100 depths"
+    yield Row(job, ours, "Shapely", theirs, 50)
     checkout = settings.peers.get("openmotor")
     pixels = _openmotor(checkout) if checkout else RECORDED_OPENMOTOR
     yield Row(job, ours, "openMotor", pixels, 200, recorded=not checkout)
@@ -90,7 +80,7 @@ def run(settings: Settings) -> Iterator[Row]:
         ("with no mirror line", affinity.translate(port, 3e-6, 1e-6)),
     ):
         drawn = best_time(partial(_burn_polygon, polygon), 20)
-        yield Row(f"The same as a polygon, {how}", drawn, "Shapely", buffered, 50)
+        yield Row(f"The same as a polygon, {how}", drawn, "Shapely", theirs, 50)
     yield Row("Outline of 5,000 vertices", _wavy(5000), "50 × ours on 200", 50 * _wavy(200), 1)
 
     def solid() -> object:

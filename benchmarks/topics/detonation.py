@@ -1,4 +1,4 @@
-"""Steady waves, and the flow solver against PeleC."""
+"""The flow solver against PeleC."""
 
 import warnings
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from functools import partial
 
 from benchmarks.harness import Row, Settings, best_time
 from burnfront.chemistry import Mechanism
-from burnfront.detonation import Mixture, load_case, simulate, znd_profile
+from burnfront.detonation import load_case, simulate
 
 PELEC_SECONDS = 587.0
 """From the first snapshot of stratified.nc to its last, on one core of an AMD EPYC."""
@@ -14,9 +14,6 @@ PELEC_SECONDS = 587.0
 
 def run(settings: Settings) -> Iterator[Row]:
     with warnings.catch_warnings(action="ignore"):
-        for name, gas in (("h2o2.yaml", "H2:2,O2:1,N2:3.76"), ("gri30.yaml", "CH4:1,O2:2")):
-            mixture = Mixture.of(Mechanism.load(name), gas)
-            yield Row(f"CJ and ZND, {name}", best_time(partial(znd_profile, mixture), 3))
         yield Row("planar case", best_time(partial(simulate, load_case("planar")), 1))
     if settings.data is None:
         return

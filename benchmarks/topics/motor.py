@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import openmotor
-from benchmarks.harness import Row, Settings, best_time, command_usage
+from benchmarks.harness import Row, Settings, best_time
 from burnfront.motor import Options, read_motor, simulate
 from burnfront.motor.ballistics.charge import solved
 from burnfront.motor.scatter import scatter
@@ -39,5 +39,3 @@ def run(settings: Settings) -> Iterator[Row]:
                 theirs = best_time(openmotor.runner(checkout, motor, Path(folder)), 3)
         yield Row(f"{kind} motor, file to curves", ours, "openMotor", theirs, goal, not checkout)
         yield Row(f"{kind} motor, 1,000 runs", best_time(partial(scatter, motor), 1))
-        command = command_usage("motor", "simulate", path)
-        yield Row(f"`motor simulate`, {kind} .ric", command.seconds, memory=command.memory)

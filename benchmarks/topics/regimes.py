@@ -1,25 +1,15 @@
 """K-means and feature importance on arrays: 2 million shuffled cells of 9 features."""
 
 from collections.abc import Iterator
-from itertools import combinations
 
 import numpy as np
 import sklearn.cluster
-from scipy.stats import wasserstein_distance
 
 from benchmarks.harness import Row, Settings, best_time
+from benchmarks.pairs import scipy_importance
 from burnfront.regimes import KMeans, feature_importance
 
 CELLS, FEATURES, CLUSTERS = 2_000_000, 9, 6
-
-
-def scipy_importance(X: np.ndarray, labels: np.ndarray) -> list[float]:
-    """Equation 4, with each pair taken once."""
-    groups = [X[labels == cluster].T.copy() for cluster in range(labels.max() + 1)]
-    return [
-        2 * sum(wasserstein_distance(u[feature], v[feature]) for u, v in combinations(groups, 2))
-        for feature in range(X.shape[1])
-    ]
 
 
 def run(settings: Settings) -> Iterator[Row]:

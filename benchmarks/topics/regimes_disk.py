@@ -5,7 +5,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.harness import Row, Settings
-from benchmarks.topics.regimes_scale import fit_and_label, write_wave
+from benchmarks.topics.regimes_scale import fit_and_label
+from benchmarks.wave import write_wave
 
 EQUAL_ITERATIONS = ("--tolerance", "0", "--max-iterations", "5")
 

@@ -1,0 +1,130 @@
+"""Ballistics: firing a motor, fitting it to a static fire, and its scatter."""
+
+import json
+import tomllib
+from pathlib import Path
+
+from benchmarks.features import Feature, Peer
+
+
+def example():
+    return tomllib.loads(Path("bates.toml").read_text())
+
+
+def write_toml(name, table):
+    import tomli_w
+
+    Path(name).write_text(tomli_w.dumps(table))
+
+
+def write_stack(count):
+    """Tubes that all differ, so that each is burnt back."""
+    from burnfront.motor import read_motor, ric_yaml, write_motor
+
+    tube = example()["grain"][0] | {"count": 1, "length": "77 mm", "inhibited": "neither"}
+    tubes = [tube | {"core_radius": f"{9 + place / 10:g} mm"} for place in range(count)]
+    throat = 6 * count**0.5
+    nozzle = {"throat_diameter": f"{throat:g} mm", "exit_diameter": f"{2.5 * throat:g} mm"}
+    write_toml("stack.toml", example() | {"grain": tubes, "nozzle": nozzle})
+    write_motor("stack.ric", read_motor("stack.toml"))
+    Path("stack.json").write_text(json.dumps(ric_yaml.load(Path("stack.ric"))["data"]))
+
+
+def write_log(samples):
+    import numpy as np
+
+    from burnfront.motor import read_motor, simulate
+
+    write_toml("stack.toml", example())
+    firing = simulate(read_motor("stack.toml"))
+    time = np.linspace(0, firing.time[-1], samples)
+    thrust = 0.97 * np.interp(time, firing.time, firing.thrust)
+    thrust += np.random.default_rng(0).normal(0, 2, samples)
+    rows = np.column_stack([1.05 * time, thrust])
+    np.savetxt("log.csv", rows, "%.7g", ",", header="time [s],thrust [N]", comments="")
+
+
+def fire(count):
+    from burnfront.motor import read_motor, simulate
+    from burnfront.motor.ballistics.charge import solved
+
+    solved.cache_clear()  # or every repeat would skip the burn-back
+    return simulate(read_motor("stack.toml"))
+
+
+def fire_by_openmotor(count):
+    """From JSON, which is quicker to read than its own files."""
+    from motorlib.motor import Motor
+
+    result = Motor(json.loads(Path("stack.json").read_text())).runSimulation()
+    assert result.success
+
+
+def report(count):
+    from burnfront.report.motor import firing_blocks
+    from burnfront.report.page import write_report
+
+    write_report("report.html", "Motor", firing_blocks(fire(count), "metric"))
+
+
+def compare(samples):
+    from burnfront.motor import calibration, read_motor
+    from burnfront.motor.static_fire import read_static_fire
+
+    return calibration.calibrate(read_motor("stack.toml"), read_static_fire("log.csv"))
+
+
+def scatter(runs):
+    from burnfront.motor import read_motor
+    from burnfront.motor.scatter import Tolerances, scatter
+
+    return scatter(read_motor("bates.toml"), Tolerances(), runs)
+
+
+def open_on_page(bench, size):
+    return bench.press("Open", "Motor or grain", "stack.toml")
+
+
+def report_on_page(bench, count):
+    return open_on_page(bench, count) + bench.press("Export", "Report")
+
+
+def compare_on_page(bench, samples):
+    open_on_page(bench, samples)
+    return bench.press("Open", "Static fire", "log.csv") + bench.press("Fit the motor to it")
+
+
+FEATURES = (
+    Feature(
+        "fire a stack of {}",
+        (1, 3, 30),
+        write_stack,
+        fire,
+        "motor simulate stack.toml",
+        Peer("openMotor", fire_by_openmotor, checkout="openmotor"),
+        open_on_page,
+    ),
+    Feature(
+        "fire and report, stack of {}",
+        (1, 3, 30),
+        write_stack,
+        report,
+        "motor simulate stack.toml --report report.html",
+        page=report_on_page,
+    ),
+    Feature(
+        "fit to a static fire of {:,} samples",
+        (200, 5000, 50_000),
+        write_log,
+        compare,
+        "motor compare stack.toml log.csv",
+        page=compare_on_page,
+    ),
+    Feature(
+        "scatter of {:,} runs",
+        (20, 1000, 10_000),
+        None,
+        scatter,
+        "motor scatter bates.toml --runs {}",
+    ),
+)

@@ -1,0 +1,113 @@
+"""Every feature in Python, as a command and on the page, at three sizes, beside its peer."""
+
+import json
+import os
+import shutil
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import chdir
+from dataclasses import dataclass, replace
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from benchmarks.features import AREAS, Feature, Job, Peer
+from benchmarks.harness import (
+    ROOT,
+    Row,
+    Settings,
+    Usage,
+    command_usage,
+    duration,
+    process_usage,
+    ratio,
+)
+from benchmarks.page import has_browser, workbench
+
+_QUICK_SECONDS = 3
+"""A process that ends sooner is run three times."""
+
+
+@dataclass(frozen=True)
+class Timings:
+    COLUMNS = ("job", "Python", "command", "page", "peer", "in Python", "as a script", "ratios")
+
+    job: str
+    ours: tuple[Usage, Usage | None]
+    """In Python, and as a command."""
+    page: Usage | None
+    peer: str = ""
+    theirs: tuple[Usage | None, Usage | None] = (None, None)
+
+    def cells(self) -> list[str]:
+        shown = [
+            duration(usage.seconds, usage.memory) if usage else ""
+            for usage in (*self.ours, self.page, *self.theirs)
+        ]
+        pairs = zip(self.theirs, self.ours, strict=True)
+        ratios = [ratio(theirs.seconds, ours.seconds) for theirs, ours in pairs if theirs and ours]
+        return [self.job, *shown[:3], self.peer, *shown[3:], ", ".join(ratios)]
+
+
+def _best(run: Callable[[], Usage]) -> Usage:
+    first = run()
+    again = [run() for _ in range(2 * (first.seconds < _QUICK_SECONDS))]
+    return min([first, *again], key=lambda usage: usage.seconds)
+
+
+def _script(job: Job, size: Any, repeats: int = 1) -> Usage:
+    words = job.__module__, job.__name__, json.dumps(size), repeats, "seconds.json"
+    return process_usage(sys.executable, "-m", "benchmarks.worker", *words)
+
+
+def _in_python(job: Job, size: Any) -> Usage:
+    """The time of a call once its imports are done, and the whole process's memory."""
+    usage = _script(job, size, repeats=20)
+    return replace(usage, seconds=json.loads(Path("seconds.json").read_text()))
+
+
+def _with_peer(ours: Timings, peer: Peer | None, size: Any, settings: Settings) -> Timings:
+    if peer is None or (peer.up_to and size > peer.up_to):
+        return ours
+    if peer.checkout and peer.checkout not in settings.peers:
+        python, script = (Usage(seconds, None) for seconds in peer.recorded[size])
+        return replace(ours, peer=f"{peer.name} (recorded)", theirs=(python, script))
+    script = _best(lambda: _script(peer.job, size)) if ours.ours[1] else None
+    return replace(ours, peer=peer.name, theirs=(_in_python(peer.job, size), script))
+
+
+def _on_page(feature: Feature, size: Any) -> Usage | None:
+    if feature.page is None or size not in (feature.page_sizes or feature.sizes):
+        return None
+    with workbench(Path.cwd()) as bench:
+        return Usage(feature.page(bench, size), bench.peak_memory())
+
+
+def _timings(feature: Feature, settings: Settings, browser: bool) -> Iterator[Timings]:
+    for size in feature.sizes[: settings.sizes]:
+        if feature.prepare:
+            with warnings.catch_warnings(action="ignore"):
+                feature.prepare(size)
+        if size == feature.sizes[0]:
+            _script(feature.python, size)  # this one may compile
+        python, words = _in_python(feature.python, size), feature.command.format(size).split()
+        command = _best(lambda words=words: command_usage(*words)) if words else None
+        page = _on_page(feature, size) if browser else None
+        ours = Timings(feature.name.format(size), (python, command), page)
+        yield _with_peer(ours, feature.peer, size, settings)
+
+
+def run(settings: Settings) -> Iterator[Row | Timings]:
+    ours = _best(lambda: command_usage("--help"))
+    yield Row("`burnfront --help`", ours.seconds, "the limit", 0.3, 1, memory=ours.memory)
+    paths = [ROOT, *(path.resolve() for path in settings.peers.values())]
+    os.environ["PYTHONPATH"] = os.pathsep.join([*map(str, paths), os.environ.get("PYTHONPATH", "")])
+    browser = has_browser()
+    for area in AREAS:
+        with TemporaryDirectory() as folder, chdir(folder):
+            shutil.copytree(ROOT / "examples", folder, dirs_exist_ok=True)
+            for feature in import_module(f"benchmarks.features.{area}").FEATURES:
+                if settings.feature in f"{area} {feature.name}":
+                    yield from _timings(feature, settings, browser)
