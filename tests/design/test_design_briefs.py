@@ -106,6 +106,7 @@ def test_a_blocked_search_shows_the_nearest_and_fails(burnfront, brief, tmp_path
         ('"moon"]', '"custom"]', "is drawn"),
         ("moon.offset", "moon.ofset", "did you mean 'moon.offset'"),
         ('["2 mm", "5 mm"]', '["5 mm", "2 mm"]', "smaller end first"),
+        ('"5 mm"]', '"5 mm", 9]', "one value, or as [low, high]"),
         ('inhibited = "both"', 'inhibited = "left"', "inhibited ends"),
         ('inhibited = "both"', "segments = 0", "whole number"),
         ('["50 %", 0.9]', "0.5", "min_loading"),

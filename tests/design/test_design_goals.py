@@ -141,6 +141,7 @@ def test_goals_in_words(text, bands):
         (["progresive"], "did you mean 'progressive'"),
         (["mean_area=5..6"], "no unit"),
         (["mean_area=6m^2..5m^2"], "each above the last"),
+        (["progressive=10"], "write 10%"),
         (["mean_area"], "give a band"),
         (["progressive", "regressive"], "twice"),
     ],

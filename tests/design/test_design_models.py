@@ -7,8 +7,19 @@ import pytest
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.svm import SVC
 
-from burnfront.design import DesignModel, build_database, fit_model, score
+from burnfront.design import (
+    DatabaseSpec,
+    DesignModel,
+    DesignSpace,
+    Family,
+    Requirement,
+    build_database,
+    fit_model,
+    score,
+    train,
+)
 from burnfront.design.svm import Settings, fit_graded
+from burnfront.grain import Tube
 from burnfront.studies.grain_paper import CASES
 from burnfront.studies.grain_styblinski import demonstrate
 
@@ -62,6 +73,24 @@ def test_the_graded_machine_is_weighted_kernel_ridge():
 def test_outside_the_ranges_is_unknown(model, change):
     assert model.predict(TABLE_5.assign(**change)).tolist() == [0] * 4
     assert np.isnan(model.margin(TABLE_5.assign(**change))).all()
+
+
+def test_an_impossible_grain_is_unknown_and_repeats_count_once():
+    ranges = {"outer_radius": (0.03, 0.05), "core_radius": (0.01, 0.045)}
+    spec = DatabaseSpec(DesignSpace.of(Family(Tube), ranges), Requirement(limit=10), designs=64)
+    table = build_database(spec)
+    training = train(table.joined(table, table))
+    assert training.held_out.designs == len(table.valid) // 5
+    tubes = {"outer_radius": [0.04, 0.04], "core_radius": [0.039, 0.041]}
+    assert training.model.predict(tubes).tolist() == [1, 0]
+
+
+def test_a_model_of_sections_does_not_judge_burning_ends(burnfront, model_file, tmp_path):
+    file, whole = tmp_path / "t.csv", TABLE_5.assign(length=0.5, length_unit="m")
+    whole.assign(inhibited="both").to_csv(file, index=False)
+    assert burnfront("design", "predict", model_file, file, "--json").json["neutral"] == 2
+    whole.assign(inhibited="neither").to_csv(file, index=False)
+    assert "without burning ends" in burnfront("design", "predict", model_file, file).error
 
 
 def test_model_files(model, model_file):

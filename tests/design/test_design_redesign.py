@@ -17,7 +17,7 @@ from burnfront.design import (
 from burnfront.design.family import design_of
 from burnfront.design.tuning import usual_settings
 from burnfront.errors import SolverError
-from burnfront.grain import Grain, Tube, burn_back, read_grain, write_grain
+from burnfront.grain import Cone, Grain, Tube, burn_back, read_grain, write_grain
 from burnfront.studies.grain_paper import CASES, FIXED, PLAIN_SIMPLEX_END, START
 from burnfront.studies.grain_searches import compare, plain_simplex
 
@@ -25,7 +25,7 @@ SPACE = PAPER.space.fixing(FIXED, design_of(START))
 
 
 def test_table_7_from_the_command(burnfront, model_file, tmp_path):
-    write_grain(tmp_path / "start.toml", Grain(shape=START, length=1.0))
+    write_grain(tmp_path / "start.toml", Grain(shape=START, length=1.0, inhibited="both"))
     out, report = tmp_path / "new.toml", tmp_path / "r.html"
     options = ["--fix", "outer_radius,web", "-o", out, "--report", report, "--json"]
     result = burnfront("design", "redesign", model_file, tmp_path / "start.toml", *options).json
@@ -65,10 +65,11 @@ def test_a_neutral_grain_is_left_alone(model):
     assert (result.grain, result.found_by) == (CASES[1].star, "start")
 
 
-@pytest.mark.parametrize("bias", [-1e6, 1e6])
+@pytest.mark.parametrize("bias", [-1e6, -1.8, 1e6])
 def test_burn_back_overrules_a_wrong_model(model, with_machine, bias):
     result = redesign(with_machine(model, bias=bias), START, FIXED)
     assert burn_back(result.grain).neutrality("published") < 0.5
+    assert result.change < 1.12 * redesign(model, START, FIXED).change
 
 
 def test_the_sliver_limit_can_block_and_be_lifted(model):
@@ -89,6 +90,38 @@ def test_another_shape():
     # A tube's perimeter is linear in depth, so its deviation is its rise over √12.
     ratio = 0.1 * 12**0.5 / 2
     assert found.grain.core_radius == pytest.approx(0.05 * (1 - ratio) / (1 + ratio), rel=0.02)
+
+
+def test_a_section_is_redesigned_with_the_ends_that_burn(model):
+    start = Grain(shape=START, length=3.0, inhibited="neither")
+    as_a_section = replace(start, shape=redesign(model, START, FIXED).grain)
+    assert burn_back(as_a_section).neutrality("published") > 0.5
+    found = redesign(model, start, FIXED)
+    assert (found.grain.length, found.grain.inhibited) == (3, "neither")
+    assert burn_back(found.grain).neutrality("published") == pytest.approx(found.neutrality)
+    assert found.neutrality < 0.5
+
+
+def test_a_solid_changes_little_whatever_the_model_says(with_machine):
+    """A cone with equal ends is a tube, whose σ has a closed form; see `test_another_shape`."""
+    ranges = {"forward_radius": (0.02, 0.048), "aft_radius": (0.02, 0.048)}
+    case = {"outer_radius": (0.05, 0.05), "length": (0.2, 0.2)}
+    space = DesignSpace.of(Family.named("cone", "both"), ranges | case)
+    table = build_database(DatabaseSpec(space, Requirement(limit=10), designs=24))
+    model = fit_model(table, settings=usual_settings(2))
+    cone = Cone(outer_radius=0.05, forward_radius=0.025, aft_radius=0.025)
+    start = Grain(shape=cone, length=0.2, inhibited="both")
+    ratio = 0.1 * 12**0.5 / 2
+    tube_change = 2**0.5 * (0.05 * (1 - ratio) / (1 + ratio) - 0.025) / 0.028
+    for each in (model, with_machine(model, bias=-1e6)):
+        found = redesign(each, start, sliver_limit=0.01)
+        burn = burn_back(found.grain)
+        assert burn.neutrality() < 10
+        assert burn.sliver_fraction <= 0.01
+        assert found.change == pytest.approx(tube_change, rel=0.05)
+        assert found.burn_backs < 120
+    with pytest.raises(SolverError, match="found no grain"):
+        redesign(model, start, ["forward_radius"], sliver_limit=0.01)
 
 
 @pytest.mark.parametrize(

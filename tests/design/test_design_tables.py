@@ -52,6 +52,7 @@ def test_a_users_grid_says_why_designs_are_excluded(tmp_path):
     [
         ('"3 in"', "3", "no unit"),
         ("[4, 6]", "[6, 4]", "smaller end first"),
+        ("[4, 6]", "[4, 6, 8]", "not as a list of values"),
         ("[4, 6]", "[4.5, 6]", "whole number"),
         ("0.7, 3]", "0.7]", "needs a count for angle_fraction"),
         ("0.7, 3]", "0.7, 1000000]", "from 1 to 10,000,000"),
@@ -104,8 +105,8 @@ def test_the_stored_sample_opens_and_a_newer_one_is_refused(tmp_path):
         "points,outer_radius [mm],inner_radius [mm],web [mm],fillet [mm],angle_fraction\n"
         "5,139,26,37,7,0.78\n",
         "Past designs\n\nMotor;N;Re (cm);Ri (mm);w (mm);f (mm);e\nA-1;5;13,9;26;37;7;0,78\n",
-        "Points,Outer Radius,inner_radius_mm,Web,Fillet,Angle fraction\n"
-        "5,139 mm,26,0.037 m,7mm,0.78\n",
+        "Points,Outer Radius,inner_radius_mm,Web,Fillet,Angle fraction,F [N]\n"
+        "5,139 mm,26,0.037 m,7mm,0.78,900\n",
     ],
 )
 def test_a_users_table_is_burnt_back(tmp_path, text):

@@ -54,7 +54,6 @@ def database(
     plan, journal = replace(plan, **_given(curves=curves)), journal_folder(output)
     with use_scheduler(scheduler), located(output) if grow else nullcontext():
         table = design.build_database(plan, seed, stored=stored, journal=journal)
-    table = replace(table, requirement=requirement)
     design.write_design_table(output, table)
     clear_journal(journal)
     if report:
@@ -67,7 +66,7 @@ def database(
         "{designs:,} designs: {neutral:,} neutral, {near:,} near, {excluded:,} excluded.".format(
             **counts
         ),
-        *(f"  {count:,} excluded: {reason}" for reason, count in list(exclusions.items())[:8]),
+        *_reasons("excluded", exclusions),
         f"Neutral means {requirement}. Wrote {output}.",
     ]
     show_result(
@@ -129,13 +128,13 @@ def train(
         from burnfront.report.page import write_report
 
         write_report(report, f"Model of {table.name}", training_blocks(training, stored))
-    result = training.summary() | {
-        "designs": len(stored.valid),
-        "impossible_designs": len(stored) - len(stored.valid),
-    }
+    valid = stored.valid
+    learnt, impossible = len(valid.distinct), stored.rows(stored.frame["neutrality"].isna().array)
+    result = training.summary() | {"designs": learnt, "impossible_designs": len(impossible)}
+    left_out = impossible.exclusions() | {"repeated": len(valid) - learnt}
     lines = [
-        f"Learnt from {result['designs']:,} of {len(stored):,} designs"
-        + ("; the others are impossible." if result["impossible_designs"] else "."),
+        f"Learnt from {learnt:,} of {len(stored):,} designs.",
+        *_reasons("left out", left_out),
         *training.findings,
         training.advice,
         f"Wrote {output}.",
@@ -146,6 +145,10 @@ def train(
 app.command()(predict)
 app.command()(redesign)
 app.command()(optimize)
+
+
+def _reasons(fate: str, counts: dict[str, int]) -> list[str]:
+    return [f"  {count:,} {fate}: {reason}" for reason, count in counts.items() if count][:8]
 
 
 def _given(**options: Any) -> dict[str, Any]:

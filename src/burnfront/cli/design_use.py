@@ -1,8 +1,8 @@
 """The design commands that put a trained model to work."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -26,7 +26,7 @@ def predict(
     length_unit: LengthUnit = None,
     as_json: AsJson = False,
 ) -> None:
-    """Class designs without burning them back. Those outside the model's ranges are unknown."""
+    """Class designs without burning them back. Impossible or out-of-range ones are unknown."""
     from burnfront import design
     from burnfront.design.answers import answers
     from burnfront.tables import write_table
@@ -67,22 +67,20 @@ def redesign(
 ) -> None:
     """Change a grain as little as possible, so that it meets a model's requirements."""
     from burnfront import design
-    from burnfront.design.family import values_of
+    from burnfront.design.family import family_of, values_of
     from burnfront.design.quantities import parse_value
-    from burnfront.grain import Grain, read_grain, write_grain
+    from burnfront.grain import read_grain, write_grain
 
     check_outputs([output, report], [model, grain])
     trained = design.DesignModel.load(model)
-    given: Any = read_grain(grain)
-    family = trained.space.family
-    in_part = isinstance(given, Grain) and not family.is_whole
-    start = given.shape if in_part else given
+    start = read_grain(grain)
+    family = family_of(start)
     names = ",".join(fix or ()).lower().replace(",", " ").split()
     with located("--max-sliver"):
         slivers = None if max_sliver is None else parse_value(max_sliver, "share")
     found = design.redesign(trained, start, names, slivers, seed)
     if output:
-        write_grain(output, replace(given, shape=found.grain) if in_part else found.grain)
+        write_grain(output, found.grain)
     if report:
         from burnfront.report.design import redesign_blocks
         from burnfront.report.page import write_report
@@ -93,6 +91,7 @@ def redesign(
         f"{v.name:<16}{v.show(before[v.name]):>12}"
         + (f"  →  {v.show(after[v.name])}" if after[v.name] != before[v.name] else "")
         for v in family.variables
+        if not before[v.name] == after[v.name] == v.default
     ]
     lines.append(
         f"Burn-back of the {'grain' if family.is_whole else 'section'} confirms "

@@ -21,7 +21,7 @@ class Answers(NamedTuple):
 def answers(model: DesignModel, designs: Floats) -> Answers:
     columns = model.space.family.to_columns(designs)
     calls, curves = pd.DataFrame(index=range(len(designs))), {}
-    summary: dict[str, Any] = {"unknown": int((~model.space.within(designs).all(axis=1)).sum())}
+    summary: dict[str, Any] = {"unknown": int((~model.space.holds(designs)).sum())}
     if model.demands:
         calls["margin"] = margins = model.margin_of(designs)
         classes = classes_of(margins)

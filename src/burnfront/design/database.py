@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -48,6 +49,7 @@ def build_database(
 
     if stored is not None:
         stored = grown(stored, spec.space.low[None][:0])  # refuses a table of another kind
+        stored = replace(stored, requirement=spec.requirement)
     if spec.sampling == "active":
         return _active(spec, seed, stored, grown)
     return grown(stored, _grid(spec) if spec.sampling == "grid" else _spread(spec, spec.size, seed))

@@ -13,4 +13,10 @@ def parse_range(variable: Variable, entry: object) -> tuple[tuple[float, float],
     count = entry[2] if len(entry) == 3 else None
     if count is not None and (type(count) is not int or count < 2):
         raise InputError(f"{variable.name}'s count ({count!r}) must be a whole number, 2 or more.")
-    return (variable.parse(entry[0]), variable.parse(entry[1])), count
+    low, high = variable.parse(entry[0]), variable.parse(entry[1])
+    if count and variable.is_whole and 0 < high - low + 1 < count:
+        raise InputError(
+            f"{variable.name} has no {count} values from {low} to {high}; write a range as "
+            "[low, high], not as a list of values."
+        )
+    return (low, high), count

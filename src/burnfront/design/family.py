@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from types import SimpleNamespace
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from burnfront.errors import InputError
 from burnfront.grain import (
@@ -87,6 +89,15 @@ class Family:
         if self.inhibited is None:
             return shape
         return Grain(shape=shape, inhibited=self.inhibited, **dict(values[own:]))
+
+    def are_possible(self, designs: Floats) -> NDArray[np.bool_]:
+        """Which designs keep the rules of their shape, as far as that shows without burn-back."""
+        columns = self.to_columns(designs)
+        values: Any = SimpleNamespace(**columns)
+        with np.errstate(all="ignore"):
+            rules = [*self.shape.rules(values), *(Grain.rules(values) if self.is_whole else ())]
+            allowed = [variable.allows(columns[variable.name]) for variable in self.variables]
+        return np.all([*allowed, *(holds for holds, _ in rules)], axis=0)
 
     def are_prisms(self, designs: Floats) -> bool:
         """Whether none needs a 3-D burn-back, which takes a hundred times as long."""

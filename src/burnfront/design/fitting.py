@@ -44,10 +44,10 @@ def fit_model(
 
 
 def prepared(table: DesignTable, method: str, goals: Goals) -> DesignTable:
-    """The valid designs, with the figures that the goals need, if they can train a model."""
+    """The valid designs, once each and with the figures that the goals need, if they suffice."""
     if method not in METHODS:
         raise unknown("method", method, METHODS)
-    table = table.valid
+    table = table.valid.distinct  # a held-out design must not also be learnt from
     if fault := shortage(table, method, goals):
         raise InputError(fault)
     if not table.space.dimensions:

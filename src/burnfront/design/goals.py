@@ -44,7 +44,9 @@ class Bands:
             raise InputError(
                 f"{self.figure} needs from 1 to {_MOST_EDGES} edges, each above the last."
             )
-        if self.wanted is not None and self.wanted not in range(len(self.edges) + 1):
+        if self.wanted is not None and (
+            type(self.wanted) is not int or not 0 <= self.wanted <= len(self.edges)
+        ):
             raise InputError(f"{self.figure} has no class {self.wanted!r:.20}.")
 
     def __str__(self) -> str:

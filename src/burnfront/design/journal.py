@@ -1,15 +1,17 @@
 """Designs that have been burnt back already, so that a database is never built twice."""
 
 import time
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from burnfront.design.curves import CURVE_COLUMNS
 from burnfront.design.spec import DatabaseSpec
 from burnfront.design.table import DesignTable, design_keys
 from burnfront.design.table_files import read_design_table, write_design_table
+from burnfront.errors import InputError
 from burnfront.grain.arrays import Floats
 from burnfront.runtime.progress import task
 from burnfront.store import PathLike
@@ -38,23 +40,28 @@ class Journal:
         self._spec, self._folder, self._saved = spec, folder, time.monotonic()
         self._unsaved: list[DesignTable] = []
         self._earlier: DesignTable | None = None
-        parts = [read_design_table(path) for path in sorted(folder.glob(_PARTS))] if folder else []
+        parts = []
+        for path in sorted(folder.glob(_PARTS)) if folder else ():
+            with suppress(InputError, OSError):  # a damaged part's designs are burnt back again
+                parts.append(read_design_table(path))
         # Another plan's parts are of no use here, but they do no harm.
         if usable := [part for part in parts if self._suits(part)]:
-            self._earlier = usable[0].joined(*usable[1:])
+            self._earlier = usable[0].joined(*usable[1:]).distinct
 
     def burn(self, designs: Floats) -> DesignTable:
         """A table of the designs, in their order."""
-        spec, parts, places = self._spec, [], np.full(len(designs), -1)
-        if self._earlier is not None:
-            keys, first = np.unique(design_keys(self._earlier.designs), return_index=True)
-            places = np.append(first, -1)[pd.Index(keys).get_indexer(design_keys(designs))]
-            parts.append(self._earlier.rows(places[places >= 0]))
-        fresh, family = designs[places < 0], spec.space.family
+        if (earlier := self._earlier) is None:
+            return self._burn(designs)
+        places = pd.Index(design_keys(earlier.designs)).get_indexer(design_keys(designs))
+        done = replace(earlier.rows(places[places >= 0]), requirement=self._spec.requirement)
+        return done.merged(self._burn(designs[places < 0]), places >= 0)
+
+    def _burn(self, designs: Floats) -> DesignTable:
+        spec, parts = self._spec, []
         try:
-            with task("Burning back", len(fresh)) as advance:
+            with task("Burning back", len(designs)) as advance:
                 for part in DesignTable.evaluate_in_parts(
-                    family, fresh, spec.requirement, spec.curves
+                    spec.space.family, designs, spec.requirement, spec.curves
                 ):
                     parts.append(part)
                     self._unsaved.append(part)
@@ -64,11 +71,7 @@ class Journal:
         except BaseException:
             self._save()
             raise
-        frame = parts[0].joined(*parts[1:]).frame
-        if self._earlier is not None:
-            order = np.argsort(places < 0, kind="stable")
-            frame = frame.set_axis(order).sort_index().reset_index(drop=True)
-        return DesignTable(family, spec.requirement, frame)
+        return parts[0].joined(*parts[1:])
 
     def _suits(self, part: DesignTable) -> bool:
         spec, has_curves = self._spec, CURVE_COLUMNS[0] in part.frame

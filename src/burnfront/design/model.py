@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from burnfront.design.curves import CURVE_COLUMNS, Curves
 from burnfront.design.family import Family
 from burnfront.design.goals import Bands, Goals
-from burnfront.design.machine_arrays import learner_arrays, read_learner
+from burnfront.design.model_file import Description, learner_arrays, read_learner
 from burnfront.design.regression import BandModel, CurveModel, Learner
 from burnfront.design.requirement import Requirement
 from burnfront.design.space import DesignSpace
@@ -48,6 +48,9 @@ class DesignModel:
     bands: tuple[BandModel, ...] = ()
     curve: CurveModel | None = None
 
+    def __post_init__(self) -> None:
+        _ = self.goals  # refuses a model with no machine, or with two for one figure
+
     @property
     def goals(self) -> Goals:
         bands = tuple(part.bands for part in self.bands)
@@ -81,7 +84,10 @@ class DesignModel:
         return self.margin_of(self.space.family.from_columns(frame))
 
     def predict(self, frame: Any) -> NDArray[np.int_]:
-        """The paper's classes, 1 (meets all) and −1 (does not), or 0 outside the ranges."""
+        """The paper's classes, 1 (meets all) and −1 (does not), or 0 (unknown).
+
+        A design is unknown if it lies outside the ranges, or is no possible grain.
+        """
         return classes_of(self.margin(frame))
 
     def labels(self, frame: Any) -> dict[str, NDArray[np.str_]]:
@@ -130,21 +136,26 @@ class DesignModel:
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
-        with FORMAT.open(path) as (about, arrays):
-            space = DesignSpace.of(
-                Family.named(about["shape"], about["inhibited"]), about["ranges"]
-            )
+        with FORMAT.open(path) as (description, arrays):
+            about = Description.model_validate(description)
+            family = Family.named(about.shape, about.inhibited)
+            ends = {v.name: map(v.checked, about.ranges[v.name]) for v in family.variables}
+            space = DesignSpace.of(family, {name: (a, b) for name, (a, b) in ends.items()})
             read, neutrality = partial(read_learner, arrays=arrays, space=space), None
-            if about["neutrality"]:
-                method, least = about["neutrality"]
-                neutrality = NeutralityModel(read("neutrality"), str(method), float(least))
+            if about.neutrality:
+                neutrality = NeutralityModel(read("neutrality"), *about.neutrality)
             bands = tuple(
-                BandModel(Bands(**entry), read(entry["figure"]), float(deviation))
-                for entry, deviation in about["bands"]
+                BandModel(
+                    Bands(entry["figure"], entry["edges"], entry["wanted"]),
+                    read(entry["figure"]),
+                    deviation,
+                )
+                for entry, deviation in about.bands
             )
             outputs = (len(CURVE_COLUMNS) + 1,)
-            curve = CurveModel(read("curve", outputs=outputs)) if about["curve"] else None
-            return cls(space, Requirement(**about["requirement"]), neutrality, bands, curve)
+            curve = CurveModel(read("curve", outputs=outputs)) if about.curve else None
+            requirement = Requirement(about.requirement["measure"], about.requirement["limit"])
+            return cls(space, requirement, neutrality, bands, curve)
 
 
 def classes_of(margin: Floats) -> NDArray[np.int_]:

@@ -19,6 +19,8 @@ def parse_value(entry: object, kind: str) -> float:
         raise InputError(f"{entry!r:.40} is not a number.") from error
     if kind == "share" and not 0 <= value <= 1:
         raise InputError(f'{entry!r:.40} is no share; write it like "15 %" or 0.15.')
+    if kind == "change" and abs(value) >= 1 and not text.endswith("%"):
+        raise InputError(f"{text} could be a share or per cent; write {text}% or {100 * value:g}%.")
     if kind not in _PER_CENT and text.endswith("%"):
         raise InputError(f"{entry!r:.40} must be a plain number.")
     return value

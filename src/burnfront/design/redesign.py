@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from burnfront.design.family import design_of, family_of
+from burnfront.design.family import Family, design_of, family_of
 from burnfront.design.model import DesignModel
-from burnfront.design.search import Search
+from burnfront.design.search import Search, margin_in
 from burnfront.design.space import DesignSpace
 from burnfront.errors import InputError
 from burnfront.grain import Grain, Shape
@@ -49,14 +49,17 @@ def redesign(
 
     Variables in `fix` keep their values. Slivers stay within `sliver_limit`: by default 15 %, or
     the start's share if that is more. Raises `SolverError` if there seems to be no such grain.
+
+    Given a whole grain, a model of sections changes only its section. It is still the whole
+    grain, with its ends, taper and domes, that must pass.
     """
-    family = model.space.family
-    if family_of(grain) != family:
-        raise InputError(f"the model knows {family}, not {family_of(grain)}.")
+    family, learnt = family_of(grain), model.space.family
+    if learnt not in (family, Family(family.shape)):
+        raise InputError(f"the model knows {learnt}, not {family}.")
     if sliver_limit is not None and not 0 <= sliver_limit <= 1:
         raise InputError(f"the sliver limit ({sliver_limit:g}) must be a share from 0 to 1.")
     start = design_of(grain)
-    space = _search_space(model.space, start, list(fix))
+    space = _search_space(_widened(model.space, family, start), start, list(fix))
     first = family.summarize(start[None], model.requirement.measure)
     if sliver_limit is None:
         sliver_limit = float(np.fmax(SLIVER_LIMIT, first.sliver_fraction[0]))
@@ -66,7 +69,7 @@ def redesign(
     figures = search.figures(design[None]) if model.bands else {}
     return Redesign(
         family.make(design),
-        float(model.margin_of(design[None])[0]),
+        float(margin_in(model, design[None])[0]),
         float(summary.neutrality[0]),
         float(summary.sliver_fraction[0]),
         sliver_limit,
@@ -75,6 +78,12 @@ def redesign(
         found_by,
         search.burn_backs,
     )
+
+
+def _widened(known: DesignSpace, family: Family, start: Floats) -> DesignSpace:
+    """A model's ranges, and the start's values of the variables that it does not know."""
+    rest = start[len(known.low) :]
+    return DesignSpace(family, np.append(known.low, rest), np.append(known.high, rest))
 
 
 def _search_space(known: DesignSpace, start: Floats, fix: list[str]) -> DesignSpace:

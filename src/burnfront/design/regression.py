@@ -30,8 +30,8 @@ class Learner:
     machine: Machine
 
     def __call__(self, designs: Floats) -> Floats:
-        """The machine's output; NaN outside the ranges."""
-        known = self.features.space.within(designs).all(axis=1)
+        """The machine's output; NaN outside the ranges, and for an impossible design."""
+        known = self.features.space.holds(designs)
         output = np.full((len(designs), *self.machine.coefficients.shape[1:]), np.nan)
         output[known] = self.machine(self.features(designs[known]))
         return output

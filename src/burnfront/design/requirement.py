@@ -1,11 +1,13 @@
 """What makes a design neutral."""
 
-import math
 from dataclasses import dataclass
 from numbers import Real
+from typing import Any
 
 from burnfront.errors import InputError, unknown
 from burnfront.grain import MEASURES
+
+_LEAST, _MOST = 1e-9, 1e9
 
 
 @dataclass(frozen=True)
@@ -18,8 +20,15 @@ class Requirement:
     def __post_init__(self) -> None:
         if self.measure not in MEASURES:
             raise unknown("neutrality measure", str(self.measure), MEASURES)
-        if not isinstance(self.limit, Real) or not 0 < float(self.limit) < math.inf:
-            raise InputError(f"the limit ({self.limit!r}) must be a number above zero.")
+        limit: Any = self.limit
+        if (
+            isinstance(limit, bool)
+            or not isinstance(limit, Real)
+            or not _LEAST < self.limit < _MOST
+        ):
+            raise InputError(
+                f"the limit ({limit!r:.40}) must be a plain number above zero, such as 0.5."
+            )
 
     def __str__(self) -> str:
         return f"{self.measure} σ < {self.limit:g}"

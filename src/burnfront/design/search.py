@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from burnfront.design.approach import Approach
 from burnfront.design.model import DesignModel
 from burnfront.design.simplex import simplex
 from burnfront.design.space import DesignSpace
@@ -14,11 +15,13 @@ from burnfront.runtime.progress import task, track
 _LEAST_MARGIN = 0.02
 """A soft margin may give some neutral designs none at all; a search still asks for this much."""
 _SCREENED, _SWEPT = 2**12, 2**14
-"""Quasi-random designs put to the model and, as a last resort, to burn-back."""
+"""Designs put to the model and, as a last resort, to burn-back."""
 _RESTARTS = 8
 _CLOUD, _TIGHTENINGS = 128, 30
-_SOLID_PROPOSALS, _SOLID_CLOUD, _SOLID_TIGHTENINGS = 96, 6, 8
-"""The same for 3-D designs, each of which takes a hundred times as long to burn back."""
+_CLEARLY_NEARER = 0.9
+"""Burn-back overrules the model's border if it finds a design at this share of the distance."""
+_SOLID_PROPOSALS = 24
+"""A 3-D design takes a hundred times as long to burn back."""
 
 
 def stopping_margin(model: DesignModel) -> float:
@@ -26,10 +29,16 @@ def stopping_margin(model: DesignModel) -> float:
     return max(model.neutrality.least_neutral_margin if model.neutrality else 0, _LEAST_MARGIN)
 
 
+def margin_in(model: DesignModel, designs: Floats) -> Floats:
+    """The margin of designs or, from a model of sections, of theirs; −∞ where it has none."""
+    margin = model.margin_of(designs[:, : len(model.space.low)])
+    return np.where(np.isnan(margin), -np.inf, margin)
+
+
 def climb_margin(model: DesignModel, space: DesignSpace, start: Floats) -> Floats:
     """The paper's search: the design at which a simplex on the margin stops, inside `space`."""
     point = simplex(
-        lambda point: -model.margin_of(space.from_unit(point[None]))[0],
+        lambda point: -margin_in(model, space.from_unit(point[None]))[0],
         space.to_unit(start).clip(0, 1),
         enough=-stopping_margin(model),
     )
@@ -51,12 +60,19 @@ class Search:
         if self.space.within(self.start).all() and self.shortfall(self.start[None])[0] < 0:
             return self.start, "start"
         climbed = self.space.rounded(climb_margin(self.model, self.space, self.start)[None])
-        proposals = np.vstack([climbed, self.at(self.space.sobol(_SCREENED, self.seed))])
-        if (best := self.nearest_passing(proposals, ask_model=True)) is not None:
-            found_by = "simplex" if (best == climbed[0]).all() else "scan"
-            return self.tighten(best, ask_model=True), found_by
-        best = self.sweep_solids(proposals) if self.space.has_solids else self.sweep()
-        return self.tighten(best, ask_model=False), "burn-back"
+        points = np.random.default_rng(self.seed).random((_SCREENED, self.space.dimensions))
+        proposals = np.vstack([climbed, self.at(points)])
+        best = self.nearest_passing(proposals, ask_model=True)
+        found_by = "burn-back" if best is None else "simplex" if (best == climbed).all() else "scan"
+        if self.space.has_solids:
+            return self.approach(self.likeliest(proposals) if best is None else best), found_by
+        best = self.tighten(self.sweep() if best is None else best, ask_model=best is not None)
+        if self.model.neutrality and self.model.neutrality.method != "graded":
+            return best, found_by  # the paper's machines keep to the paper's rule
+        nearer = self.approach(best)
+        if self.change(nearer) < _CLEARLY_NEARER * self.change(best):
+            return nearer, "burn-back"
+        return best, found_by
 
     def at(self, points: Floats) -> Floats:
         return self.space.rounded(self.space.from_unit(points))
@@ -70,13 +86,17 @@ class Search:
 
     def shortfall(self, designs: Floats) -> Floats:
         """How far each design misses its worst limit, relatively; negative if it meets all."""
+        return self.misses(designs).max(axis=1)
+
+    def misses(self, designs: Floats) -> Floats:
+        """(designs, limits); infinite for an impossible design."""
         model = self.model
         figures = self.figures(designs) if model.wanted else vars(self.burn(designs))
         misses = [(figures["sliver_fraction"] - self.slivers) / max(self.slivers, 0.01) - 1e-12]
         if model.neutrality:
             misses.append(figures["neutrality"] / model.requirement.limit - 1)
         misses += [-part.margin(figures[part.bands.figure]) for part in model.wanted]
-        return np.nan_to_num(np.max(misses, axis=0), nan=np.inf)
+        return np.nan_to_num(np.column_stack(misses), nan=np.inf)
 
     def figures(self, designs: Floats) -> dict[str, Floats]:
         """By burn-back: neutrality, slivers, and the figures that the model has bands of."""
@@ -90,7 +110,7 @@ class Search:
     def nearest_passing(self, designs: Floats, ask_model: bool) -> Floats | None:
         """Burn back, nearest first, until one passes; the model may strike out the unlikely."""
         if ask_model:
-            designs = designs[self.model.margin_of(designs) > stopping_margin(self.model)]
+            designs = designs[margin_in(self.model, designs) > stopping_margin(self.model)]
         designs = designs[np.argsort(self.change(designs), kind="stable")]
         if self.space.has_solids:  # an even spread, from the nearest to the furthest
             designs = designs[:: 1 + len(designs) // _SOLID_PROPOSALS]
@@ -119,25 +139,28 @@ class Search:
                 advance(len(sample))
         raise SolverError(self.failure(nearest))
 
-    def sweep_solids(self, proposals: Floats) -> Floats:
-        """Burn back the few designs with the best margins, whatever their sign."""
-        likeliest = proposals[np.argsort(-self.model.margin_of(proposals))[:_SOLID_PROPOSALS]]
-        misses = self.shortfall(likeliest)
-        if misses.min() >= 0:
-            raise SolverError(self.failure(likeliest[misses.argmin()]))
-        passing = likeliest[misses < 0]
-        return passing[self.change(passing).argmin()]
+    def likeliest(self, proposals: Floats) -> Floats:
+        """The nearest miss among the few designs with the best margins, whatever their sign."""
+        few = proposals[np.argsort(-margin_in(self.model, proposals))[:_SOLID_PROPOSALS]]
+        return few[self.shortfall(few).argmin()]
+
+    def approach(self, proposal: Floats) -> Floats:
+        """Descents by burn-back alone: from the model's proposal, and from the start."""
+        descend = Approach(self.space, self.start, self.misses)
+        starts = [proposal, self.start.clip(self.space.low, self.space.high)]
+        best = descend(track(starts, "Descending by burn-back"))
+        if not descend.passes(best):
+            raise SolverError(self.failure(best))
+        return best
 
     def tighten(self, best: Floats, ask_model: bool) -> Floats:
         """Walk a passing design toward the start, through clouds of nearer ones."""
         random, reach = np.random.default_rng(self.seed), 0.1
-        are_solids = self.space.has_solids
-        size, rounds = (_SOLID_CLOUD, _SOLID_TIGHTENINGS) if are_solids else (_CLOUD, _TIGHTENINGS)
-        for _ in track(range(rounds), "Walking toward the start"):
+        for _ in track(range(_TIGHTENINGS), "Walking toward the start"):
             point = self.space.to_unit(best)
-            steps = random.normal(size=(size, len(point)))
+            steps = random.normal(size=(_CLOUD, len(point)))
             steps += (self.origin - point) / max(float(self.change(best)), 1e-9) / 2
-            cloud = self.at(point + reach * steps * random.random((size, 1)))
+            cloud = self.at(point + reach * steps * random.random((_CLOUD, 1)))
             nearer = self.nearest_passing(cloud[self.change(cloud) < self.change(best)], ask_model)
             best, reach = (best, reach / 2) if nearer is None else (nearer, reach)
             if reach < 1e-3:
@@ -155,5 +178,7 @@ class Search:
                 f" The nearest has σ = {summary.neutrality[0]:.3g} and "
                 f"{summary.sliver_fraction[0]:.1%} slivers."
             )
+        if self.space.family != self.model.space.family:
+            message += f" That is of the whole grain (inhibited: {self.space.family.inhibited})."
         by_slivers = summary.sliver_fraction[0] > self.slivers
         return f"{message} Fix fewer variables{', or allow more slivers' if by_slivers else ''}."

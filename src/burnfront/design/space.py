@@ -66,6 +66,10 @@ class DesignSpace:
         slack = _ROUND_OFF * np.maximum(abs(self.low), abs(self.high))
         return (designs >= self.low - slack) & (designs <= self.high + slack)
 
+    def holds(self, designs: Floats) -> Mask:
+        """Which designs are possible grains inside the ranges."""
+        return self.within(designs).all(axis=1) & self.family.are_possible(designs)
+
     def fixing(self, names: Iterable[str], design: Floats) -> Self:
         """The part of the space in which the named variables keep their values in `design`."""
         known, low, high = self.family.names, self.low.copy(), self.high.copy()

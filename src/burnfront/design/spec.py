@@ -68,7 +68,7 @@ class DatabaseSpec:
             )
         if type(self.size) is not int or not 1 <= self.size <= MAX_DESIGNS:
             raise InputError(
-                f"the number of designs ({self.size!r}) must be a whole number from 1 to "
+                f"the number of designs ({self.size!r:.40}) must be a whole number from 1 to "
                 f"{MAX_DESIGNS:,}."
             )
 
@@ -142,7 +142,7 @@ def read_spec(path: PathLike) -> DatabaseSpec:
             settings.get("sampling", "grid" if counts else "sobol"),
             settings.get("designs"),
             counts,
-            tuple(_condition(str(rule), names) for rule in rules),
+            tuple(dict.fromkeys(_condition(str(rule), names) for rule in rules)),
             settings.get("curves", family.is_whole),
         )
 

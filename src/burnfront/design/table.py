@@ -87,9 +87,19 @@ class DesignTable:
         frames = [table.frame for table in (self, *others) if len(table)] or [self.frame]
         return replace(self, frame=pd.concat(frames, ignore_index=True))
 
+    def merged(self, other: Self, is_ours: Mask) -> Self:
+        """Both tables' rows in their own order: ours where the mask is true, and theirs between."""
+        places = np.argsort(np.argsort(~is_ours, kind="stable"))
+        return replace(self, frame=self.joined(other).frame.iloc[places].reset_index(drop=True))
+
     def lacks(self, designs: Floats) -> Mask:
         """Which of these designs the table does not hold."""
         return ~np.isin(design_keys(designs), design_keys(self.designs))
+
+    @property
+    def distinct(self) -> Self:
+        """The first row of each design."""
+        return self.rows(~pd.Index(design_keys(self.designs)).duplicated())
 
     def under(self, conditions: Sequence[Condition]) -> Self:
         """The table with the designs that break a condition marked as excluded."""

@@ -1,13 +1,15 @@
 """The columns of a table of designs, however they are spelt and whatever their units."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from burnfront.design.curves import CURVE_COLUMNS
+from burnfront.design.curves import CURVE_COLUMNS, Curves
 from burnfront.design.family import Family
 from burnfront.design.space import DesignSpace
 from burnfront.design.table import FIGURES
@@ -16,6 +18,7 @@ from burnfront.grain.arrays import Floats
 from burnfront.tables import numbers, split_unit
 
 VERSION = 1
+_ROUND_OFF, _HUGE = 1e-6, 1e9
 _SYNONYMS = {
     "n": "points",
     "re": "outer_radius",
@@ -40,20 +43,28 @@ class DesignFile:
     def __post_init__(self) -> None:
         check_version(self.setting("format_version", None) or VERSION, VERSION)
 
-    def column(self, name: str) -> tuple[pd.Series, str] | None:
-        """The column for `name`, however it is spelt, and the unit in its header."""
-        found = []
-        for header, column in self.frame.items():
-            label, unit = split_unit(str(header))
+    @cached_property
+    def _headers(self) -> dict[str, list[tuple[str, str]]]:
+        """By their plain spelling: the headers as they stand, each with its unit."""
+        headers = defaultdict(list)
+        for header in map(str, self.frame):
+            label, unit = split_unit(header)
             key = re.sub(r"[\s_-]+", "_", label.lower())
             if not unit and (suffixed := re.fullmatch(r"(.+)_(mm|cm|m|in)", key)):
                 key, unit = suffixed.groups()
-            if name in (key, _SYNONYMS.get(key)):
-                found.append((column, unit.lower()))
+            headers[key].append((header, unit.lower()))
+        return headers
+
+    def column(self, name: str) -> tuple[pd.Series, str] | None:
+        """The column for `name`, however it is spelt, and the unit in its header."""
+        # Beside a column called fillet, one called F is something else, such as a thrust.
+        others = (key for key, meaning in _SYNONYMS.items() if meaning == name)
+        found = self._headers[name] or [each for key in others for each in self._headers[key]]
         if len(found) > 1:
-            both = " and ".join(repr(column.name) for column, _ in found)
-            raise InputError(f"columns {both} each give {name}; keep one.")
-        return found[0] if found else None
+            raise InputError(
+                f"columns {found[0][0]!r} and {found[1][0]!r} each give {name}; keep one."
+            )
+        return (self.frame[found[0][0]], found[0][1]) if found else None
 
     def setting(self, name: str, given: Any) -> Any:
         """The one value of a column that describes the whole table, or else `given`."""
@@ -87,16 +98,36 @@ class DesignFile:
         return family.from_columns(columns)
 
     def stored_rows(self, family: Family, designs: Floats, neutrality: Floats) -> pd.DataFrame:
-        rows = pd.DataFrame(family.to_columns(designs))
-        ours = self.column("format_version") is not None
-        rows["neutrality"] = neutrality
-        for name in FIGURES[1:]:
-            rows[name] = self.values(name) if ours else np.nan
-        if ours and CURVE_COLUMNS[0] in self.frame:
-            rows = rows.assign(**{name: self.values(name) for name in CURVE_COLUMNS})
+        """A `DesignTable`'s frame. Only burnfront's own files hold more than the neutrality."""
+        ours, blank = self.column("format_version") is not None, np.full(len(designs), np.nan)
+        columns: dict[str, Any] = family.to_columns(designs) | {"neutrality": neutrality}
+        has_curves = ours and self.column(CURVE_COLUMNS[0])
+        for name in (*FIGURES[1:], *(CURVE_COLUMNS if has_curves else ())):
+            found = self.figure(name) if ours else None
+            columns[name] = blank if found is None else found
+        if has_curves:
+            self._check_curves(np.column_stack([columns[name] for name in CURVE_COLUMNS]))
         reason = self.column("reason") if ours else None
-        rows["reason"] = reason[0].astype(str).fillna("").to_numpy() if reason else ""
-        return rows.astype(dict.fromkeys(FIGURES, float))
+        columns["reason"] = reason[0].astype(str).fillna("").to_numpy() if reason else ""
+        return pd.DataFrame(columns)
+
+    def figure(self, name: str) -> Floats | None:
+        """A column of results, in which a cell may be empty."""
+        values = self.values(name)
+        if values is not None and (wrong := (values < -_ROUND_OFF) | (values > _HUGE)).any():
+            raise InputError(
+                f"row {self.frame.index[wrong][0]}: {name} must be from 0 to {_HUGE:g}."
+            )
+        return values
+
+    def _check_curves(self, rows: Floats) -> None:
+        curves = Curves.of(rows)
+        is_whole = (curves.burnout > 0) & (curves.perimeter.sum(axis=1) > 0) & ~np.isnan(curves.web)
+        if (wrong := ~is_whole & ~np.isnan(rows).all(axis=1)).any():
+            raise InputError(
+                f"row {self.frame.index[wrong][0]}: part of its curve is missing; empty its cells "
+                f"from {CURVE_COLUMNS[0]} to {CURVE_COLUMNS[-1]}."
+            )
 
     def holds_bare_metres(self, space: DesignSpace) -> bool:
         """Whether no unit is given, and the case radii make sense as metres."""

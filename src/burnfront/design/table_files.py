@@ -1,7 +1,6 @@
 """Design tables in files: burnfront's own, and users' lists of past designs."""
 
 import warnings
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -68,19 +67,16 @@ def read_design_table(
             measure or Requirement.measure, Requirement.limit if limit is None else limit
         )
         designs = file.designs(kind)
-        stored = file.values("neutrality")
+        stored = file.figure("neutrality")
         if stored is None:
             return DesignTable.evaluate(kind, designs, requirement)
-        if (wrong := (stored < 0) | np.isinf(stored)).any():
-            raise InputError(f"row {frame.index[wrong][0]}: neutrality must be zero or more.")
-        known = ~np.isnan(stored)
-        result = DesignTable.evaluate(kind, designs[~known], requirement)
-        kept = file.stored_rows(kind, designs, stored)[known]
-        table = replace(result, frame=kept)
+        known = ~np.isnan(stored) & kind.are_possible(designs)
+        table = DesignTable(kind, requirement, file.stored_rows(kind, designs, stored)).rows(known)
         if measure is None:
             _check_measure(table)
-        result.frame.index = pd.Index(np.flatnonzero(~known))
-        return replace(table, frame=pd.concat([kept, result.frame]).sort_index())
+        if known.all():
+            return table
+        return table.merged(DesignTable.evaluate(kind, designs[~known], requirement), known)
 
 
 def is_own_table(path: PathLike) -> bool:
@@ -104,6 +100,8 @@ def read_queries(
         file.setting("shape", space.family.name)
         if space.family.is_whole:
             file.setting("inhibited", space.family.inhibited)
+        elif (ends := file.setting("inhibited", None)) is not None:
+            _check_like_sections(file, Family.named(space.family.name, ends))
         if file.holds_bare_metres(space):
             warnings.warn(
                 f"{path} names no unit of length; taken as metres, which fit the model's ranges.",
@@ -112,6 +110,15 @@ def read_queries(
             )
             file = DesignFile(frame, "m")
         return frame, file.designs(space.family)
+
+
+def _check_like_sections(file: DesignFile, family: Family) -> None:
+    """Refuse whole grains that do not burn as their sections do."""
+    if family.inhibited != "both" or not family.are_prisms(file.designs(family)):
+        raise InputError(
+            f"it holds {family}, but the model knows sections, without burning ends, tapers or "
+            "domes; train one on whole grains."
+        )
 
 
 def _check_measure(table: DesignTable) -> None:

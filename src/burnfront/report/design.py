@@ -97,7 +97,7 @@ def redesign_blocks(model: DesignModel, start: Shape | Grain, result: Redesign) 
             burning_grains({"start": start, "redesigned": result.grain}, model.requirement.measure),
             "The fronts as each grain burns, and their burning surface.",
         ),
-        *_margin(model, design_of(result.grain), "the redesigned grain"),
+        *_margin(model, design_of(result.grain)[: len(model.space.low)], "the redesigned grain"),
     ]
 
 

@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -65,10 +64,10 @@ class Brief:
         for name, most in (("segments", MAX_GRAINS), ("designs", MAX_DESIGNS)):
             if type(value := getattr(self, name)) is not int or not 1 <= value <= most:
                 raise InputError(f"{name} ({value!r:.40}) must be a whole number from 1 to {most}.")
-        if not isinstance(self.effort, Real) or not 0.05 <= float(self.effort) <= MAX_EFFORT:
+        if not isinstance(self.effort, int | float) or not 0.05 <= self.effort <= MAX_EFFORT:
             raise InputError(f"effort ({self.effort!r:.40}) must be from 0.05 to {MAX_EFFORT}.")
-        sizes = {"step": self.step, "tolerance": self.tolerance, **self.steps, **self.tolerances}
-        for name, size in sizes.items():
+        general = ("step", self.step), ("tolerance", self.tolerance)
+        for name, size in (*general, *self.steps.items(), *self.tolerances.items()):
             if size is not None and not 1e-9 <= size < math.inf:
                 raise InputError(f"a step or a tolerance must be above zero; see {name}.")
         for aim in self.aims:

@@ -36,17 +36,18 @@ def brief_from_table(table: Mapping[str, Any], folder: Path | None = None) -> Br
     tables = known_entries(table, "table", _TABLES)
     with located("[grain]"):
         grain = _flat(tables.get("grain", {}))
-        shapes = _listed(grain.pop("shapes", None) or grain.pop("shape", USUAL_SHAPES))
+        shapes = _listed(grain.pop("shapes" if "shapes" in grain else "shape", USUAL_SHAPES))
+        shapes = [*dict.fromkeys(map(str, shapes))]
         stack = {key: grain.pop(key) for key in ("inhibited", "segments") if key in grain}
         variables = variables_of([Family.named(name, "") for name in shapes])
-        ranges = _by_variable(grain, variables, lambda v, entry: parse_range(v, entry)[0])
+        ranges = _by_variable(grain, variables, _range)
     with located("[machining]"):
         machining = _machining(tables.get("machining", {}), variables)
     with located("[search]"):
         search = known_entries(tables.get("search", {}), "setting", ("designs", "aims", "effort"))
         if "aims" in search:
             names = [str(aim).lower() for aim in _listed(search["aims"])]
-            search["aims"] = [OTHER_NAMES.get(name, name) for name in names]
+            search["aims"] = [*dict.fromkeys(OTHER_NAMES.get(name, name) for name in names)]
     with located("[target]"):
         target = target_from_table(tables.get("target", {}), folder)
     with located("[limits]"):
@@ -88,6 +89,12 @@ def _by_variable(
 ) -> dict[str, Any]:
     entries = known_entries(_flat(table), "variable of these shapes", variables)
     return {key: parse(variables[key], entry) for key, entry in entries.items()}
+
+
+def _range(variable: Variable, entry: object) -> tuple[float, float]:
+    if isinstance(entry, list) and len(entry) != 2:
+        raise InputError(f"write {variable.name} as one value, or as [low, high].")
+    return parse_range(variable, entry)[0]
 
 
 def _machining(table: object, variables: Mapping[str, Variable]) -> dict[str, Any]:

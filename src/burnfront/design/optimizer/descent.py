@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from burnfront.design.optimizer.judge import Judge
+from burnfront.design.optimizer.judge import Examiner
 from burnfront.design.optimizer.limits import Limit
 from burnfront.design.optimizer.trial import CLEARANCE, PENALTY, Trial, penalised
 from burnfront.grain.arrays import Floats
@@ -16,22 +16,23 @@ _FIRST_DAMPING, _RETRIES = 0.3, 4
 _STALLED, _WORTH_ANOTHER, _PATIENCE = 0.99, 0.9, 6
 """Ratios of the cost after to before, and the strides in which to catch up with a rival."""
 _COARSE_IN_FINE = 0.5
-_CONVERGED = 3e-4
+_CONVERGED, _SOLID_NOISE = 3e-4, 5e-4
 _TRIES, _SOLID_TRIES, _LATTICE_MOVES, _MOST_NEIGHBOURS = 16, 4, 4, 3**8
 
 
 class Descent:
     """Moves the variables that are not whole numbers, to lower the coarse or the `fine` errors."""
 
-    def __init__(self, judge: Judge, limits: Sequence[Limit], fine: bool = False) -> None:
+    def __init__(self, judge: Examiner, limits: Sequence[Limit], fine: bool = False) -> None:
         self.judge, self.limits, self.fine = judge, limits, fine
 
     def run(self, trial: Trial, rival: float = np.inf, steps: int = 20) -> Trial:
         """Go downhill; give up early if progress is too slow to bring the cost under `rival`."""
         space, damping, stalls = trial.space, _FIRST_DAMPING, 0
         for _ in range(steps if (space.free & ~space.whole).any() else 0):
-            if (before := self._cost(trial)) < _CONVERGED:
+            if self._has_converged(trial):
                 break
+            before = self._cost(trial)
             trial, damping = self._stride(trial, damping)
             gain = self._cost(trial) / before
             stalls += gain > _STALLED or before * gain**_PATIENCE > rival
@@ -39,12 +40,19 @@ class Descent:
                 break
         return trial
 
+    def _has_converged(self, trial: Trial) -> bool:
+        """Whether further steps would only chase the noise of burn-back."""
+        noise = min(_SOLID_NOISE, self.judge.brief.most_misfit / 4) * trial.space.has_solids
+        is_lost_in_noise = trial.misfit < noise and not trial.breach(self.limits)
+        return is_lost_in_noise or self._cost(trial) < _CONVERGED
+
     def _stride(self, trial: Trial, damping: float) -> tuple[Trial, float]:
         """Steps on one measurement of the slopes, which Broyden's rule keeps up to date."""
         space, slopes, failures, has_moved = trial.space, self._slopes(trial), 0, False
         moving = space.free & ~space.whole
         span = (space.high - space.low)[moving]
-        while failures < _RETRIES and (cost := self._cost(trial)) > _CONVERGED:
+        while failures < _RETRIES and not self._has_converged(trial):
+            cost = self._cost(trial)
             step = self._step(
                 trial, slopes, (trial.design - space.low)[moving] / span, damping * cost
             )

@@ -15,6 +15,7 @@ from burnfront.grain.arrays import Floats
 _SAMPLES, _DESCENTS, _HOPPERS, _KICKS = 96, 4, 3, 2
 """In a round: of each shape, random designs and descents; then ends to hop from, and how often."""
 _SOLID_SAMPLES, _SOLID_DESCENTS = 36, 1
+_SOLID_PROPOSALS, _RACERS, _RACE_STRIDES = 5, 3, 2
 _KICK = 0.12
 _DISTINCT = 0.15
 """Designs of one shape and count differ if a variable does by this share of its range."""
@@ -101,12 +102,11 @@ class Exploration:
             for space, pool in pools.items():
                 is_solid = space.has_solids
                 count = _SOLID_SAMPLES if is_solid else _SAMPLES
-                designs = waiting.get(space, ())[: count // 3]
-                if len(designs):
-                    waiting[space] = waiting[space][len(designs) :]
+                if len(designs := waiting.pop(space, ())):
+                    pool += self._proposed(space, np.asarray(designs))
                 else:
-                    designs = space.from_unit(self._random.random((count, space.dimensions)))
-                pool += self.judge.possible(space, np.asarray(designs))
+                    points = self._random.random((count, space.dimensions))
+                    pool += self.judge.possible(space, space.from_unit(points))
                 pool.sort(key=lambda trial: trial.cost(self.limits))
                 for turn in range(_SOLID_DESCENTS if is_solid else _DESCENTS):
                     while pool and any(are_alike(pool[0], other) for other in used):
@@ -117,6 +117,18 @@ class Exploration:
             yield from (trial for *_, trial in sorted(chosen, key=lambda entry: entry[:2]))
             yield from self._hops()
             yield None
+
+    def _proposed(self, space: DesignSpace, designs: Floats) -> list[Trial]:
+        """Trials of stored starts. Solids race: a stride soon shows which has the right counts."""
+        if not space.has_solids:
+            return self.judge.possible(space, designs)
+        trials = self.judge.possible(space, designs[:_SOLID_PROPOSALS])
+        trials.sort(key=lambda trial: trial.cost(self.limits))
+        for place, trial in enumerate(trials[:_RACERS]):
+            trials[place] = self._descent.run(trial, steps=_RACE_STRIDES)
+            if trials[place].misfit < _SOLID_CLOSE_ENOUGH:
+                break
+        return trials
 
     def _hops(self) -> Iterator[Trial | None]:
         """Starts near the best ends: one more or less of each count, and random kicks."""

@@ -1,5 +1,6 @@
 """The one place where the search burns designs back, counts them and remembers them."""
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from functools import partial
 
@@ -22,8 +23,21 @@ _FIRING_PRICE, _SOLID_PRICE = 2, 12
 _REFUSAL_PRICE = 0.1
 
 
-class Judge:
+class Examiner(ABC):
     """Measures designs against one brief."""
+
+    brief: Brief
+
+    @abstractmethod
+    def __call__(self, space: DesignSpace, designs: Floats) -> list[Trial | None]:
+        """A trial for each design, or None for one that is impossible."""
+
+    def possible(self, space: DesignSpace, designs: Floats) -> list[Trial]:
+        return [trial for trial in self(space, designs) if trial]
+
+
+class Judge(Examiner):
+    """Measures by burn-back."""
 
     def __init__(self, brief: Brief, keep: bool, advance: Advance, budget: float) -> None:
         self._budget = budget
@@ -34,7 +48,6 @@ class Judge:
         self._known: dict[tuple[DesignSpace, bytes], Trial | None] = {}
 
     def __call__(self, space: DesignSpace, designs: Floats) -> list[Trial | None]:
-        """A trial for each design, or None for one that is impossible."""
         keys, fresh, before = [(space, design.tobytes()) for design in designs], {}, self._progress
         for key, design in zip(keys, designs, strict=True):
             if key not in self._known:
@@ -65,9 +78,6 @@ class Judge:
         """From 0 toward 1, leaving room for the open-ended work that follows the budget."""
         share = self.spent / self._budget
         return 0.8 * share if share < 1 else 1 - 0.2 / share**4
-
-    def possible(self, space: DesignSpace, designs: Floats) -> list[Trial]:
-        return [trial for trial in self(space, designs) if trial]
 
     def tables(self) -> tuple[DesignTable, ...]:
         """Every design that was burnt back, by shape, if they were kept."""

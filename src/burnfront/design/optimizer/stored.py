@@ -1,20 +1,20 @@
 """Starts for a search, from stored curves, at no cost in burn-backs."""
 
-import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
-from burnfront.design.curves import CURVE_COLUMNS, Curves
+from burnfront.design.curves import CURVE_COLUMNS
 from burnfront.design.fitting import fit_model
 from burnfront.design.goals import Goals
 from burnfront.design.model import DesignModel
 from burnfront.design.optimizer.brief import Brief
-from burnfront.design.optimizer.quick_firing import reading
-from burnfront.design.optimizer.target import Target
-from burnfront.design.optimizer.trial import neutral_errors, penalised
+from burnfront.design.optimizer.descent import Descent
+from burnfront.design.optimizer.exploration import distinct
+from burnfront.design.optimizer.guesses import Guesses, ModelJudge
+from burnfront.design.optimizer.trial import Trial
 from burnfront.design.space import DesignSpace
 from burnfront.design.table import DesignTable
 from burnfront.errors import InputError
@@ -24,7 +24,7 @@ Stored = DesignTable | DesignModel
 _MOST_RANKED, _MOST_PROPOSED = 20_000, 32
 _MOST_BURNT = 2000
 """Of a table's designs that have no curve."""
-_MOST_LEARNT, _MODEL_POINTS = 2000, 4096
+_MOST_LEARNT, _MODEL_POINTS, _MODEL_DESCENTS = 2000, 1024, 16
 _CURVES = Goals(neutral=False, curve=True)
 
 
@@ -38,13 +38,14 @@ def proposals(brief: Brief, space: DesignSpace, stored: Sequence[Stored], seed: 
         for table in tables:
             with suppress(InputError):  # too few designs
                 models.append(fit_model(table.rows(slice(_MOST_LEARNT)), seed=seed, goals=_CURVES))
-    found = [_from_table(table, space) for table in tables]
-    found += [_from_model(model, space, seed) for model in models]
-    designs = np.vstack([np.empty((0, len(space.low))), *(designs for designs, _ in found)])
-    if not len(designs):
-        return designs
-    costs = _costs(brief, space, designs, Curves.of(np.vstack([rows for _, rows in found])))
-    return designs[np.argsort(costs, kind="stable")[:_MOST_PROPOSED]]
+    if not tables and not models:
+        return np.empty((0, len(space.low)))
+    guess = Guesses(brief)
+    found = [trial for table in tables for trial in guess(space, *_from_table(table, space))]
+    for model in models:
+        found += _from_model(ModelJudge(guess, model), space, seed)
+    found.sort(key=lambda trial: trial.cost(guess.limits))
+    return np.reshape([trial.design for trial in found[:_MOST_PROPOSED]], (-1, len(space.low)))
 
 
 def _scaled(table: DesignTable, space: DesignSpace) -> DesignTable:
@@ -74,36 +75,14 @@ def _from_table(table: DesignTable, space: DesignSpace) -> tuple[Floats, Floats]
     return inside[near], table.curves.rows[near]
 
 
-def _from_model(model: DesignModel, space: DesignSpace, seed: int) -> tuple[Floats, Floats]:
-    """Random designs within both the model's ranges and the brief's, and their likely curves."""
-    low, high = space.low.copy(), space.high.copy()
+def _from_model(judge: ModelJudge, space: DesignSpace, seed: int) -> list[Trial]:
+    """The ends of descents on a model's curves, within both its ranges and the brief's."""
+    model, low, high = judge.model, space.low.copy(), space.high.copy()
     known = [space.family.names.index(name) for name in model.space.family.names]
     low[known] = model.space.low.clip(low[known], high[known])
     high[known] = model.space.high.clip(low[known], high[known])
-    shared = replace(space, low=low, high=high)
+    shared, limits = replace(space, low=low, high=high), judge.guess.limits
     points = np.random.default_rng(seed).random((_MODEL_POINTS, shared.dimensions))
-    designs = shared.from_unit(points)
-    rows = model.curves(space.family.to_columns(designs)).rows
-    usable = ~np.isnan(rows[:, 0])
-    return designs[usable], rows[usable]
-
-
-def _costs(brief: Brief, space: DesignSpace, designs: Floats, curves: Curves) -> Floats:
-    """As the search would find them, leaving out the limits that a curve does not show."""
-    columns, depth = space.family.to_columns(designs), curves.depth
-    length = brief.segments * columns["length"]
-    area = curves.perimeter * length[:, None]
-    if isinstance(target := brief.target, Target):
-        read = reading(brief.motor, target.quantity)
-        errors = [target.errors(*read(*curve)).coarse for curve in zip(depth, area, strict=True)]
-    else:
-        errors = [neutral_errors(samples).coarse for samples in curves.rated]
-    figures = {
-        "web": curves.web,
-        "sliver_fraction": curves.sliver_fraction,
-        "loading": np.trapezoid(curves.perimeter, depth) / (math.pi * columns["outer_radius"] ** 2),
-        "mean_area": curves.rated.mean(axis=1) * length,
-    }
-    limits = [limit for limit in brief.all_limits if limit.figure in figures]
-    excess = [[limit.excess(value) for value in figures[limit.figure]] for limit in limits]
-    return penalised(np.array(errors), np.reshape(excess, (len(limits), len(designs))).T)
+    starts = sorted(judge.possible(shared, shared.from_unit(points)), key=lambda t: t.cost(limits))
+    ends = [Descent(judge, limits).run(start) for start in distinct(starts, _MODEL_DESCENTS)]
+    return distinct(sorted(ends, key=lambda trial: trial.cost(limits)), _MOST_PROPOSED)

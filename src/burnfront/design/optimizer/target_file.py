@@ -62,11 +62,13 @@ def read_curve(path: PathLike, quantity: str) -> Floats:
 
 
 def _column(frame: pd.DataFrame, name: str, target: str) -> Floats:
-    for header, column in frame.items():
-        label, unit = split_unit(str(header))
-        if re.fullmatch(rf"(?:(?:burning|burnt|chamber|target)[ _])?{name}", label.lower()):
-            return numbers(column, target, _spelt(unit))
-    raise InputError(f"no column for {name}; head one like '{name} [{target}]'.")
+    label = re.compile(rf"(?:(?:burning|burnt|chamber|target)[ _])?{name}", re.IGNORECASE)
+    found = [str(header) for header in frame if label.fullmatch(split_unit(str(header))[0])]
+    if not found:
+        raise InputError(f"no column for {name}; head one like '{name} [{target}]'.")
+    if len(found) > 1:
+        raise InputError(f"columns {found[0]!r} and {found[1]!r} each give {name}; keep one.")
+    return numbers(frame[found[0]], target, _spelt(split_unit(found[0])[1]))
 
 
 def _spelt(unit: str) -> str:
