@@ -11,6 +11,8 @@ from shapely import affinity
 
 from burnfront.errors import BurnfrontWarning, InputError
 from burnfront.grain import Custom, Grain, Moon, Star, burn_back, fronts
+from burnfront.grain.plane.drawing import Drawing
+from burnfront.grain.plane.outline import flatten, polygon
 
 seeds = st.integers(0, 2**32 - 1)
 
@@ -161,3 +163,39 @@ def test_a_stars_corners_leave_no_stray_front(points):
         outer_radius=1.0, points=points, inner_radius=0.2, web=0.36, fillet=0.05, angle_fraction=0.8
     )
     assert len(fronts(star, np.linspace(0, 0.35, 20))) == 20
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_one_loop_of_hollows_and_bulges_burns_as_shapely_grows_it(seed):
+    """A lone loop is searched least, and arcs that curve both ways hand over most."""
+    rng = np.random.default_rng(seed)
+    points = rng.uniform(0.4, 0.8, 7) * np.exp(2j * pi * (np.arange(7) + rng.random(7) / 2) / 7)
+    loop = polygon(points, rng.uniform(-0.25, 0.25, 7))
+    burn = burn_back(Custom(port=Drawing.from_loops([loop]), outer_radius=1.0), ())
+    burn = burn.at(np.linspace(0.03, 0.97, 8) * burn.burnout)
+    port = shapely.Polygon(flatten(loop, 2e-3))
+    grown = shapely.buffer(port, burn.depth, quad_segs=256)
+    case = shapely.Point(0, 0).buffer(1, quad_segs=1024)
+    expected = shapely.area(shapely.intersection(grown, case))
+    np.testing.assert_allclose(burn.port_area, expected, atol=1e-4 * pi)
+    assert integral(burn) == pytest.approx(burn.at(0.0).face_area[0], rel=1e-5)
+
+
+def test_a_small_port_before_a_long_edge_is_not_overlooked():
+    bar, hole = shapely.box(-0.5, -0.1, 0.5, 0), shapely.box(0.13, 0.4, 0.131, 0.401)
+    burn = burn_back(Custom(port=bar | hole, outer_radius=1.0), [0.1, 0.25, 0.3])
+    grown = shapely.union(
+        *(shapely.buffer(part, burn.depth, quad_segs=512) for part in (bar, hole))
+    )
+    np.testing.assert_allclose(burn.perimeter, shapely.length(grown), rtol=2e-5)
+
+
+@pytest.mark.parametrize("points", [2, 3, 6])
+def test_a_star_of_bare_spokes_is_a_set_of_round_ended_slots(points):
+    star = Star(
+        outer_radius=1.0, points=points, inner_radius=0.0, web=0.3, fillet=0.1, angle_fraction=1.0
+    )
+    tips = 0.6 * np.exp(2j * pi * np.arange(points) / points)
+    slots = [shapely.LineString([(0, 0), (z.real, z.imag)]).buffer(0.5, 512) for z in tips]
+    front = shapely.union_all(slots).boundary & shapely.Point(0, 0).buffer(1, 1024)
+    assert burn_back(star, 0.4).perimeter[0] == pytest.approx(front.length, rel=1e-4)

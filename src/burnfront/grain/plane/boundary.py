@@ -3,6 +3,7 @@
 import cmath
 import math
 from functools import cache
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,8 @@ import numpy as np
 from burnfront.grain.arrays import Floats, Ints, Records
 from burnfront.grain.plane.merge import SHORTEST, merge
 from burnfront.grain.plane.outline import Loop, Outline, circle, polygon
-from burnfront.grain.plane.pieces import PIECE, Piece, cross, dot, faces, lay
+from burnfront.grain.plane.pieces import PIECE, corner_turn, cross, dot, faces, lay
+from burnfront.grain.plane.sources import sources_of
 from burnfront.runtime.jit import kernel
 
 _SORTING_AXIS = np.exp(-1j)
@@ -21,8 +23,9 @@ class Boundary(NamedTuple):
     """The port's boundary in one half sector, or in the whole case if there is no symmetry."""
 
     pieces: Records
-    fans: Records
-    """Pieces of no length, from which convex corners spread."""
+    sources: Records
+    """The pieces that burn and, as pieces of no length, the fans at convex corners."""
+    loops: int
     walls: Records
     """Circles and lines that stop a front, with their normals pointing out of the propellant."""
     area: float
@@ -38,12 +41,13 @@ def boundary_of(outline: Outline, outer_radius: float, folds: int) -> Boundary:
     vertices = np.concatenate(loops)
     turn = cmath.exp(-1j * outline.mirror_angle) if folds else 1
     vertices[len(case) :, :2].view(complex)[...] *= turn / outer_radius
-    parts, ports = np.arange(len(loops)), len(outline.port)
+    parts, ports = list(range(len(loops))), len(outline.port)
     if outline.nested:
-        parts, ports = np.maximum(parts - ports + 1, parts > 0), 1
-    pieces = merge(vertices, np.cumsum([len(loop) for loop in loops]), parts, ports)
-    fans = _join(pieces, successors(pieces))
-    return Boundary(pieces, fans, walls, *_extent(pieces))
+        parts, ports = [0, *[1] * ports, *range(2, 2 + len(outline.solid))], 1
+    ends, clear = np.array([*accumulate(map(len, loops))]), parts[-1] == ports == 1 and not folds
+    pieces = merge(vertices, ends, np.array(parts), ports, 0.999 * clear)
+    sources, count = _join(pieces, successors(pieces))
+    return Boundary(pieces, sources, count, walls, *_extent(pieces))
 
 
 def successors(pieces: Records) -> Ints:
@@ -71,16 +75,6 @@ def _case(folds: int, support_radius: float) -> tuple[Loop, Records]:
 
 
 @kernel
-def _corner_turn(piece: Piece, following: Piece) -> float:
-    before, after = piece.end_normal, following.normal
-    turn = math.atan2(cross(before, after), dot(before, after))
-    bend = piece.curvature + following.curvature
-    if abs(turn) > math.pi - 1e-6 and bend:
-        return math.copysign(math.pi, -bend)  # at a cusp, only curvature tells which side is thin
-    return turn
-
-
-@kernel
 def _successors(pieces: Records, keys: Floats, order: Ints, near: Ints) -> Ints:
     """The nearest start; where ports touch at a point, the one that turns furthest right."""
     following = np.zeros(len(pieces), np.int64)
@@ -92,7 +86,7 @@ def _successors(pieces: Records, keys: Floats, order: Ints, near: Ints) -> Ints:
             while 0 <= rank < len(keys) and abs(keys[rank] - key) <= best:
                 other = pieces[order[rank]]
                 gap = math.sqrt(dot(other.start - piece.end, other.start - piece.end))
-                score = gap + SHORTEST / 20 * (_corner_turn(piece, other) + 4)
+                score = gap + SHORTEST / 20 * (corner_turn(piece, other) + 4)
                 if score < best and order[rank] != i:
                     best, following[i] = score, order[rank]
                 rank += step
@@ -100,20 +94,12 @@ def _successors(pieces: Records, keys: Floats, order: Ints, near: Ints) -> Ints:
 
 
 @kernel
-def _join(pieces: Records, following: Ints) -> Records:
-    """Close the gaps between pieces, and return the fans."""
+def _join(pieces: Records, following: Ints) -> tuple[Records, int]:
+    """Close the gaps between pieces, and return `sources_of` them."""
     for i in range(len(pieces)):
-        lay(pieces[i], pieces[i].start, pieces[following[i]].start, pieces[i].turn)
-    fans, count = np.zeros(len(pieces), PIECE), 0
-    for i in range(len(pieces)):
-        piece, after = pieces[i], pieces[following[i]]
-        # Beside a wall, the fan ends along the wall: a quarter turn short of its normal.
-        turn = _corner_turn(piece, after) - math.pi / 2 * (int(piece.inert) + int(after.inert))
-        if turn > 1e-10:
-            fan, count = fans[count], count + 1
-            fan.start, fan.end, fan.turn = piece.end, piece.end, turn
-            fan.normal = piece.end_normal * 1j if piece.inert else piece.end_normal
-    return fans[:count]
+        if pieces[i].end != pieces[following[i]].start:
+            lay(pieces[i], pieces[i].start, pieces[following[i]].start, pieces[i].turn)
+    return sources_of(pieces, following)
 
 
 @kernel

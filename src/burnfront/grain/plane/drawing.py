@@ -1,5 +1,6 @@
 """A user's own outline: checked, and with its islands told from its ports."""
 
+import math
 import re
 import warnings
 from collections.abc import Sequence
@@ -11,14 +12,17 @@ import numpy as np
 import shapely
 
 from burnfront.errors import BurnfrontWarning, InputError
-from burnfront.grain.arrays import Flags
-from burnfront.grain.plane.outline import Loop, corners, flatten, polygon, reverse
+from burnfront.grain.arrays import Flags, Floats
+from burnfront.grain.plane.outline import Loop, flatten, reverse
+from burnfront.grain.plane.pieces import cross, dot
 from burnfront.grain.variables import MAX_LENGTH, MIN_LENGTH, place
+from burnfront.runtime.jit import kernel
 
 MAX_VERTICES = 200_000
 MAX_LOOPS = 2_000
 _SAME_POINT = 1e-9
 """Drawings repeat points with rounding errors; this share of the perimeter is no step at all."""
+_AXIS = shapely.Point(0, 0)
 _THINNEST = MIN_LENGTH / 4
 """Twice the area over the perimeter, which for a round or square loop is half its width [m]."""
 
@@ -37,31 +41,34 @@ class Drawing:
         if not isinstance(port, shapely.Polygon | shapely.MultiPolygon):
             raise InputError(f"port must be a Polygon or MultiPolygon, not {type(port).__name__}.")
         check_limits([shapely.get_coordinates(port)] * (not port.is_empty))
-        polygons = shapely.get_parts(shapely.orient_polygons(port))
-        rings, owner = shapely.get_rings(polygons, return_index=True)
-        kept = _are_real(shapely.polygons(rings))
+        port = shapely.orient_polygons(port)
+        # Taking a plain polygon apart would cost a tenth as much as burning it.
+        parts, rings, owner = [port], [port], np.zeros(1, int)
+        if isinstance(port, shapely.MultiPolygon) or shapely.get_num_interior_rings(port):
+            parts = shapely.get_parts(port)
+            rings, owner = shapely.get_rings(parts, return_index=True)
+        points = [shapely.get_coordinates(ring) for ring in rings]
+        kept = _are_real(points)
         kept &= kept[owner.searchsorted(owner)]  # islands go with their port
-        loops = [
-            _without_repeats(polygon(corners(shapely.get_coordinates(ring)[:-1])))
-            for ring in rings[kept]
-        ]
-        check_limits(loops)
-        polygons = shapely.polygons(
-            [shapely.linearrings(loop[:, :2]) for loop in loops],
-            indices=np.unique(owner[kept], return_inverse=True)[1],
-        )
-        _check_valid(shapely.multipolygons(polygons))
-        return cls(tuple(loops), polygons)
+        loops = [_without_repeats(each) for each in compress(points, kept)]
+        _check_count(len(loops), 0)
+        if sum(map(len, loops)) < sum(map(len, points)) - len(points):
+            parts = shapely.polygons(
+                [shapely.linearrings(loop[:, :2]) for loop in loops],
+                indices=np.unique(owner[kept], return_inverse=True)[1],
+            )
+            port = shapely.multipolygons(parts)
+        _check_valid(port)
+        return cls(tuple(loops), np.array(parts, dtype=object))
 
     @classmethod
     def from_loops(cls, loops: Sequence[Loop]) -> "Drawing":
         """Loops in any order and direction. One inside a port is an island, and so on inward."""
         check_limits(loops)
-        loops = [_without_repeats(loop) for loop in loops]
+        loops = [_without_repeats(np.ascontiguousarray(loop, float)) for loop in loops]
         rings = np.array([_enclosed(loop) for loop in loops], dtype=object)
-        kept = _are_real(rings)
+        kept = _are_real([shapely.get_coordinates(ring) for ring in rings])
         loops, rings = list(compress(loops, kept)), rings[kept]
-        check_limits(loops)
         pairs, area = shapely.STRtree(rings).query(rings, "contains"), shapely.area(rings)
         outer, inner = pairs[:, area[pairs[0]] > area[pairs[1]] * (1 + _SAME_POINT)]
         depth = np.bincount(inner, minlength=len(loops))
@@ -79,7 +86,7 @@ class Drawing:
 
     def check_inside(self, radius: float) -> None:
         """Refuse a port of which no part lies in a case of this radius [m]."""
-        outside = shapely.distance(self.polygons, shapely.Point(0, 0)) >= radius
+        outside = shapely.distance(self.polygons, _AXIS) >= radius
         for port in self.polygons[outside]:
             raise InputError(
                 f"the port at {place(*port.centroid.coords[0])} lies outside the case, which "
@@ -87,44 +94,74 @@ class Drawing:
             )
 
 
-def check_limits(loops: Sequence[Loop]) -> None:
-    """Refuse an outline that is empty, too large, or not made of numbers."""
+def _check_count(loops: int, vertices: int) -> None:
     if not loops:
         raise InputError("the port is empty; it needs a closed outline.")
-    if len(loops) > MAX_LOOPS or sum(map(len, loops)) > MAX_VERTICES:
+    if loops > MAX_LOOPS or vertices > MAX_VERTICES:
         raise InputError(
             f"the outline is past the limit: {MAX_LOOPS:,} loops, {MAX_VERTICES:,} vertices."
         )
-    if not all(
-        (abs(loop[:, :2]) <= MAX_LENGTH).all() and np.isfinite(loop).all() for loop in loops
-    ):
+
+
+def check_limits(loops: Sequence[Loop]) -> None:
+    """Refuse an outline that is empty, too large, or not made of numbers."""
+    _check_count(len(loops), sum(map(len, loops)))
+    if not all(abs(loop[:, :2]).max() <= MAX_LENGTH and np.isfinite(loop).all() for loop in loops):
         raise InputError(f"the outline's coordinates must be numbers within {MAX_LENGTH:g} m.")
 
 
-def _are_real(rings: Any) -> Flags:
-    """Which of these polygons are more than the specks and slivers that Boolean operations leave.
+@kernel
+def _step(points: Floats, i: int) -> tuple[complex, complex]:
+    j = i + 1 if i + 1 < len(points) else 0
+    start = complex(points[i, 0], points[i, 1])
+    return start, complex(points[j, 0], points[j, 1]) - start
+
+
+@kernel
+def _area_and_length(points: Floats) -> tuple[float, float]:
+    """Of the polygon through the points."""
+    area = length = 0.0
+    for i in range(len(points)):
+        start, step = _step(points, i)
+        area += cross(start - complex(points[0, 0], points[0, 1]), step) / 2
+        length += math.sqrt(dot(step, step))
+    return abs(area), length
+
+
+@kernel
+def _without_repeats(rows: Floats) -> Loop:
+    """The loop of rows with or without a bulge."""
+    loop, count, least = np.zeros((len(rows), 3)), 0, _SAME_POINT * _area_and_length(rows)[1]
+    for i in range(len(rows)):
+        step = _step(rows, i)[1]
+        if dot(step, step) >= least * least:
+            for column in range(rows.shape[1]):
+                loop[count, column] = rows[i, column]
+            count += 1
+    return loop[:count]
+
+
+def _is_real(ring: Floats) -> bool:
+    area, length = _area_and_length(ring)
+    if 2 * area <= _THINNEST * length:
+        # The areas of a crossed outline's lobes can cancel; it is no speck, and is refused later.
+        area = shapely.make_valid(shapely.Polygon(ring), method="structure").area
+    return 2 * area > _THINNEST * length
+
+
+def _are_real(rings: Sequence[Floats]) -> Flags:
+    """Which of these rings are more than the specks and slivers that Boolean operations leave.
 
     A speck of port would otherwise send out a whole front.
     """
-    real = 2 * shapely.area(rings) > _THINNEST * shapely.length(rings)
-    if real.all():
-        return real
-    # The areas of a crossed outline's lobes can cancel; it is no speck, and is refused later.
-    lobes = shapely.make_valid(rings, method="structure")
-    real = 2 * shapely.area(lobes) > _THINNEST * shapely.length(rings)
-    if not real.all():
-        where = place(*shapely.get_coordinates(rings[~real])[0])
-        if not real.any():
+    real = [_is_real(ring) for ring in rings]
+    if not all(real):
+        where = place(*rings[real.index(False)][0])
+        if not any(real):
             raise InputError(f"the outline at {where} encloses nothing; check its units.")
         notice = f"a loop at {where} is under 1 µm across; it is left out, as are any like it."
         warnings.warn(notice, BurnfrontWarning, stacklevel=2)
-    return real
-
-
-def _without_repeats(loop: Loop) -> Loop:
-    points = corners(loop)
-    steps = abs(np.diff(points, append=points[0]))
-    return loop[steps >= _SAME_POINT * steps.sum()]
+    return np.array(real)
 
 
 def _enclosed(loop: Loop) -> Any:

@@ -9,7 +9,7 @@ from burnfront.grain.plane.boundary import successors
 from burnfront.grain.plane.merge import SHORTEST
 from burnfront.grain.plane.outline import Loop, corners, polygon
 from burnfront.grain.plane.pieces import PIECE, lay, ray
-from burnfront.grain.plane.strips import SLACK
+from burnfront.grain.plane.strips import SLACK, travelling
 from burnfront.grain.plane.sweep import PlaneSweep
 from burnfront.grain.shape import Section
 from burnfront.runtime.jit import kernel
@@ -31,8 +31,8 @@ def _moved(sources: Records, strips: Records, depth: float) -> Records:
             if max(first, last) < 0:
                 continue
             index, low, high = strip.source, strip.shares[0], strip.shares[1]
-            cut = low + (high - low) * first / (first - last)
-            low, high = cut if first < 0 else low, cut if last < 0 else high
+            left = (high - low) * travelling(strip, max(first, last))
+            low, high = high - left if first < 0 else low, low + left if last < 0 else high
         if index != source or low > end:
             piece = sources[source]
             if (end - begin) * (piece.length + depth * piece.turn) > SHORTEST:
@@ -51,7 +51,7 @@ def front_paths(sweep: PlaneSweep, depth: float) -> list[Floats]:
 
     A closed front ends on its first vertex again. `sweep` must not use symmetry.
     """
-    sources = np.concatenate([sweep.boundary.pieces, sweep.boundary.fans])
+    sources = sweep.boundary.sources
     pieces = _moved(sources, sweep.strips, (depth + sweep.outline.fillet) / sweep.radius)
     return _chains(pieces, sweep.radius)
 

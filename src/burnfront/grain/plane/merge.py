@@ -127,8 +127,13 @@ def _port_side(
 
 
 @kernel
-def merge(vertices: Floats, loop_ends: Ints, part_of_loop: Ints, ports: int) -> Records:
-    """The boundary, with the port on its left, of parts 1 to `ports` less the later ones."""
+def merge(
+    vertices: Floats, loop_ends: Ints, part_of_loop: Ints, ports: int, clear: float
+) -> Records:
+    """The boundary, with the port on its left, of parts 1 to `ports` less the later ones.
+
+    No two parts meet within `clear` of the origin, and there every piece is known to be kept.
+    """
     pieces, first_piece = _pieces_of(vertices, loop_ends, part_of_loop)
     kept, count = np.zeros(len(pieces) + 8, PIECE), 0
     cuts = np.zeros(3 * len(pieces) + 2)
@@ -136,6 +141,11 @@ def merge(vertices: Floats, loop_ends: Ints, part_of_loop: Ints, ports: int) -> 
         first, last = first_piece[part], first_piece[part + 1]
         for i in range(first, last):
             piece, cuts[1], found = pieces[i], 1.0, as_variable(2)
+            if count == len(kept):
+                kept = grown(kept, count)
+            if SHORTEST <= piece.length < clear - math.sqrt(dot(piece.start, piece.start)):
+                kept[count], count = piece, count + 1
+                continue
             for j in range(len(pieces) - (last - first)):
                 other = pieces[j if j < first else j + last - first]
                 found = _note_meetings(piece, other, cuts, found)

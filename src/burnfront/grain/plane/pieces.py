@@ -18,6 +18,11 @@ PIECE = np.dtype(
         ("turn", float),  # anticlockwise [rad]
         ("curvature", float),
         ("inert", bool),  # lies on a wall
+        # Of a source:
+        ("smooth", bool),  # starts with the ray that `before` ends with
+        ("before", np.int64),  # its neighbour, or -1 at a wall
+        ("after", np.int64),
+        ("run", np.int64),  # shared along a stretch of the port that is smooth and convex
     ],
     align=True,
 )
@@ -79,6 +84,17 @@ def faces(piece: Piece, point: complex, margin: float) -> bool:
         cross(piece.normal, point - piece.start) >= -margin
         and cross(piece.end_normal, point - piece.end) <= margin
     )
+
+
+@kernel
+def corner_turn(piece: Piece, following: Piece) -> float:
+    """Anticlockwise, from a piece's end to the next one's start [rad]."""
+    before, after = piece.end_normal, following.normal
+    turn = math.atan2(cross(before, after), dot(before, after))
+    bend = piece.curvature + following.curvature
+    if abs(turn) > math.pi - 1e-6 and bend:
+        return math.copysign(math.pi, -bend)  # at a cusp, only curvature tells which side is thin
+    return turn
 
 
 @kernel

@@ -16,7 +16,7 @@ FAR = 4.0
 """Further than anything travels."""
 _LIFT = 1e-11
 """Discs start this far off the boundary, so that rounding cannot make a neighbour stop them."""
-_LEAF = 3
+_LEAF = 6
 _NODE = np.dtype(
     [
         ("start", complex),
@@ -75,52 +75,64 @@ def _to_wall(wall: Piece, point: complex, normal: complex) -> float:
 
 
 @kernel(inline="always")
-def _to_piece(piece: Piece, point: complex, normal: complex) -> float:
-    """The radius at which the growing disc first touches a piece."""
+def to_source(source: Piece, point: complex, normal: complex) -> float:
+    """The radius at which the growing disc touches a fan's corner, or a piece's whole circle."""
     point += _LIFT * normal
-    height, gradient = level(piece, point)
+    if source.length == 0:
+        offset = source.start - point
+        ahead = 2 * dot(offset, normal)
+        return dot(offset, offset) / ahead if ahead > 0 else math.inf
+    height, gradient = level(source, point)
     closing = 1 - dot(gradient, normal)
+    if source.curvature < 0 and abs(closing + source.curvature * height) < 1e-13:
+        return -1 / source.curvature  # the point's own hollow, where the ratio is all rounding
+    return height / closing if closing > 0 else math.inf
+
+
+@kernel(inline="always")
+def _touch(source: Piece, point: complex, normal: complex, radius: float) -> float:
+    """`to_source`, if that is less than `radius` and on the source itself; else `radius`."""
+    found = to_source(source, point, normal)
     # In a sharp corner the lift carries the point just across its neighbour.
-    if closing > 0 and -2 * _LIFT < height < FAR * closing:
-        radius = max(height, 0.0) / closing
-        if faces(piece, point + radius * normal, 0.0):
-            return radius
-    radius = FAR
-    for end in (piece.start, piece.end):
-        square, ahead = dot(end - point, end - point), 2 * dot(end - point, normal)
-        if square < radius * ahead:
-            radius = square / ahead
-    return radius
+    if not -2 * _LIFT < found < radius:
+        return radius
+    found = max(found, 0.0)
+    is_on_it = source.length == 0 or faces(source, point + (found + _LIFT) * normal, 1e-9 * found)
+    return found if is_on_it else radius
 
 
-@kernel(_nrt=False)
-def reach_to(pieces: Records, walls: Records, stop: int, point: complex, normal: complex) -> float:
-    """The reach if only `stop` were in the way: a piece's index or, below zero, a wall's."""
+@kernel(_nrt=False, forceinline=True)
+def reach_to(sources: Records, walls: Records, stop: int, point: complex, normal: complex) -> float:
+    """The reach if only `stop` were in the way: a source's index or, below zero, a wall's."""
     if stop < 0:
         return _to_wall(walls[stop], point, normal)
-    return _to_piece(pieces[stop], point, normal)
+    return to_source(sources[stop], point, normal)
 
 
 @kernel(_nrt=False)
 def reach(
-    pieces: Records, walls: Records, tree: Records, guess: int, point: complex, normal: complex
+    sources: Records, walls: Records, tree: Records, guess: int, point: complex, normal: complex
 ) -> tuple[float, int]:
     """The reach, and what ends it. A good `guess` at that lets most of the tree be skipped."""
-    radius, stop = reach_to(pieces, walls, guess, point, normal), guess
+    radius, stop = 2 * FAR, guess
+    for i in range(guess, max(guess - 3, -1), -1):
+        found = _touch(sources[i], point, normal, radius)
+        if found < radius:
+            radius, stop = found, i
     for i in range(-len(walls), 0):
         found = _to_wall(walls[i], point, normal)
         if found < radius:
             radius, stop = found, i
-    at = 0
+    at, centre = 0, point + radius * normal
     while at < len(tree):
         node = tree[at]
-        if _squared_distance(node, point + radius * normal) >= (radius + node.radius) ** 2:
+        if _squared_distance(node, centre) >= (radius + node.radius) ** 2:
             at = node.skip
             continue
         at += 1
         if node.skip == at:
             for i in range(node.first, node.last):
-                found = _to_piece(pieces[i], point, normal)
+                found = _touch(sources[i], point, normal, radius)
                 if found < radius:
-                    radius, stop = found, i
+                    radius, stop, centre = found, i, point + found * normal
     return radius, stop

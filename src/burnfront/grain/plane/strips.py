@@ -1,18 +1,22 @@
-"""Stretches of boundary along which the reach is linear, and the curves that they sum to.
+"""Stretches of boundary whose reach is a rising or falling parabola, and the curves they sum to.
 
 At depth y a strip is `length + y·turn` long, times the share of it that is still travelling.
 """
 
+import math
+
 import numpy as np
 
 from burnfront.grain.arrays import Floats, Records, as_variable
+from burnfront.grain.plane.pieces import Piece
 from burnfront.runtime.jit import kernel
 
 STRIP = np.dtype(
     [
-        ("source", np.int64),  # its piece's index; the fans follow the pieces
-        ("shares", float, 2),  # where on that piece it begins and ends
+        ("source", np.int64),  # its index
+        ("shares", float, 2),  # where on that source it begins and ends
         ("reaches", float, 2),
+        ("bow", float),  # how far the reach half way lies above the mean of those
         ("length", float),
         ("turn", float),
     ]
@@ -35,6 +39,38 @@ def count_up_to(ascending: Floats, limit: float, guess: int) -> int:
     return low
 
 
+@kernel(inline="always")
+def _fall(strip: Piece) -> tuple[float, float]:
+    """At a share v from the strip's higher end, the reach is lower by `p·v + q·v²`."""
+    return abs(strip.reaches[1] - strip.reaches[0]) - 4 * strip.bow, 4 * strip.bow
+
+
+@kernel(inline="always")
+def travelling(strip: Piece, to_go: float) -> float:
+    """The share of a strip that still burns when its higher end has `to_go` left."""
+    p, q = _fall(strip)
+    return min(2 * to_go / (p + math.sqrt(max(p * p + 4 * q * to_go, 0.0)) + 1e-300), 1.0)
+
+
+@kernel(inline="always")
+def _unburnt(strip: Piece, depth: float, to_go: float, share: float) -> float:
+    """The area ahead of that share."""
+    p, q = _fall(strip)
+    p, q = p * share, q * share * share
+    mean = p * (1 / 2) + q * (1 / 3)
+    square = to_go * (to_go - 2 * mean) + p * p * (1 / 3) + p * q * (1 / 2) + q * q * (1 / 5)
+    return share * ((to_go - mean) * (strip.length + depth * strip.turn) + square * strip.turn / 2)
+
+
+@kernel
+def furthest(strips: Records) -> float:
+    """The greatest reach."""
+    most = 0.0
+    for strip in strips:
+        most = max(most, strip.reaches[0], strip.reaches[1])
+    return most
+
+
 @kernel
 def curves(strips: Records, depth: Floats) -> tuple[Floats, Floats]:
     """The perimeter, and the area still to burn, at each of the ascending depths."""
@@ -46,16 +82,13 @@ def curves(strips: Records, depth: Floats) -> tuple[Floats, Floats]:
         high = max(strip.reaches[0], strip.reaches[1])
         first = count_up_to(depth, low + SLACK, last)
         last = count_up_to(depth, high, first)
-        tip = strip.length + high * strip.turn
         whole[first, 0] += strip.length
         whole[first, 1] += strip.turn
-        whole[first, 2] += low * (strip.length + low * strip.turn / 2)
-        whole[first, 2] += (high - low) * (tip / 2 - strip.turn * (high - low) / 3)
+        whole[first, 2] += _unburnt(strip, 0.0, high, 1.0)
         for i in range(first, last):
-            to_go = high - depth[i]
-            share = to_go / (high - low)
-            perimeter[i] += share * (tip - to_go * strip.turn)
-            area[i] += share * to_go * (tip / 2 - strip.turn * to_go / 3)
+            share = travelling(strip, high - depth[i])
+            perimeter[i] += share * (strip.length + depth[i] * strip.turn)
+            area[i] += _unburnt(strip, depth[i], high - depth[i], share)
     length = turn = swept = 0.0
     for i in range(len(depth) - 1, -1, -1):
         length, turn, swept = (

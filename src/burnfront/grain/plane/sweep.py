@@ -9,7 +9,7 @@ from burnfront.grain.arrays import Floats, Records
 from burnfront.grain.lazy import lazy
 from burnfront.grain.plane.boundary import Boundary, boundary_of
 from burnfront.grain.plane.outline import Outline
-from burnfront.grain.plane.strips import SLACK, curves
+from burnfront.grain.plane.strips import SLACK, curves, furthest
 from burnfront.grain.plane.tracing import trace
 from burnfront.grain.shape import Section
 from burnfront.grain.sweep import Sweep
@@ -51,8 +51,9 @@ class PlaneSweep(Sweep):
 
     @lazy
     def strips(self) -> Records:
-        strips = trace(*self.boundary[:3])
-        if strips["reaches"].max(initial=0) < self.outline.fillet / self.radius + _NOTHING:
+        boundary = self.boundary
+        strips = trace(boundary.sources, boundary.walls, boundary.loops == 1)
+        if furthest(strips) < self.outline.fillet / self.radius + _NOTHING:
             raise InputError(
                 f"the port fills the case, whose radius is {self.radius * 1e3:g} mm, "
                 "and leaves no propellant."
@@ -83,7 +84,7 @@ class PlaneSweep(Sweep):
 
     @lazy
     def burnout(self) -> float:
-        last = float(self.strips["reaches"].max()) * self.radius - self.outline.fillet
+        last = furthest(self.strips) * self.radius - self.outline.fillet
         return self.web if last < self.web + SLACK * self.radius else last
 
     @lazy

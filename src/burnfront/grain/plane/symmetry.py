@@ -3,11 +3,12 @@
 import cmath
 import math
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 
 from burnfront.grain.arrays import Floats, Ints
-from burnfront.grain.plane.outline import Loop, corners
+from burnfront.grain.plane.outline import Loop
 from burnfront.grain.plane.pieces import dot, rotation
 from burnfront.grain.variables import MAX_COUNT
 from burnfront.runtime.jit import kernel
@@ -17,23 +18,34 @@ _MOST_TRIED = 8
 
 def symmetry_of(loops: Sequence[Loop], size: float) -> tuple[int, float]:
     """`Outline.folds` and `mirror_angle` of loops about `size` across, to within rounding."""
-    vertices, ends = np.concatenate(loops), np.cumsum([len(loop) for loop in loops])
-    vertices[:, :2] /= size
+    vertices, ends = np.concatenate(loops), np.array([*accumulate(map(len, loops))])
+    furthest = sorted(_scale(vertices, size).tolist())
     own = _fingerprint(vertices, ends, 1 + 0j, False)
 
     def keeps(angle: float, mirrored: bool) -> bool:
         return abs(_fingerprint(vertices, ends, cmath.exp(1j * angle), mirrored) - own) < 1e-7
 
-    points = corners(vertices)
-    radii = abs(points)
-    furthest = np.sort(np.angle(points[radii > radii.max() - 1e-10])).tolist()
     # A mirror takes the first of the furthest vertices to itself or to another of them.
-    lines = (0.0, *((furthest[0] + other) / 2 for other in furthest[:_MOST_TRIED]))
+    lines = [0.0, *((furthest[0] + other) / 2 for other in furthest[:_MOST_TRIED])]
     mirror = next((angle for angle in lines if keeps(-2 * angle, True)), None)
     if mirror is None:
         return 0, 0.0
     counts = (n for n in range(min(len(furthest), MAX_COUNT), 1, -1) if len(furthest) % n == 0)
     return next((n for n in counts if keeps(2 * math.pi / n, False)), 1), mirror
+
+
+@kernel
+def _scale(vertices: Floats, size: float) -> Floats:
+    """Divide the points by `size`, and give the angles of the furthest."""
+    radii, angles, count, most = np.empty(len(vertices)), np.empty(len(vertices)), 0, 0.0
+    for i in range(len(vertices)):
+        x, y = vertices[i, 0] / size, vertices[i, 1] / size
+        vertices[i, 0], vertices[i, 1], radii[i] = x, y, math.sqrt(x * x + y * y)
+        most = max(most, radii[i])
+    for i in range(len(vertices)):
+        if radii[i] > most - 1e-10:
+            angles[count], count = math.atan2(vertices[i, 1], vertices[i, 0]), count + 1
+    return angles[:count]
 
 
 @kernel

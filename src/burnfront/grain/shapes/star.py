@@ -30,6 +30,8 @@ class Star(Section, name="star"):
     def outline(self) -> Outline:
         radius, half = self.outer_radius - self.web - self.fillet, math.pi / self.points
         side = half * self.angle_fraction
-        skeleton = [self.inner_radius, cmath.rect(radius, side), cmath.rect(radius, half)]
+        # Points that take whole sectors and meet on the axis would leave a skeleton of no area.
+        apex = max(self.inner_radius, 1e-5 * radius * (self.angle_fraction > 0.999))
+        skeleton = [apex, cmath.rect(radius, side), cmath.rect(radius, half)]
         loop = rosette(skeleton, [0.0, math.tan((half - side) / 4)], self.points)
         return Outline([loop], fillet=self.fillet, folds=self.points)
