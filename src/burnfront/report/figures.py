@@ -5,12 +5,21 @@ from contextlib import contextmanager
 from typing import Any
 
 import matplotlib
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from matplotlib.ticker import LogFormatter, LogFormatterMathtext
 
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#56B4E9", "#CC79A7", "#F0E442", "#444444")
 """Okabe and Ito's palette, which colour-blind readers can tell apart."""
+_REGIME_COLOURS = (
+    # Cold regimes get the blues, hot ones the oranges, and the thin front between them the darkest.
+    *(COLOURS[place] for place in (4, 0, 7, 2, 1, 3, 5, 6)),
+    # Each of these is the farthest from white and from all before it, in CIELAB, for the worst of
+    # normal, protan, deutan and tritan vision (Machado et al., 2009).
+    *("#692D00", "#3C004B", "#B4FFA5", "#96B45A", "#001E00", "#9687FF"),
+    *("#3C2D96", "#A55A2D", "#F0B4B4", "#784B78", "#D2C3E1", "#1E0069"),
+)
 
 STYLE: dict[Any, Any] = {
     "axes.prop_cycle": cycler(color=COLOURS),
@@ -21,6 +30,13 @@ STYLE: dict[Any, Any] = {
     "legend.frameon": False,
     "text.parse_math": False,  # users' names stay text, dollar signs included
 }
+
+
+def regime_colours(count: int) -> list[str]:
+    """For colour-blind readers too. Too many to tell apart grow lighter with their number."""
+    if count <= len(_REGIME_COLOURS):
+        return list(_REGIME_COLOURS[:count])
+    return list(map(to_hex, matplotlib.colormaps["cividis"].resampled(count)(range(count))))
 
 
 class _PlainLog(LogFormatter):
