@@ -6,6 +6,7 @@ import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
@@ -22,12 +23,18 @@ class Server:
 
     @property
     def port(self):
-        return int(self.url.rstrip("/").rpartition(":")[2])
+        return urlsplit(self.url).port
 
-    def request(self, method, path, body=None, headers=None):
+    @property
+    def bare_url(self):
+        return self.url.partition("?")[0]
+
+    def request(self, method, path, body=None, headers=None, token=None):
         connection = http.client.HTTPConnection("127.0.0.1", self.port)
+        token = self.url.partition("?token=")[2] if token is None else token
+        signed = {"Authorization": f"Bearer {token}"} if token else {}
         try:
-            connection.request(method, path, body, headers or {})
+            connection.request(method, path, body, signed | (headers or {}))
             response = connection.getresponse()
             return response.status, response.headers, response.read()
         finally:
@@ -167,4 +174,4 @@ def bench(browser, server, monkeypatch):
     context.close()
     assert not errors
     assert requests
-    assert [url for url in requests if not url.startswith(server.url)] == []
+    assert [url for url in requests if not url.startswith(server.bare_url)] == []

@@ -64,7 +64,7 @@ def test_a_target_is_drawn_and_loaded_and_a_candidate_opened(bench, burnfront):
     expect(page.locator(".handle")).to_have_count(3)
     points.fill("0, 900\n2, 900\n1, 500")
     points.blur()
-    expect(page.locator("aside .fault", has_text="Line 3")).to_be_visible()
+    expect(page.locator("aside .fault", has_text="Point 3")).to_be_visible()
     bench.drop("target.csv", b"time [ms],thrust [kN]\n0,1.2\n2500,1.8\n")
     expect(points).to_have_value("0, 1200\n2.5, 1800")
 
@@ -89,6 +89,8 @@ def test_a_target_is_drawn_and_loaded_and_a_candidate_opened(bench, burnfront):
     assert bench.unnamed_controls() == []
     assert not bench.overflows(360)
     by_command = burnfront(*bench.commands()[0][:3], "--json").json["designs"][0]
+    page.get_by_role("checkbox", name="Moon").check()
+    expect(page.locator(".launch")).to_contain_text("The brief has changed")
 
     page.get_by_role("button", name="Open in Motor").first.click()
     motor = saved(bench, "found.toml")

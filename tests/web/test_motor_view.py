@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 
 from burnfront.motor import read_motor, shown, simulate, write_motor
 
+PAINTED = "async (c) => (await new Promise(requestAnimationFrame), c.toDataURL())"
+
 
 def impulse(motor, system="metric"):
     return shown(simulate(motor).total_impulse, "impulse", system)
@@ -87,6 +89,9 @@ def test_an_impossible_value_is_marked_and_keeps_the_last_result(bench, bates):
         expect(core).to_have_attribute("aria-invalid", "true")
         expect(bench.figure("Total impulse")).to_have_text(impulse(bates))
         assert page.locator(".curves .curve").first.get_attribute("d") == curve
+    page.get_by_label("Imperial").check()
+    expect(bench.figure("Total impulse")).to_have_text(impulse(bates, "imperial"))
+    page.get_by_label("Metric").check()
     page.reload()
     expect(core).to_have_attribute("aria-invalid", "true")
     expect(bench.figure("Total impulse")).to_have_text(impulse(bates))
@@ -126,6 +131,7 @@ def test_grains_are_stacked_drawn_and_turned(bench, bates, tmp_path):
 
     bench.press("Add")
     bench.type("Count", "1")
+    page.get_by_label("Inhibited ends").select_option("aft")
     bench.press("Tube Change shape…")
     bench.press("Moon")
     expect(bench.box("Offset")).to_be_visible()
@@ -136,6 +142,7 @@ def test_grains_are_stacked_drawn_and_turned(bench, bates, tmp_path):
     bench.drop("port.dxf", (tmp_path / "port.dxf").read_bytes())
     bench.press("Try again")  # the drawing has no case, and the grain's own is offered
     expect(mass).to_have_text(with_square_port(0.018))
+    expect(page.get_by_label("Inhibited ends")).to_have_value("aft")
 
     bench.drop("port.stl", trimesh.creation.box((20, 20, 400)).export(file_type="stl"))
     page.get_by_role("dialog").get_by_role("button", name="Open").click()
@@ -144,13 +151,72 @@ def test_grains_are_stacked_drawn_and_turned(bench, bates, tmp_path):
         float(with_square_port(0.02).split()[0]), rel=1e-3
     )
 
+    def picture():
+        expect(page.locator(".picture:not(.stale) canvas")).to_be_visible()
+        return page.locator("canvas").evaluate(PAINTED)
+
     page.get_by_label("3-D").check()
-    canvas = page.frame_locator("iframe").locator("canvas")
-    before = canvas.evaluate(
-        "async (c) => (await new Promise(requestAnimationFrame), c.toDataURL())"
+    before = picture()
+    page.locator("canvas").press("ArrowLeft")
+    assert (turned := picture()) != before
+    page.locator("#grain-1").click()
+    expect(page.locator(".section h2")).to_contain_text("Grains 1")
+    assert picture() not in (before, turned)
+    page.locator("#grain-2").click()
+    expect(page.locator(".section h2")).not_to_contain_text("Grains 1")
+    assert picture() == turned
+
+
+def test_a_reports_grain_can_be_turned(bench, burnfront, tmp_path):
+    (tmp_path / "g.toml").write_text('[grain]\nshape="tube"\nouter_radius="4cm"\ncore_radius="1cm"')
+    assert (
+        burnfront("grain", "burnback", tmp_path / "g.toml", "--report", tmp_path / "g.html").code
+        == 0
     )
-    canvas.press("ArrowLeft")
-    assert canvas.evaluate("(c) => c.toDataURL()") != before
+    address = f"{bench.server.bare_url}report"
+    bench.page.route(address, lambda route: route.fulfill(path=tmp_path / "g.html"))
+    bench.page.goto(address)
+    before = bench.page.locator("canvas").evaluate(PAINTED)
+    bench.page.get_by_role("img", name="in three dimensions").press("ArrowLeft")
+    assert bench.page.locator("canvas").evaluate(PAINTED) != before
+
+
+def test_typed_points_are_read_as_meant_or_refused(bench):
+    page, mass = bench.page, bench.figure("Propellant mass")
+    bench.visit("motor")
+    bench.press("Star Change shape…")
+    bench.press("Revolved")
+    wall = page.get_by_label("Wall: z, radius [mm]")
+    for radius, text in ((10, "0,10\n300,10,"), (20, " 0; 20\n\n300\t20\n")):
+        wall.fill(text)
+        wall.blur()
+        tube = 1700 * 0.3 * math.pi * (0.04**2 - (radius / 1e3) ** 2)
+        expect(mass).to_have_text(re.compile(f"^{tube:.4f}"[:5]))
+    wall.fill("0; 10\n300; 10,5")
+    wall.blur()
+    expect(page.locator("aside")).to_contain_text("Line 2 needs 2 or 3 numbers, with decimal")
+
+
+@pytest.mark.parametrize("kept", ['{"motor": {"grain": 7', '{"motor": {}, "good": null}'])
+def test_damaged_saved_work_can_be_forgotten(bench, kept):
+    page = bench.page
+    bench.visit("regimes")
+    key = f"burnfront 1 motor {bench.server.folder}"
+    page.evaluate("([key, kept]) => localStorage.setItem(key, kept)", [key, kept])
+    page.get_by_role("link", name="Motor").click()
+    bench.press("Forget its unsaved work")
+    expect(bench.figure("Designation")).to_be_visible()
+
+
+def test_the_page_needs_the_token_once_and_then_keeps_it_out_of_sight(browser, server):
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(server.bare_url)
+        expect(page.get_by_role("alert")).to_contain_text("Open the whole address")
+        for address in (server.url, server.bare_url, f"{server.bare_url}?token=old"):
+            page.goto(address)
+            expect(page.locator("#folder")).to_have_text(str(server.folder))
+            assert page.url == server.bare_url
 
 
 def test_a_static_fire_is_laid_over_the_curves_and_fitted(bench, bates):
@@ -161,6 +227,6 @@ def test_a_static_fire_is_laid_over_the_curves_and_fitted(bench, bates):
     )
     expect(bench.page.locator(".curves .legend")).to_contain_text("Measured")
     bench.press("Fit the motor to it")
-    expect(bench.page.locator("#messages")).to_contain_text("Fitted: burn rate")
+    expect(bench.page.locator(".stage")).to_contain_text("Fitted: burn rate")
     bench.page.get_by_role("heading", name="Propellant", exact=True).click()
     assert float(bench.box("Rate").input_value()) == pytest.approx(6.6, rel=0.01)

@@ -8,17 +8,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 import shapely
-import xarray as xr
 
 from burnfront.errors import BurnfrontWarning, InputError
-from burnfront.fields import open_fields
 from burnfront.grain import SHAPES, Grain, Tube, burn_back
 from burnfront.motor import motor_to_table, read_motor
 from burnfront.runtime.progress import task
 from burnfront.web import outlines, starters
 from burnfront.web.actions import neutral
 from burnfront.web.bench import Bench
-from burnfront.web.datasets import ScreenView
 from burnfront.web.documents import grain_document, motor_document, motor_of
 from burnfront.web.folder import Folder
 from burnfront.web.jobs import Jobs
@@ -70,18 +67,6 @@ def test_the_map_agrees_with_burn_back(tmp_path):
     clear = abs(sigma - 4) > 0.2
     assert 10 < (sigma < 4).sum() < 90
     assert (shapely.contains_xy(inside, points) == (sigma < 4))[clear].all()
-
-
-def test_a_stretched_and_reversed_grid_is_shown_where_it_lies(tmp_path):
-    x, y = np.geomspace(0.01, 1, 900), np.linspace(0.5, 0, 700)
-    field = xr.DataArray(300 + 1000 * x + 2000 * y[:, None], {"y": y, "x": x}, attrs={"units": "K"})
-    xr.Dataset({"T": field}).to_netcdf(tmp_path / "grid.nc")
-    view = ScreenView(open_fields(tmp_path / "grid.nc"))
-    raster = view.raster(0)
-    shown, across, up = raster.read(view.data, ["T"], 0)["T"], *raster.axes.values()
-    assert shown.size < field.size
-    np.testing.assert_allclose(np.diff(across), across[1] - across[0])
-    np.testing.assert_allclose(shown, 300 + 1000 * across + 2000 * up[:, None], atol=4)
 
 
 def test_a_job_shows_progress_and_stops_when_cancelled():

@@ -4,7 +4,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from burnfront.regimes import RegimeMap
-from burnfront.report.regimes_maps import regime_colours
+from burnfront.report.figures import regime_colours
 from burnfront.surrogate import Surrogate
 
 
@@ -33,10 +33,25 @@ def test_regimes_are_found_scrubbed_renamed_and_downloaded(bench, layers, burnfr
         page.get_by_role("slider", name="Snapshot").fill(str(snapshot))
         expect(page.locator(".clock")).to_have_text(f"t = {snapshot} µs")
         assert colour_at(page, 50, 10) == colours[regime]
+    page.locator("#regime-0").hover()
+    assert colour_at(page, 50, 10) not in colours
+    assert colour_at(page, 90, 10) == colours[0]
+
+    canvas = page.locator(".panel canvas").first
+    box = canvas.bounding_box()
+    for press, across, down in ((page.mouse.down, 0.455, 0.12), (page.mouse.up, 0.645, 0.62)):
+        page.mouse.move(box["x"] + across * box["width"], box["y"] + down * box["height"])
+        press()
+    expect(canvas).to_have_attribute("width", "20")  # cells 45 to 64, with the front at 60
+    assert [colour_at(page, column, 5) for column in (14, 15)] == [colours[1], colours[0]]
+    page.locator(".panel .chart").first.press("+")
+    expect(canvas).not_to_have_attribute("width", "20")
+    bench.press("Show all")
+    expect(canvas).to_have_attribute("width", "100")
     page.get_by_label("Field", exact=True).select_option("a<img src=x>")
     assert page.locator("main img").count() == 0
 
-    box = page.locator(".panel canvas").first.bounding_box()
+    box = canvas.bounding_box()
     page.mouse.click(box["x"] + 0.9 * box["width"], box["y"] + 0.99 * box["height"])
     expect(page.locator("#regime-2")).to_have_attribute("aria-pressed", "true")
     expect(page.locator(".densities .chart")).to_have_count(2)
@@ -62,10 +77,12 @@ def test_a_case_is_run_and_a_surrogate_trained_and_checked(bench):
     page = bench.page
     bench.visit("regimes")
     page.get_by_label("Built-in case").select_option("planar")
+    page.get_by_label("Coarse").check()
     bench.press("Run the case")
     page.get_by_label("Number of regimes").select_option("2")
     bench.press("Find regimes")
     page.get_by_label("Learns").select_option("production rates")
+    page.get_by_label("Effort").select_option("quick trial")
     bench.press("Train")
     page.get_by_role("link", name="Motor").click()
     expect(bench.figure("Designation")).to_be_visible()  # the job blocks no other view

@@ -28,12 +28,12 @@ def serve(
 
     folder = Path.cwd()
 
-    def listening(address: str) -> None:
+    def listening(address: str, single_use: str) -> None:
         text = f"The workbench for {folder} is at {address}\nPress Ctrl+C to stop it."
         show_result({"url": address, "folder": folder}, text, as_json)
         sys.stdout.flush()
         if browser or (browser is None and sys.stdout.isatty()):
-            webbrowser.open(address)
+            webbrowser.open(single_use)
 
     with contextlib.suppress(KeyboardInterrupt):
         server.serve(folder, port, listening)

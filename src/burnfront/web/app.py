@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from pydantic import ConfigDict, validate_call
+from pydantic import ConfigDict, TypeAdapter, validate_call
 from pydantic_core import to_json
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -16,34 +16,37 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import FileResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from burnfront import report
 from burnfront.web.bench import Bench
-from burnfront.web.guards import FRAME_POLICY, MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES, OwnPageOnly
+from burnfront.web.guards import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES, OwnPageOnly
 from burnfront.web.outcomes import Binary, attempt
 
 _AREAS = ("session", "motor", "grain", "neutral", "search", "data", "regimes", "surrogate")
 """Modules of `actions`. Each loads on first use, so neither workflow pays for the other."""
+_TURNABLE = Path(report.__file__).with_name("templates") / "turnable.js"
+_KEYWORDS = TypeAdapter(dict[str, Any])
+_CHECKS = ConfigDict(arbitrary_types_allowed=True, allow_inf_nan=False)
 
 
-def create_app(folder: Path) -> Starlette:
-    """The workbench for the files under `folder`."""
+def create_app(bench: Bench) -> Starlette:
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
     app = Starlette(
         routes=[
             Route("/api/{area}/{name}", _call, methods=["POST"], max_body_size=MAX_REQUEST_BYTES),
             Route("/upload", _upload, methods=["POST"], max_body_size=MAX_UPLOAD_BYTES),
-            Route("/frames/{key}", _frame),
+            Route("/turnable.js", lambda request: FileResponse(_TURNABLE)),
             Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
         ],
         middleware=[
             Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"]),
-            Middleware(OwnPageOnly),
+            Middleware(OwnPageOnly, bench.access),
         ],
     )
-    app.state.bench = Bench(folder)
+    app.state.bench = bench
     return app
 
 
@@ -52,7 +55,7 @@ def _action(area: str, name: str) -> Callable[..., Any]:
     module = import_module(f"burnfront.web.actions.{area}") if area in _AREAS else None
     if name not in getattr(module, "__all__", ()):
         raise HTTPException(404)
-    return validate_call(config=ConfigDict(arbitrary_types_allowed=True))(getattr(module, name))
+    return validate_call(config=_CHECKS)(getattr(module, name))
 
 
 def _respond(work: Callable[[], Any]) -> Response:
@@ -70,7 +73,7 @@ async def _call(request: Request) -> Response:
 
     def answer() -> Response:
         action = _action(**request.path_params)
-        return _respond(lambda: action(bench, **json.loads(body)))
+        return _respond(lambda: action(bench, **_KEYWORDS.validate_json(body)))
 
     return await run_in_threadpool(answer)
 
@@ -78,9 +81,3 @@ async def _call(request: Request) -> Response:
 async def _upload(request: Request) -> Response:
     name, folder = request.query_params.get("name", ""), request.app.state.bench.folder
     return await run_in_threadpool(_respond, partial(folder.keep, name, await request.body()))
-
-
-async def _frame(request: Request) -> Response:
-    if not (page := request.app.state.bench.frames.get(request.path_params["key"])):
-        raise HTTPException(404)
-    return HTMLResponse(page, headers={"Content-Security-Policy": FRAME_POLICY})

@@ -1,33 +1,24 @@
 """What one running workbench holds."""
 
-import secrets
 import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 from burnfront.web.folder import Folder
+from burnfront.web.guards import Access
 from burnfront.web.jobs import Jobs
 from burnfront.web.outcomes import Binary, download
-
-_KEPT_FRAMES = 8
 
 
 class Bench:
     """The designs themselves stay in the browser; here are only files and long work."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder, self.jobs = Folder(folder), Jobs()
-        self.frames: dict[str, str] = {}
+        self.folder, self.jobs, self.access = Folder(folder), Jobs(), Access()
         self._drawing = threading.Lock()
         self.simulating = threading.Lock()
         """Held by a run, so that one that is cancelled lets go of its file before the next."""
-
-    def frame(self, page: str) -> str:
-        """The address at which the page can frame this HTML."""
-        key = secrets.token_hex(8)
-        self.frames = dict([*self.frames.items(), (key, page)][-_KEPT_FRAMES:])
-        return f"/frames/{key}"
 
     def report(self, name: str, title: str, blocks: Callable[[], Iterable[Any]]) -> Binary:
         """A report to download. They are drawn one at a time: Matplotlib's style is global."""

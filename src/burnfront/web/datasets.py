@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, field
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 import xarray as xr
+from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from burnfront.errors import InputError, located
@@ -36,10 +38,10 @@ class Source(BaseModel, frozen=True, extra="forbid"):
         """Refuse data that draw on anything outside the folder."""
         place = folder.path(self.path)
         for member in members(place):
-            folder.readable(folder.name(folder.path(member)))
+            folder.readable(member)
             # One time of an OpenFOAM case is read with the case's mesh, from the folder above.
             if member.is_dir() and family(member).name == "*":
-                folder.readable(str(member.parent))
+                folder.readable(member.parent)
         if self.group and ".." in Path(self.group).parts:
             raise InputError(f"{self.group!r} is no name of a group or a region.")
 
@@ -66,21 +68,33 @@ def _opened(source: Source, folder: Folder) -> xr.Dataset:
     return open_fields(folder.path(source.path), options)
 
 
+Window = tuple[tuple[float, float], ...]
+"""A part of a picture: across and, for a plane, up, each from and to a share of the whole."""
+
+
+@dataclass(frozen=True)
 class ScreenView(View):
-    """A report's view, on evenly spaced pixels that are no more than a screen can show."""
+    """A `window` of a report's view, on even pixels that are no more than a screen can show."""
+
+    whole: Callable[[int], Raster] = field(kw_only=True)
+    window: Window = ()
 
     @cached_property
     def raster(self) -> Callable[[int], Raster]:
-        whole = rasters(self.data, self.plane)
-        return lru_cache(maxsize=2)(lambda snapshot: _evenly(whole(snapshot)))
+        return cache(lambda snapshot: _evenly(self.whole(snapshot), self.window))
 
 
-def _evenly(raster: Raster) -> Raster:
-    shrink = min(1.0, math.sqrt(_MOST_PIXELS / raster.cells.size))
+def _evenly(raster: Raster, window: Window) -> Raster:
+    inside = {
+        name: _within(positions, *shares)
+        for (name, positions), shares in zip(
+            raster.axes.items(), (*window, (0, 1), (0, 1)), strict=False
+        )
+    }
+    shrink = min(1.0, math.sqrt(_MOST_PIXELS / math.prod(map(len, inside.values()))))
     axes, picks = {}, []
-    for name, positions in raster.axes.items():
-        order = np.argsort(positions)
-        ascending = positions[order]
+    for name, order in inside.items():
+        ascending = raster.axes[name][order]
         steps = np.diff(ascending)
         is_even = np.allclose(steps, steps[:1], rtol=0.01, atol=0)
         count = min(math.ceil(len(order) * shrink * (1 if is_even else 1.5)), _MOST_ALONG_A_SIDE)
@@ -90,13 +104,22 @@ def _evenly(raster: Raster) -> Raster:
     return Raster(raster.cells[np.ix_(*picks[::-1])], axes, raster.cut)
 
 
-_views: dict[tuple[int, Plane | None], ScreenView] = {}
+def _within(positions: NDArray[np.float64], start: float, stop: float) -> NDArray[np.intp]:
+    """The indices, by position, of those that span two shares of the extent; two at least."""
+    order = np.argsort(positions)
+    ends = np.interp([start, stop], [0, 1], positions[order[[0, -1]]])
+    first, last = np.interp(ends, positions[order], np.arange(len(order))).round().astype(int)
+    first = max(min(first, len(order) - 2), 0)
+    return order[first : max(last + 1, first + 2)]
 
 
-def view_of(data: xr.Dataset, plane: Plane | None) -> ScreenView:
-    """The last view is kept, with its layout of the mesh."""
+_layouts: dict[tuple[int, Plane | None], tuple[xr.Dataset, Callable[[int], Raster]]] = {}
+
+
+def view_of(data: xr.Dataset, plane: Plane | None = None, window: Window = ()) -> ScreenView:
+    """The last layout of a mesh is kept, with its data, so that their `id` stays their own."""
     key = id(data), plane
-    if (view := _views.get(key)) is None:
-        _views.clear()
-        view = _views[key] = ScreenView(data, plane)
-    return view
+    if (kept := _layouts.get(key)) is None:
+        _layouts.clear()
+        kept = _layouts[key] = data, rasters(data, plane)
+    return ScreenView(data, plane, window, whole=kept[1])

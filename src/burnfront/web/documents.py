@@ -5,8 +5,12 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate, groupby
 from typing import Any
 
+from pydantic import BaseModel
+
+from burnfront.documents import table_entries
 from burnfront.errors import InputError
 from burnfront.grain import Grain, Variable, grain_from_table, shape_named
+from burnfront.grain.entries import beside
 from burnfront.motor import (
     BurnLaw,
     Hardware,
@@ -28,6 +32,22 @@ PARTS: dict[str, type[Part]] = {
     "limits": Limits,
     "hardware": Hardware,
 }
+
+
+class _PropellantLayout(BaseModel):
+    law: list[Document]
+
+
+class _GrainLayout(BaseModel):
+    shape: str
+    propellant: _PropellantLayout = _PropellantLayout(law=[])
+
+
+class _MotorLayout(BaseModel):
+    """As much as this module relies on; the library checks the rest."""
+
+    grain: list[_GrainLayout]
+    propellant: _PropellantLayout
 
 
 def motor_document(motor: Motor, folder: Folder) -> Document:
@@ -61,8 +81,10 @@ def _propellant_document(propellant: Propellant) -> Document:
 
 
 def motor_of(document: Document, folder: Folder) -> Motor:
+    _MotorLayout.model_validate(document)
     table = document | {
-        key: _with_units(document[key], kind.variables()) for key, kind in PARTS.items()
+        key: _with_units(table_entries(document.get(key, {})), kind.variables())
+        for key, kind in PARTS.items()
     }
     table["propellant"] = _propellant_table(document["propellant"])
     table["grain"] = [_grain_table(grain, folder) for grain in document["grain"]]
@@ -78,20 +100,23 @@ def motor_of(document: Document, folder: Folder) -> Motor:
 
 def firsts(document: Document, entries: int) -> list[int]:
     """Where in the stack each of the first few entries of `grain` begins, from 0."""
-    return list(accumulate((each["count"] for each in document["grain"][: entries - 1]), initial=0))
+    counts = (table_entries(each).get("count", 1) for each in document["grain"][: entries - 1])
+    return list(accumulate(counts, initial=0))
 
 
 def grain_of(document: Document, folder: Folder) -> Grain:
+    _GrainLayout.model_validate(document)
     own = {key: entry for key, entry in document.items() if key not in ("count", "propellant")}
     grain = grain_from_table(_grain_table(own, folder), folder.root)
-    assert isinstance(grain, Grain)
+    if not isinstance(grain, Grain):
+        raise InputError("a grain also needs length.")
     return grain
 
 
 def _grain_table(document: Document, folder: Folder) -> Document:
     for key, entry in document.items():
         if key.lower() in ("drawing", "mesh"):
-            folder.path(str(entry))
+            folder.path(beside(folder.root, entry))
     table = _with_units(document, shape_named(document["shape"]).variables() + Grain.variables())
     if "propellant" in table:
         table["propellant"] = _propellant_table(table["propellant"])

@@ -11,9 +11,12 @@ from burnfront.grain.arrays import Floats
 from burnfront.grain.plane.fronts import front_paths, port_loops
 from burnfront.grain.plane.outline import flatten
 from burnfront.grain.plane.sweep import PlaneSweep
+from burnfront.motor import Firing
+from burnfront.motor.motor import MAX_GRAINS
+from burnfront.report import side_view
 
 FRONTS = 12
-_STATIONS, _DEPTHS, _FRAMES = 24, 33, 4 * FRONTS
+_DEPTHS, _FRAMES = 33, 4 * FRONTS
 _PLACES = (0.2, 0.5, 0.8)
 _ARC_STEP = np.radians(6)
 
@@ -45,16 +48,20 @@ def section(shape: Section, burnout: float) -> dict[str, Any]:
     return drawn | {"fronts": _short([flatten(path, _ARC_STEP, closed=False) for path in paths])}
 
 
-@lru_cache(maxsize=32)
-def profile(burn: GrainBurnBack) -> dict[str, Any]:
-    """(depths, stations) along the axis: positions, and radii of round ports of equal area."""
-    depth = np.linspace(0, burn.burnout, _DEPTHS)
-    stations = burn.sweep.stations(1 if burn.grain.is_prism else _STATIONS, depth)
+def side(firing: Firing, firsts: list[int]) -> dict[str, Any]:
+    """The report's side view, with one drawing for each run of equal grains."""
     return {
-        "burnout": burn.burnout,
-        "position": stations.position.T.round(7),
-        "radius": np.sqrt(stations.port_area.T.clip(0) / np.pi).round(7),
+        "wall": side_view.wall(firing.motor),
+        "fronts": side_view.fronts(firing.motor),
+        "grains": [_from_the_side(firing.burns[first]) for first in firsts],
     }
+
+
+@lru_cache(maxsize=2 * MAX_GRAINS)
+def _from_the_side(burn: GrainBurnBack) -> dict[str, Any]:
+    """What is `left` at evenly spaced depths."""
+    left = side_view.propellant(burn, np.linspace(0, burn.burnout, _DEPTHS))
+    return {"burnout": burn.burnout, "room": side_view.room(burn.grain), "left": left.round(6)}
 
 
 def filled(x: Floats, y: Floats, values: Floats, low: float, high: float) -> list[Floats]:

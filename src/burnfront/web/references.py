@@ -3,11 +3,13 @@
 import json
 import os
 import re
-import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
+
+from burnfront.documents import read_toml
+from burnfront.web.hdf_links import linked_from
 
 _MOST_BYTES = 2**24
 _SECTION_OF_A_FILE = r"""([^\s'"\[{,]{1,250})/[^/\s]"""
@@ -15,7 +17,10 @@ _XML_INDEXES = (".pvd", ".vtm", ".pvtu", ".pvti", ".pvtr", ".pvts")
 
 
 def named_in(file: Path) -> Iterator[Path]:
-    """Every text in an index, a header or a design that is the name of a file beside it."""
+    """An HDF5 file's links, and each text in an index, a header or a design that names a file."""
+    if not file.is_file():
+        return
+    yield from linked_from(file)
     try:
         names = set(_texts_of(file))
     except (ValueError, RecursionError, ElementTree.ParseError):
@@ -34,7 +39,7 @@ def _texts_of(file: Path) -> Iterator[str]:
     elif ending == ".series" or file.name == "info.json":
         yield from _strings(json.loads(file.read_bytes()))
     elif ending == ".toml":
-        yield from _strings(tomllib.loads(_head(file)))
+        yield from _strings(read_toml(file))
     elif ending in (".yaml", ".yml"):  # a mechanism takes sections from others, as FILE/SECTION
         yield from map(os.path.expanduser, re.findall(_SECTION_OF_A_FILE, _head(file)))
     elif file.name == "Header":  # AMReX lists each level's header, less its ending

@@ -5,14 +5,15 @@ from typing import Any
 import numpy as np
 from matplotlib import colormaps
 
-from burnfront.errors import unknown
+from burnfront.errors import InputError, unknown
 from burnfront.fields.layout import AXES, axes_of, cell_counts, snapshot_count
 from burnfront.fields.raster import Plane
 from burnfront.regimes.features import usual_features
 from burnfront.report.fields import aspect_of, length_unit
+from burnfront.report.regimes_maps import View
 from burnfront.web.actions.regimes import named
 from burnfront.web.bench import Bench
-from burnfront.web.datasets import ScreenView, Source, view_of
+from burnfront.web.datasets import Source, Window, view_of
 from burnfront.web.outcomes import Binary
 
 __all__ = ["catalogue", "describe", "frame", "run_case"]
@@ -37,7 +38,7 @@ def catalogue(bench: Bench) -> dict[str, Any]:
 
 def _description(bench: Bench, source: Source) -> dict[str, Any]:
     data = source.open(bench.folder, afresh=True)
-    view, cells = ScreenView(data), set(data["T"].dims) - {"time"}
+    view, cells = View(data), set(data["T"].dims) - {"time"}
     fields = {str(name): f for name, f in data.data_vars.items() if cells <= set(f.dims)}
     axes = axes_of(data)
     extent = {axis: [float(data[axis].min()), float(data[axis].max())] for axis in axes}
@@ -81,19 +82,30 @@ def frame(
     field: str,
     fit: str | None = None,
     plane: Plane | None = None,
+    window: Window = (),
 ) -> Binary:
     """One snapshot's `layers`, each float32 in rows from the bottom, NaN outside the mesh."""
-    view = view_of(source.open(bench.folder), plane)
+    view = view_of(source.open(bench.folder), plane, window)
+    if not 0 <= snapshot < snapshot_count(view.data):
+        raise InputError(f"{source.path} has no snapshot {snapshot}; open it again.")
+    if field not in view.data.data_vars:
+        raise unknown("field", field, map(str, view.data.data_vars))
     raster, layers = view.raster(snapshot), {}
     if fit:
         layers = view.locate(named(bench, fit, {}).regimes, snapshot)
     read = {"T": layers.pop("T")} if fit else {}
     layers["field"] = (read if field in read else raster.read(view.data, [field], snapshot))[field]
     factor, unit = length_unit(raster)
+    whole = view.whole(snapshot).axes
     axes = [
-        {"label": f"{name} [{unit}]", "ends": (at[[0, -1]] * factor).tolist(), "size": len(at)}
-        if name in AXES
-        else {"label": f"{name} index", "ends": at[[0, -1]].tolist(), "size": len(at)}
+        {
+            "label": f"{name} [{unit}]" if name in AXES else f"{name} index",
+            "ends": (at[[0, -1]] * (factor if name in AXES else 1)).tolist(),
+            "shares": np.interp(
+                at[[0, -1]], (whole[name].min(), whole[name].max()), (0, 1)
+            ).tolist(),
+            "size": len(at),
+        }
         for name, at in raster.axes.items()
     ]
     about = {

@@ -1,6 +1,6 @@
 """One grain: the shapes to choose from, its files, and its pictures in three dimensions."""
 
-from pathlib import Path
+from dataclasses import replace
 from typing import Any, Literal
 
 from burnfront.grain import Grain, burn_back, formats, read_grain
@@ -24,11 +24,15 @@ def starter(bench: Bench, shape: str, radius: float, length: float) -> Document:
     return grain_document(starters.starter(shape, radius, length), bench.folder)
 
 
-def read(bench: Bench, path: str, length: float, changes: dict[_Unstated, str]) -> Document:
-    """The grain in a grain file, a DXF or an STL. A section is given this `length` [m]."""
-    entries = {str(key): text for key, text in changes.items()}
-    found = read_grain(bench.folder.readable(path), entries)
+def read(
+    bench: Bench, path: str, length: float, inhibited: str, changes: dict[_Unstated, str]
+) -> Document:
+    """The grain in a grain file, a DXF or an STL; `length` [m] and ends are for what it lacks."""
+    file = bench.folder.readable(path)
+    found = read_grain(file, {str(key): text for key, text in changes.items()})
     grain = found if isinstance(found, Grain) else Grain(shape=found, length=length)
+    if grain is not found or file.suffix.lower() != ".toml":
+        grain = replace(grain, inhibited=inhibited)
     burn_back(grain, ())  # a mesh is read, and so checked, only now
     return grain_document(grain, bench.folder)
 
@@ -42,9 +46,9 @@ def cuts(bench: Bench, grain: Document) -> list[dict[str, Any]]:
     return outlines.solid_cuts(grain_of(grain, bench.folder))
 
 
-def turnable(bench: Bench, grain: Document) -> str:
-    """The address of the report's own 3-D view of this grain."""
-    from burnfront.report.grain_view import turnable_view
+def turnable(bench: Bench, grain: Document) -> list[dict[str, str]]:
+    """The meshes of the report's 3-D view: whole, and cut away."""
+    from burnfront.report.grain_view import view_mesh
 
-    frame = Path(__file__).parents[1].joinpath("frame.html").read_text(encoding="utf-8")
-    return bench.frame(frame + str(turnable_view(grain_of(grain, bench.folder))))
+    made = grain_of(grain, bench.folder)
+    return [view_mesh(made, cut_away) for cut_away in (False, True)]

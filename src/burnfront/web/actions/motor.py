@@ -4,6 +4,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from pydantic import NonNegativeInt
+
 from burnfront import motor as ballistics
 from burnfront.documents import read_toml
 from burnfront.errors import InputError
@@ -16,33 +18,46 @@ from burnfront.web import forms, outlines, starters
 from burnfront.web.bench import Bench
 from burnfront.web.documents import Document, firsts, motor_document, motor_of
 from burnfront.web.outcomes import Binary, download
+from burnfront.web.thinning import extremes
 
 if TYPE_CHECKING:
     from burnfront.motor.static_fire import StaticFire
 
 __all__ = ["catalogue", "compare", "export", "fit", "read", "save", "simulate"]
 
+_MOST_POINTS = 2000
+
 
 def catalogue(bench: Bench) -> dict[str, Any]:
     return forms.catalogue() | {"first": motor_document(starters.first_motor(), bench.folder)}
 
 
-def simulate(bench: Bench, motor: Document, system: System) -> dict[str, Any]:
-    """The firing, with a drawing of each of the document's grains."""
+def simulate(
+    bench: Bench, motor: Document, system: System, selected: NonNegativeInt | None = None
+) -> dict[str, Any]:
+    """The firing. With one of the document's grains `selected`, also its drawings."""
     firing = ballistics.simulate(motor_of(motor, bench.folder))
     rows = digest.firing_rows(firing, system)
-    return {
+    result = {
+        "system": system,
         "curves": {name: getattr(firing, name) for name in ballistics.CURVES},
         "figures": {name: getattr(firing, name) for name in ballistics.FIGURES},
         "rows": dict(zip(["designation", *ballistics.FIGURES], rows, strict=True)),
         "alerts": [alert.message(system) for alert in firing.alerts],
+    }
+    if selected is None:
+        return result
+    starts = firsts(motor, len(motor["grain"]))
+    index = min(selected, len(starts) - 1)
+    return result | {
         "depths": firing.grain_depth.round(7),
-        "grains": [_drawn(firing.burns[first]) for first in firsts(motor, len(motor["grain"]))],
+        "side": outlines.side(firing, starts),
+        "grain": _drawn(firing.burns[starts[index]]) | {"index": index},
     }
 
 
 def _drawn(burn: GrainBurnBack) -> dict[str, Any]:
-    shape, drawn = burn.grain.shape, figures(burn) | {"profile": outlines.profile(burn)}
+    shape, drawn = burn.grain.shape, figures(burn)
     if burn.grain.is_prism and isinstance(shape, Section):
         drawn["section"] = outlines.section(shape, burn.burnout)
     return drawn
@@ -101,7 +116,7 @@ def compare(
 
     made = motor_of(motor, bench.folder)
     found = comparison.compare(ballistics.simulate(made), _fire(bench, path, choices))
-    shown = slice(None, None, 1 + len(found.burn.time) // 4000)
+    shown = extremes(list(found.burn.curves.values()), _MOST_POINTS)
     curves = {
         name: curve[shown] + made.options.ambient_pressure * (name == "pressure")
         for name, curve in found.burn.curves.items()

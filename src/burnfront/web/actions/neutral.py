@@ -9,7 +9,7 @@ import tomli_w
 from burnfront import design
 from burnfront.design.family import Family, design_of, family_of, values_of
 from burnfront.design.optimizer.proportions import USUAL_RANGES
-from burnfront.errors import InputError
+from burnfront.errors import InputError, unknown
 from burnfront.grain import Grain, Shape, Star, grain_to_table
 from burnfront.grain.arrays import Floats
 from burnfront.web.bench import Bench
@@ -61,6 +61,8 @@ def ranges(bench: Bench, grain: Document) -> Ranges:
 
 def _space(subject: Shape | Grain, ranges: Ranges) -> design.DesignSpace:
     fixed = {name: (value, value) for name, value in values_of(subject).items()}
+    for name in ranges.keys() - fixed.keys():
+        raise unknown("variable", name, fixed)
     return design.DesignSpace.of(family_of(subject), fixed | ranges)
 
 

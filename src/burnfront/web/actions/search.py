@@ -10,6 +10,7 @@ from burnfront.design.optimizer.output import main_designs
 from burnfront.design.optimizer.target import AXES
 from burnfront.design.optimizer.target_file import read_curve
 from burnfront.design.redesign import SLIVER_LIMIT
+from burnfront.errors import located
 from burnfront.motor import motor_to_table
 from burnfront.motor.digest import title
 from burnfront.motor.quantities import si_unit
@@ -18,6 +19,7 @@ from burnfront.web.bench import Bench
 from burnfront.web.documents import Document, grain_document, motor_of
 from burnfront.web.jobs import Job
 from burnfront.web.outcomes import Binary
+from burnfront.web.thinning import simplified
 
 __all__ = ["catalogue", "read_target", "report", "start"]
 
@@ -80,8 +82,9 @@ def catalogue(bench: Bench) -> dict[str, Any]:
 
 def read_target(bench: Bench, path: str, quantity: Quantity) -> Any:
     """(points, 2) from a table, thinned if it is a long one."""
-    points = design.Target(quantity, read_curve(bench.folder.readable(path), quantity)).points
-    return points[[*range(0, len(points) - 1, 1 + len(points) // _MOST_POINTS), -1]]
+    points = read_curve(bench.folder.readable(path), quantity)
+    with located(path):
+        return simplified(design.Target(quantity, points).points, _MOST_POINTS)
 
 
 def start(bench: Bench, motor: Document, request: Request) -> str:

@@ -12,7 +12,12 @@ MAX_LISTED = 2000
 
 
 def about(bench: Bench) -> dict[str, Any]:
-    return {"folder": str(bench.folder.root), "max_upload": MAX_UPLOAD_BYTES}
+    """The token is for a page that came with the ticket."""
+    return {
+        "folder": bench.folder.root,
+        "max_upload": MAX_UPLOAD_BYTES,
+        "token": bench.access.token,
+    }
 
 
 def listing(bench: Bench, path: str, endings: list[str]) -> dict[str, Any]:

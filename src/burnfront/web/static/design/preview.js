@@ -1,16 +1,17 @@
 // The selected grain and the motor's pressure, in small.
 
-import { axisLabel, catalogue, live, state, unitOf } from "../motor/model.js";
+import { showAlerts } from "../motor/alerts.js";
+import { axisLabel, catalogue, live, unitOf } from "../motor/model.js";
 import { thumbnail } from "../motor/shapes.js";
 import { Chart } from "../shared/chart.js";
 import { fill, h } from "../shared/dom.js";
 import { largest, percent } from "../shared/numbers.js";
 import { card } from "../shared/widgets.js";
 
-const [picture, facts, fault, chart] = [
+const [picture, facts, alerts, chart] = [
   h(".small-section"),
   h("p.facts"),
-  h("p.fault"),
+  h("ul.alerts", { tabindex: 0, "aria-label": "Alerts" }),
   new Chart(),
 ];
 export const element = card(
@@ -19,13 +20,13 @@ export const element = card(
   null,
   picture,
   facts,
-  fault,
   chart.element,
+  alerts,
 );
 
 export function show(reason) {
-  fill(fault, reason && `${reason} Showing the last good result.`);
-  const grain = live.result?.grains[state.selected];
+  showAlerts(alerts, reason);
+  const grain = live.result?.grain;
   if (!grain) return;
   const { time, pressure } = live.result.curves;
   const y = pressure.map((value) => value / unitOf("pressure").size);

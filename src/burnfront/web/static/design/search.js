@@ -22,20 +22,33 @@ const searching = jobSlot(design.jobs, "search", "Searching", (found, key) => {
     ...each,
     title: sentence(each.name.replace(/[-_]/g, " ")),
   }));
-  design.found = { ...found, candidates, key };
+  design.found = { ...found, candidates, key, brief: design.jobs.brief };
   showResult();
 });
-const [verdict, cards, command] = [h(".toolbar"), h(".candidates"), commandCard()];
-const searcher = button(
-  "Search",
-  () => searching.start("search/start", { motor: state.motor, request: design.request }),
-  { kind: "primary" },
-);
+const [verdict, cards, command] = [h("b", { role: "status" }), h(".candidates"), commandCard()];
+const report = () => download("search/report", { search: design.found.key });
+const reporter = button("Download the report", report, { kind: "quiet" });
+
+/** All that a search's result depends on. */
+function brief() {
+  const { propellant, nozzle, options } = state.motor;
+  return JSON.stringify([design.request, propellant, nozzle, options]);
+}
+
+function search() {
+  design.jobs.brief = brief();
+  searching.start("search/start", { motor: state.motor, request: design.request });
+}
 
 export const panel = h("div");
 export const stage = [
   target.element,
-  h(".launch", searcher, searching.element, verdict),
+  h(
+    ".launch",
+    button("Search", search, { kind: "primary" }),
+    searching.element,
+    h(".toolbar", verdict, reporter),
+  ),
   cards,
   command.element,
 ];
@@ -82,7 +95,7 @@ function limit([name, ends]) {
     label,
     kind,
     ends,
-    null,
+    showVerdict,
     { optional: "any" },
   );
 }
@@ -90,13 +103,16 @@ function limit([name, ends]) {
 export function build() {
   if (!live.result) return;
   const request = currentRequest();
-  const set = (key) => (value) => (request[key] = value);
+  const set = (key) => (value) => {
+    request[key] = value;
+    showVerdict();
+  };
   const follow = (quantity) =>
     Object.assign(request, { quantity, points: target.levelCurve(quantity) });
   const toggle = (name) => (on) =>
-    (request.shapes = catalogue.shapes.filter((each) =>
-      each === name ? on : request.shapes.includes(each),
-    ));
+    set("shapes")(
+      catalogue.shapes.filter((each) => (each === name ? on : request.shapes.includes(each))),
+    );
   const unlimited = Object.entries(catalogue.limits).filter(([name]) => !request.limits[name]);
   fill(
     panel,
@@ -115,7 +131,7 @@ export function build() {
         ),
       ),
       target.controls,
-      setting("tolerance", "most misfit (RMS)", "share", request, "tolerance"),
+      setting("tolerance", "most misfit (RMS)", "share", request, "tolerance", showVerdict),
       checkbox("Ignore what burns after the last point", request.open_end, set("open_end")),
     ),
     group(
@@ -130,9 +146,16 @@ export function build() {
     ),
     group(
       "Grains to try",
-      setting("search-radius", "case radius", "length", request, "outer_radius"),
-      between("search-length", h("span", "Length"), "length", "length", request.length),
-      setting("segments", "equal grains", "count", request, "segments"),
+      setting("search-radius", "case radius", "length", request, "outer_radius", showVerdict),
+      between(
+        "search-length",
+        h("span", "Length"),
+        "length",
+        "length",
+        request.length,
+        showVerdict,
+      ),
+      setting("segments", "equal grains", "count", request, "segments", showVerdict),
       labelled("Inhibited ends", select(motors.ends, request.inhibited, set("inhibited"))),
       labelled("Effort", select(EFFORTS, request.effort, set("effort"))),
       h(
@@ -152,20 +175,22 @@ export function build() {
   target.show();
 }
 
+function showVerdict() {
+  const { found } = design;
+  const isStale = Boolean(found) && found.brief !== brief();
+  const changed = "The brief has changed since these designs were found.";
+  cards.classList.toggle("stale", isStale);
+  fill(verdict, found && (isStale ? changed : found.verdict.replaceAll("_", " ")));
+  reporter.hidden = !found;
+}
+
+target.onRedraw(showVerdict);
+
 export function showResult() {
   if (!panel.firstChild) build();
   if (!live.result) return;
   const { found } = design;
   target.show();
-  fill(
-    verdict,
-    found && [
-      h("b", { role: "status" }, found.verdict.replaceAll("_", " ")),
-      button("Download the report", () => download("search/report", { search: found.key }), {
-        kind: "quiet",
-      }),
-    ],
-  );
   fill(cards, found?.candidates.map(candidateCard));
   command.show(
     [["design", "optimize", found?.file ?? "BRIEF", "-o", "designs", "--report", "designs.html"]],

@@ -6,6 +6,7 @@ import { Chart, legend } from "../shared/chart.js";
 import { chooseFile } from "../shared/dialogs.js";
 import { fill, h, svg } from "../shared/dom.js";
 import { clamp, largest, short } from "../shared/numbers.js";
+import { rowsField } from "../shared/rows.js";
 import { call } from "../shared/server.js";
 import { button, card } from "../shared/widgets.js";
 import { design } from "./model.js";
@@ -20,8 +21,7 @@ export const styleOf = (i) => ({
 });
 
 const chart = new Chart();
-const [keys, fault, caption] = [h(".legend"), h("p.fault", { role: "alert" }), h("span")];
-const typing = h("textarea", { rows: 4, spellcheck: "false", onchange: typed });
+const [keys, typing] = [h(".legend"), rowsField(4, [2], typed)];
 
 export const element = card(
   ".target",
@@ -34,8 +34,7 @@ export const element = card(
   ),
 );
 export const controls = [
-  h("label.stacked", caption, typing),
-  fault,
+  typing.elements,
   h(
     ".buttons",
     button("Load a table…", async () => load(await chooseFile("Load a target curve", LOGS)), {
@@ -47,7 +46,8 @@ export const controls = [
   ),
 ];
 
-let [held, reach] = [null, null];
+let [held, reach, redrawn] = [null, null, null];
+export const onRedraw = (listener) => (redrawn = listener);
 const kind = () => catalogue.quantities[design.request.quantity].kind;
 const shown = () =>
   design.request.points.map(([time, value]) => [time, value / unitOf(kind()).size]);
@@ -64,7 +64,7 @@ export function levelCurve(quantity) {
   ];
 }
 
-export function setPoints(points) {
+function setPoints(points) {
   design.request.points = points;
   show();
 }
@@ -74,24 +74,11 @@ export async function load(path) {
     setPoints(await call("search/read_target", { path, quantity: design.request.quantity }));
 }
 
-function typed() {
-  const rows = typing.value
-    .trim()
-    .split(/\s*\n\s*/)
-    .map((line) => line.split(/[\s,;]+/).map(Number));
-  const wrong = rows.findIndex(
-    (row, i) =>
-      row.length !== 2 || !row.every((v) => v >= 0 && v < Infinity) || row[0] < rows[i - 1]?.[0],
-  );
-  if (wrong < 0 && rows.length > 1)
-    return setPoints(rows.map(([time, value]) => [time, value * unitOf(kind()).size]));
-  typing.ariaInvalid = "true";
-  fill(
-    fault,
-    wrong < 0
-      ? "A curve needs two points."
-      : `Line ${wrong + 1} needs two numbers, zero or more, and its time cannot go back.`,
-  );
+function typed(rows) {
+  if (rows.length < 2) throw new Error("A curve needs two points.");
+  const wrong = rows.findIndex(([time, value], i) => value < 0 || time < (rows[i - 1]?.[0] ?? 0));
+  if (wrong >= 0) throw new Error(`Point ${wrong + 1} is below zero, or goes back in time.`);
+  setPoints(rows.map(([time, value]) => [time, value * unitOf(kind()).size]));
 }
 
 export function show() {
@@ -139,11 +126,12 @@ export function show() {
       points.length <= MOST_HANDLES &&
       points.map(([t, v]) => svg("circle.handle", { cx: x(t), cy: y(v), r: 5 })),
   );
-  fill(keys, legend(series.toReversed()));
-  fill(caption, `Points: time [s], ${quantity} [${name}]`);
-  fill(fault);
-  typing.ariaInvalid = null;
-  typing.value = points.map((point) => point.map((value) => short(value, 5)).join(", ")).join("\n");
+  fill(keys, legend([series.at(-1), ...series.slice(0, -1)]));
+  typing.show(
+    `Points: time [s], ${quantity} [${name}]`,
+    points.map((point) => point.map((value) => short(value, 5))),
+  );
+  redrawn();
 }
 
 function gripped(point) {

@@ -2,7 +2,7 @@
 
 import { fill, h } from "../shared/dom.js";
 import { jobSlot } from "../shared/jobs.js";
-import { guarded, notify } from "../shared/messages.js";
+import { guarded, sentence } from "../shared/messages.js";
 import { call, latest } from "../shared/server.js";
 import { button, card, swatch, table } from "../shared/widgets.js";
 import { baseName } from "./files.js";
@@ -16,15 +16,17 @@ const PIN_STYLES = [
 
 const [figures, fire] = [h("div"), h("div")];
 const fitting = jobSlot(state.jobs, "fit", "Fitting to the static fire", ({ motor, rows }) => {
+  if (!state.fire) return;
+  const factors = rows.slice(1).map(([name, value, spread]) => `${name} ${value} ± ${spread}`);
+  state.fire.fitted = { motor: JSON.stringify(motor), text: `Fitted: ${factors.join(", ")}.` };
   replaceMotor(motor);
-  notify(
-    `Fitted: ${rows
-      .slice(1)
-      .map(([name, value, spread]) => `${name} ${value} ± ${spread}`)
-      .join(", ")}.`,
-  );
 });
-const request = () => ({ motor: state.good, system: state.system, ...state.fire });
+
+function request() {
+  const { path, choices } = state.fire;
+  return { motor: state.good, system: state.system, path, choices };
+}
+
 const fireCard = card(
   "",
   "Static fire",
@@ -93,7 +95,12 @@ export function show() {
   figures.className = pins().length ? "" : "columns";
   fireCard.hidden = !state.fire;
   if (state.fire && measured) {
-    fill(fire, table([baseName(state.fire.path), "Measured", "Predicted"], measured.rows.slice(1)));
+    const { path, fitted } = state.fire;
+    fill(
+      fire,
+      fitted?.motor === JSON.stringify(state.motor) && h("p", { role: "status" }, fitted.text),
+      table([baseName(path), "Measured", "Predicted"], measured.rows.slice(1)),
+    );
   }
 }
 
@@ -103,13 +110,15 @@ export const updater = (changed) =>
     guarded(async () => {
       const { system } = state;
       const stale = state.pins.filter((each) => pinned.get(each)?.system !== system);
-      for (const each of stale) {
-        pinned.set(each, {
-          ...(await call("motor/simulate", { motor: each.motor, system })),
-          system,
-        });
+      for (const each of stale)
+        pinned.set(each, await call("motor/simulate", { motor: each.motor, system }));
+      const wasShown = Boolean(measured);
+      try {
+        measured = state.fire && (await call("motor/compare", request()));
+      } catch (error) {
+        measured = null;
+        fill(fire, h("p.fault", { role: "alert" }, sentence(error.message)));
       }
-      measured = state.fire && (await call("motor/compare", request()));
-      if (stale.length || measured) changed();
+      if (stale.length || measured || wasShown) changed();
     }),
   );

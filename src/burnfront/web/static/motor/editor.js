@@ -3,6 +3,7 @@
 import { fill, h } from "../shared/dom.js";
 import { sentence } from "../shared/messages.js";
 import { short } from "../shared/numbers.js";
+import { rowsField } from "../shared/rows.js";
 import { button, folding, group, labelled, select, textInput } from "../shared/widgets.js";
 import { Form } from "./fields.js";
 import {
@@ -24,6 +25,7 @@ const COUNT = {
   low: 1,
   description: "equal grains in a row",
 };
+const MOST_NAMED = 6;
 const SLIDING = ["throat_diameter", "exit_diameter", "efficiency", "rate", "exponent"];
 const { parts, shapes } = catalogue;
 
@@ -70,13 +72,16 @@ export function showStack() {
       "Grains, forward first",
       h(
         ".chips",
-        grains.map((grain, i) =>
-          button(
-            `${numbersOf(state.motor, i).text} · ${sentence(shapes[grain.shape].label)}`,
-            () => choose(i),
-            { id: `grain-${i + 1}`, "aria-pressed": String(i === selected) },
-          ),
-        ),
+        grains.map((grain, i) => {
+          const { text: numbers } = numbersOf(state.motor, i);
+          const name = `${numbers} · ${sentence(shapes[grain.shape].label)}`;
+          return button(grains.length > MOST_NAMED ? numbers : name, () => choose(i), {
+            id: `grain-${i + 1}`,
+            title: name,
+            "aria-label": name,
+            "aria-pressed": String(i === selected),
+          });
+        }),
       ),
       h(
         ".buttons",
@@ -93,23 +98,21 @@ export function showStack() {
 
 function wall(grain) {
   const { name, size } = unitOf("length");
-  const lines = grain.wall.map(([z, radius, bulge]) =>
-    [short(z / size, 6), short(radius / size, 6), ...(bulge ? [bulge] : [])].join(", "),
-  );
-  const onchange = ({ target }) =>
+  const scaled = (rows, scale) => rows.map((row) => row.map((v, i) => (i < 2 ? scale(v) : v)));
+  const field = rowsField(6, [2, 3], (rows) =>
     setValue(
       grain,
       "wall",
-      target.value
-        .trim()
-        .split(/\s*\n\s*/)
-        .map((line) => line.split(/[\s,;]+/).map((word, i) => Number(word) * (i < 2 ? size : 1))),
-    );
-  return h(
-    "label.stacked",
-    `Wall: z, radius [${name}], a point a line`,
-    h("textarea", { rows: 6, onchange }, lines.join("\n")),
+      scaled(rows, (value) => value * size),
+    ),
   );
+  field.show(
+    `Wall: z, radius [${name}], a point a line`,
+    scaled(grain.wall, (value) => short(value / size, 6)).map((row) =>
+      row[2] ? row : row.slice(0, 2),
+    ),
+  );
+  return field.elements;
 }
 
 function grainControls() {

@@ -36,7 +36,8 @@ async function openMotor(path) {
 }
 
 async function readGrain(path, changes) {
-  replaceGrain(await call("grain/read", { path, changes, length: selectedGrain().length }));
+  const { length, inhibited } = selectedGrain();
+  replaceGrain(await call("grain/read", { path, changes, length, inhibited }));
 }
 
 function openDrawing(path) {

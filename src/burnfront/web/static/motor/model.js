@@ -8,7 +8,7 @@ const HISTORY_CHARACTERS = 1e6;
 export const catalogue = await call("motor/catalogue");
 export const state = remembered("motor", {
   motor: catalogue.first,
-  good: catalogue.first,
+  good: structuredClone(catalogue.first),
   selected: 0,
   system: "metric",
   past: [],
@@ -25,10 +25,13 @@ export const state = remembered("motor", {
 /** `result` is of `state.good`; `fault` says why `state.motor` has none. */
 export const live = { result: null, fault: null, edited: null };
 
-const listeners = { structure: [], result: [] };
+const listeners = { structure: [], result: [], replaced: [] };
 const announce = (kind) => listeners[kind].forEach((listener) => listener());
 
-/** `structure`: the forms need making again. `result`: there is a new result, or a fault. */
+/**
+ * `structure`: the forms need making again. `result`: there is a new result, or a fault.
+ * `replaced`: another motor or shape has come.
+ */
 export const on = (kind, listener) => listeners[kind].push(listener);
 
 export const selectedGrain = () => state.motor.grain[state.selected];
@@ -58,7 +61,8 @@ export function axisLabel(label, kind) {
 }
 
 async function simulate(motor) {
-  live.result = await call("motor/simulate", { motor, system: state.system });
+  const { system, selected } = state;
+  live.result = await call("motor/simulate", { motor, system, selected });
   state.good = motor;
 }
 
@@ -69,7 +73,9 @@ export const recompute = latest(async () => {
     live.fault = null;
   } catch (error) {
     live.fault = error.message;
-    if (!live.result) await simulate(state.good).catch(() => {});
+    // The last good result still follows the choice of units and of grain.
+    if (live.result?.system !== state.system || live.result.grain.index !== state.selected)
+      await simulate(state.good).catch(() => {});
   }
   document.body.classList.remove("computing");
   announce("result");
@@ -104,7 +110,10 @@ export function restructure(change) {
   reshown();
 }
 
-export const replaceMotor = (motor) => restructure(() => (state.motor = structuredClone(motor)));
+export function replaceMotor(motor) {
+  announce("replaced");
+  restructure(() => (state.motor = structuredClone(motor)));
+}
 
 export function reshown() {
   state.selected = Math.min(state.selected, state.motor.grain.length - 1);
@@ -126,6 +135,7 @@ export const redo = () => travel(state.future, state.past);
 /** Puts another shape in the selected grain's place; it keeps its count and propellant. */
 export const replaceGrain = (grain) =>
   restructure((motor) => {
+    announce("replaced");
     const { count, propellant } = selectedGrain();
     motor.grain[state.selected] = { count, propellant, ...grain };
   });

@@ -4,18 +4,18 @@ import { fill, h, pathOf, svg } from "../shared/dom.js";
 import { guarded } from "../shared/messages.js";
 import { percent, roundStep, short } from "../shared/numbers.js";
 import { call, latest } from "../shared/server.js";
-import { card, segments, select } from "../shared/widgets.js";
+import { card, checkbox, segments, select } from "../shared/widgets.js";
+import { turnable } from "../turnable.js";
 import { live, numbersOf, state, unitOf } from "./model.js";
 
 const [picture, caption, tools] = [h(".picture"), h("p.facts"), h(".tools")];
 export const element = card(".section", "Grain", tools, picture, caption);
 
 let burnTo = () => {};
-let [depth, cutIndex, solid, framed] = [0, 0, {}, ""];
+let [depth, cutIndex, solid, meshed] = [0, 0, {}, ""];
 
-const index = () => Math.min(state.selected, state.good.grain.length - 1);
-const grain = () => state.good.grain[index()];
-const drawn = () => live.result.grains[index()];
+const drawn = () => live.result.grain;
+const grain = () => state.good.grain[drawn().index];
 
 function length(value) {
   const { name, size } = unitOf("length");
@@ -78,10 +78,12 @@ function drawSection({ radius, port, support, fronts }) {
 function drawCut({ at, outline, left }) {
   const { outer_radius: radius, length: whole } = grain();
   const [d, rest] = [pathOf(outline, true), svg("path.propellant.burning")];
+  const unburnt = svg("path", { "clip-rule": "evenodd" });
   burnTo = () => {
     const frame = Math.round((depth / drawn().burnout) * left.length);
     rest.classList.toggle("lit", frame > 0);
-    rest.setAttribute("d", frame ? pathOf(left[frame - 1] ?? [], true) : d);
+    for (const path of [rest, unburnt])
+      path.setAttribute("d", frame ? pathOf(left[frame - 1] ?? [], true) : d);
   };
   const box = at === null ? [0, whole] : [-radius, 2 * radius];
   fill(
@@ -95,7 +97,11 @@ function drawCut({ at, outline, left }) {
         "g",
         { "clip-path": "url(#case)" },
         rest,
-        svg("path.fronts", { d: pathOf(left.filter((_, i) => i % 4 === 3).flat(), true) }),
+        svg("clipPath", { id: "unburnt" }, unburnt),
+        svg("path.fronts", {
+          d: pathOf(left.filter((_, i) => i % 4 === 3).flat(), true),
+          "clip-path": "url(#unburnt)",
+        }),
       ),
       svg("path.ghost", { d }),
     ),
@@ -110,22 +116,21 @@ const fetchCuts = latest(
   }),
 );
 
-const fetchFrame = latest(
+const canvas = h("canvas");
+const cutAway = checkbox("Cut away", true, () => {});
+const turning = h(".turning", canvas, cutAway);
+let showMeshes = null;
+
+/** One canvas serves every grain, so that the angle of view outlasts an edit. */
+const fetchMeshes = latest(
   guarded(async () => {
-    const src = await call("grain/turnable", { grain: grain() });
-    if (state.picture !== "solid") return;
-    const frame = h("iframe", {
-      src,
-      title: "The grain in three dimensions",
-      sandbox: "allow-scripts",
-    });
-    picture.prepend(frame);
-    await new Promise((loaded) => {
-      frame.onload = loaded;
-      setTimeout(loaded, 1000);
-    });
-    while (frame.nextSibling) frame.nextSibling.remove();
-    picture.classList.remove("stale");
+    const key = JSON.stringify(grain());
+    if (meshed === key) return;
+    const meshes = await call("grain/turnable", { grain: grain() });
+    showMeshes ??= turnable(canvas, cutAway.control);
+    showMeshes(meshes);
+    meshed = key;
+    if (key === JSON.stringify(grain())) show();
   }),
 );
 
@@ -140,7 +145,7 @@ export function show() {
   const cuts = isFlat && !section && solid.key === key && solid.cuts;
   fill(
     element.querySelector("h2"),
-    `Grain${grain().count > 1 ? "s" : ""} ${numbersOf(state.good, index()).text}`,
+    `Grain${grain().count > 1 ? "s" : ""} ${numbersOf(state.good, drawn().index).text}`,
   );
   fill(
     tools,
@@ -169,17 +174,17 @@ export function show() {
       ["Area σ", `${neutrality.toFixed(2)} %`],
     ].map(([name, value]) => h("span", `${name} `, h("b", value))),
   );
-  picture.classList.toggle("stale", isFlat ? !section && !cuts : framed !== key);
-  if (!isFlat && framed !== key) fetchFrame();
+  picture.classList.toggle("stale", isFlat ? !section && !cuts : meshed !== key);
+  if (!isFlat && !turning.isConnected) fill(picture, turning);
+  if (!isFlat && meshed !== key) fetchMeshes();
   else if (isFlat && section) drawSection(section);
   else if (cuts) drawCut(cuts[cutIndex]);
   else if (isFlat) fetchCuts();
-  framed = isFlat ? "" : key;
   burnTo();
 }
 
 /** `depths` has one for every grain of the stack [m]. */
 export function showDepths(depths) {
-  depth = depths[numbersOf(state.good, index()).first - 1];
+  depth = depths[numbersOf(state.good, drawn().index).first - 1];
   burnTo();
 }

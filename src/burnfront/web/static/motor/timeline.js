@@ -4,7 +4,7 @@ import { fill, h } from "../shared/dom.js";
 import { clamp, interpolate } from "../shared/numbers.js";
 import { button } from "../shared/widgets.js";
 import * as curves from "./curves.js";
-import { live } from "./model.js";
+import { live, on } from "./model.js";
 import * as section from "./section.js";
 import * as stack from "./stack.js";
 
@@ -62,4 +62,5 @@ function play() {
   })();
 }
 
+on("replaced", () => (share = 0));
 curves.onScrub((time) => scrub(time / duration()));

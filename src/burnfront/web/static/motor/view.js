@@ -3,6 +3,7 @@
 import { fill, h } from "../shared/dom.js";
 import { sentence } from "../shared/messages.js";
 import { button, commandCard, menu, operand, textInput } from "../shared/widgets.js";
+import { showAlerts } from "./alerts.js";
 import * as comparing from "./comparing.js";
 import * as curves from "./curves.js";
 import * as editor from "./editor.js";
@@ -26,7 +27,6 @@ import {
   replaceMotor,
   setValue,
   state,
-  typeset,
   undo,
 } from "./model.js";
 import * as section from "./section.js";
@@ -133,13 +133,7 @@ function showResult() {
   editor.showStack();
   [undoer.disabled, redoer.disabled] = [!state.past.length, !state.future.length];
   results.classList.toggle("stale", Boolean(fault));
-  fill(
-    alerts,
-    fault && h("li.error", `${fault} `, live.result && h("b", "Showing the last good result.")),
-    live.result?.alerts.map((text) => h("li", typeset(sentence(text)))),
-  );
-  if (!alerts.children.length)
-    fill(alerts, h("li.none", "The firing stays within all of its limits."));
+  showAlerts(alerts, fault);
   showCommand();
   if (!live.result) return;
   fill(

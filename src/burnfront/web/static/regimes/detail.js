@@ -13,6 +13,17 @@ export const census = h(".census", { role: "group", "aria-label": "Regimes" });
 export const element = h("section.card", { "aria-label": "The chosen regime" });
 const charts = [];
 
+/** Calls `listener(regime)` while the pointer or the keyboard is on one in the list, else null. */
+export function onSingledOut(listener) {
+  const regimeOf = (target) => [...census.children].indexOf(target.closest("button"));
+  const single = (regime) => listener(regime < 0 ? null : regime);
+  census.onpointerover = ({ target }) => single(regimeOf(target));
+  census.addEventListener("focusin", ({ target }) => {
+    if (target.matches(":focus-visible")) single(regimeOf(target));
+  });
+  for (const kind of ["pointerleave", "focusout"]) census.addEventListener(kind, () => single(-1));
+}
+
 async function rename(name) {
   const names = { ...state.names, [state.chosen]: name.trim() };
   await call("regimes/rename", { fit: state.fit.key, names });
@@ -100,7 +111,11 @@ export function show() {
           h("small", percent(fit.sizes[regime])),
         ],
         () => change({ chosen: regime }),
-        { id: `regime-${regime}`, "aria-pressed": String(regime === chosen) },
+        {
+          id: `regime-${regime}`,
+          title: nameOf(regime),
+          "aria-pressed": String(regime === chosen),
+        },
       ),
     ),
     h(

@@ -2,22 +2,30 @@
 
 import { fill, h } from "../shared/dom.js";
 import { sentence } from "../shared/messages.js";
-import { short } from "../shared/numbers.js";
+import { clamp, short } from "../shared/numbers.js";
 import { call, latest } from "../shared/server.js";
 import { button, select } from "../shared/widgets.js";
-import { census } from "./detail.js";
+import { census, onSingledOut } from "./detail.js";
 import { catalogue, change, fieldLabel, nameOf, state } from "./model.js";
 import { Panel } from "./panel.js";
 
 const KEPT_BYTES = 2 ** 28;
 const PLAY_MILLISECONDS = 120;
+const FADED = [238, 240, 242];
 
 const chooser = h("span");
+const gestures = { pointed: point, clicked: choose, zoomed: zoom };
 const panels = {
-  regime: new Panel(h("h2", "Regime"), point, choose),
-  distance: new Panel(h("h2", "Distance to centroid"), point, choose),
-  field: new Panel(chooser, point, choose),
+  regime: new Panel(h("h2", "Regime"), gestures),
+  distance: new Panel(h("h2", "Distance to centroid"), gestures),
+  field: new Panel(chooser, gestures),
 };
+const whole = button("Show all", () => change({ window: [] }), { kind: "quiet" });
+const zooming = h(
+  "p.hint.zooming",
+  "To zoom, drag a box over a picture, or use +, − and the arrow keys on it. ",
+  whole,
+);
 const slider = h("input", {
   type: "range",
   min: 0,
@@ -33,10 +41,16 @@ const grid = h(
 );
 const scrubber = h(".scrubber", player, slider, clock);
 
-export const element = h("section.card", { "aria-label": "Fields" }, scrubber, slicer, fault, grid);
+export const element = h("section.card", { "aria-label": "Fields" }, [
+  scrubber,
+  slicer,
+  fault,
+  grid,
+  zooming,
+]);
 
 const frames = new Map();
-let [shown, playing] = [null, null];
+let [shown, playing, singled] = [null, null, null];
 
 function point(pixel) {
   for (const [name, values] of Object.entries(shown.values)) {
@@ -52,9 +66,20 @@ function choose(pixel) {
   if (regime >= 0) change({ chosen: regime });
 }
 
+/** A window keeps its size when it is moved against an edge. */
+function zoom(parts) {
+  const window = shown.axes.map(({ shares: [low, high] }, i) => {
+    const [from, to] = parts[i] ?? [0, 1];
+    const width = Math.min((to - from) * (high - low), 1);
+    const start = clamp(low + from * (high - low), 0, 1 - width);
+    return [start, start + width];
+  });
+  change({ window: window.every(([from, to]) => to - from === 1) ? [] : window });
+}
+
 async function frameNow() {
-  const { data, snapshot, field, fit, plane } = state;
-  const asked = { source: data.source, snapshot, field, fit: fit?.key, plane };
+  const { data, snapshot, field, fit, plane, window } = state;
+  const asked = { source: data.source, snapshot, field, fit: fit?.key, plane, window };
   const key = JSON.stringify([data.key, asked]);
   if (!frames.has(key)) {
     const { bytes, layers, ...frame } = await call("data/frame", asked);
@@ -62,8 +87,9 @@ async function frameNow() {
     const values = Object.fromEntries(
       layers.map((name, i) => [name, all.subarray(i * size, (i + 1) * size)]),
     );
-    if (frames.size * bytes.byteLength > KEPT_BYTES) frames.delete(frames.keys().next().value);
-    frames.set(key, { ...frame, values });
+    let room = KEPT_BYTES - bytes.byteLength;
+    for (const [old, { size }] of [...frames].reverse()) if ((room -= size) < 0) frames.delete(old);
+    frames.set(key, { ...frame, values, size: bytes.byteLength });
   }
   return { ...frames.get(key), moment: data.moments[snapshot], fit, field };
 }
@@ -104,16 +130,22 @@ function draw(frame) {
       title: "The regime of each cell",
       values: values.regime,
       range: [-0.5, fit.names.length - 0.5],
-      colours: fit.colours.map(rgb),
+      colours: fit.colours.map((colour, i) => ((singled ?? i) === i ? rgb(colour) : FADED)),
       stepped: true,
       heights: ofField.heights,
     });
   }
+  whole.hidden = !state.window.length;
   fill(clock, [frame.moment, frame.cut].filter(Boolean).join(", "));
   slider.ariaValueText = frame.moment;
   slicer.hidden = !(state.data.extent && frame.cut);
   fill(slicer, !slicer.hidden && slicing(state.data.extent, frame.cut));
 }
+
+onSingledOut((regime) => {
+  singled = regime;
+  if (shown?.fit) draw(shown);
+});
 
 const refresh = latest(async () => {
   try {
@@ -151,7 +183,7 @@ function slicing(extent, cut) {
     select(
       ["x", "y", "z"].map((name) => [name, `Slice across ${name}`]),
       axis,
-      (name) => change({ plane: { axis: name } }),
+      (name) => change({ plane: { axis: name }, window: [] }),
       { id: "slice", "aria-label": "Slice" },
     ),
     h("input", {

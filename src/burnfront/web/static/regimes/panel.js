@@ -6,6 +6,21 @@ import { clamp, short } from "../shared/numbers.js";
 
 const AXES_PIXELS = [70, 48];
 const MOST_HEIGHT = 340;
+const LEAST_DRAG_PIXELS = 6;
+const KEYS = {
+  ArrowLeft: [[-0.25, 0.75]],
+  ArrowRight: [[0.25, 1.25]],
+  ArrowDown: [undefined, [-0.25, 0.75]],
+  ArrowUp: [undefined, [0.25, 1.25]],
+  "+": Array(2).fill([0.25, 0.75]),
+  "-": Array(2).fill([-0.5, 1.5]),
+};
+
+/** An axis' `ends` are the centres of its outer pixels. */
+function edges({ ends: [low, high], size }) {
+  const half = (high - low) / (size - 1 || 1) / 2;
+  return [low - half, high + half];
+}
 
 export class Panel {
   #chart = new Chart();
@@ -13,24 +28,58 @@ export class Panel {
   #scale = h(".scale-bar");
   #reading = h("span.reading");
   #frame = null;
+  #pressed = null;
 
-  /** `pointed(pixel)` is called with the pixel under the pointer, or null; `clicked` likewise. */
-  constructor(heading, pointed, clicked) {
+  /**
+   * `pointed(pixel)` is called with the pixel under the pointer, or null; `clicked` likewise.
+   * `zoomed(parts)` gets each axis' new ends, as shares of what is shown.
+   */
+  constructor(heading, { pointed, clicked, zoomed }) {
     const chart = this.#chart.element;
     this.element = h(".panel", h("header", heading, this.#reading, this.#scale), chart);
     chart.prepend(this.#canvas);
-    chart.onpointermove = (event) => pointed(this.#pixelAt(event));
-    chart.onpointerleave = () => pointed(null);
-    chart.onclick = (event) => clicked(this.#pixelAt(event));
+    chart.tabIndex = 0;
+    chart.onpointermove = (event) => this.#frame && pointed(this.#pixelAt(event));
+    chart.onpointerleave = () => this.#frame && pointed(null);
+    this.#chart.onDrag((point, event) => {
+      if (event.type === "pointerdown") this.#pressed = point;
+      this.#chart.over(() => svg("rect.window", this.#boxTo(point)));
+    });
+    chart.onlostpointercapture = () => this.#chart.over(null);
+    chart.onpointerup = (event) => {
+      if (!this.#pressed) return;
+      const point = this.#chart.pointed(event);
+      const { width, height } = this.#boxTo(point);
+      const [from, to] = [this.#pressed, point].map((each) => this.#sharesAt(each));
+      this.#pressed = null;
+      if (width < LEAST_DRAG_PIXELS) return clicked(this.#pixelAt(event));
+      const parts = from.map((share, i) => [Math.min(share, to[i]), Math.max(share, to[i])]);
+      zoomed(height < LEAST_DRAG_PIXELS ? parts.slice(0, 1) : parts);
+    };
+    chart.onkeydown = (event) => {
+      if (!KEYS[event.key] || event.ctrlKey || event.metaKey || !this.#frame) return;
+      event.preventDefault();
+      zoomed(KEYS[event.key]);
+    };
     new ResizeObserver(() => requestAnimationFrame(() => this.#fit())).observe(this.element);
   }
 
+  #boxTo(point) {
+    const [[x0, y0], [x1, y1]] = [this.#pressed, point].map(this.#chart.place);
+    const [width, height] = [Math.abs(x1 - x0), Math.abs(y1 - y0)];
+    return { x: Math.min(x0, x1), y: Math.min(y0, y1), width, height };
+  }
+
+  #sharesAt(point) {
+    return this.#frame.axes.map(({ ends: [low, high] }, i) => (point[i] - low) / (high - low || 1));
+  }
+
   #pixelAt(event) {
-    const place = this.#chart.pointed(event);
-    const [column, row = 0] = this.#frame.axes.map(({ ends: [low, high], size }, i) =>
-      clamp(Math.round(((place[i] - low) / (high - low)) * (size - 1)), 0, size - 1),
+    const { axes } = this.#frame;
+    const [column, row = 0] = this.#sharesAt(this.#chart.pointed(event)).map((share, i) =>
+      Math.round(clamp(share, 0, 1) * (axes[i].size - 1)),
     );
-    return row * this.#frame.axes[0].size + column;
+    return row * axes[0].size + column;
   }
 
   #fit() {
@@ -53,7 +102,7 @@ export class Panel {
   show(frame, { title, values, range, colours, stepped, heights }) {
     this.#frame = frame;
     this.#fit();
-    const [x, y] = frame.axes.map(({ label, ends }) => ({ label, range: ends }));
+    const [x, y] = frame.axes.map((axis) => ({ label: axis.label, range: edges(axis) }));
     this.#canvas.hidden = !y;
     fill(
       this.#scale,
@@ -97,7 +146,7 @@ export class Panel {
   }
 
   #drawLine(x, values, colours, heights) {
-    const [low, high] = x.range;
+    const [low, high] = this.#frame.axes[0].ends;
     const along = Array.from(values, (_, i) => low + ((high - low) * i) / (values.length - 1 || 1));
     const band = (chart) =>
       along.map(

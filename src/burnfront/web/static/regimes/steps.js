@@ -51,6 +51,7 @@ const opening = step("data", "Getting the data", (data) => {
     check: null,
     features: null,
     plane: null,
+    window: [],
     field: "T",
     snapshot: Math.round(0.7 * (data.moments.length - 1)),
     mechanism: data.mechanism || state.mechanism,
@@ -206,8 +207,8 @@ function surrogateStep() {
       "Effort",
       select(
         [
-          [true, "quick trial"],
           [false, "full (minutes)"],
+          [true, "quick trial"],
         ],
         quick,
         setter("quick"),

@@ -55,6 +55,8 @@ export class Chart {
       height: Math.max(bottom - top, 1),
     };
     [this.x, this.y] = [scale(x, left, right), scale(y, bottom, top)];
+    // Five digits would run into the axis' label.
+    const inThousands = !y.log && y.range[1] >= 1e4 && y.range[1] < 1e6;
     this.#svg.ariaLabel = plan.title ?? `${y.label} against ${x.label}`;
     fill(
       this.#svg,
@@ -71,7 +73,7 @@ export class Chart {
         svg(
           "text.tick",
           { x: left - 7, y: this.y(value) + 4, "text-anchor": "end" },
-          short(value, 6),
+          inThousands && value ? `${short(value / 1e3, 6)}k` : short(value, 6),
         ),
       ]),
       svg(

@@ -9,8 +9,10 @@ const PLAIN = { name: "", size: 1, si: "" };
 
 /** A typed text in SI. A bare number is in the shown unit; any other unit may be written out. */
 async function parse(text, unit = PLAIN) {
-  if (text.trim() && Number.isFinite(Number(text) * unit.size)) return Number(text) * unit.size;
-  if (unit.si) return call("session/quantity", { text, unit: unit.si });
+  const bare = text.trim().replace("−", "-");
+  const number = bare.endsWith(unit.name) ? bare.slice(0, bare.length - unit.name.length) : bare;
+  if (number && Number.isFinite(Number(number) * unit.size)) return Number(number) * unit.size;
+  if (unit.si) return call("session/quantity", { text: bare, unit: unit.si });
   throw new Error(`“${text}” is not a number; write it like 1.5, with a decimal point.`);
 }
 

@@ -9,19 +9,20 @@ const MOST_SHOWN = 4;
 export const sentence = (text) =>
   text.replace(/^[a-z](?=[a-z-]+( |$)| [a-z])/, (c) => c.toUpperCase());
 
-export function notify(text, isError = false) {
+/** An `error` or a `warning` stays until it is dismissed. */
+export function notify(text, kind = "brief") {
   const shelf = $("#messages");
   const shown = sentence(text);
   [...shelf.children].find((old) => old.firstChild.textContent === shown)?.remove();
   const message = h(
-    isError ? ".message.error" : ".message",
-    { role: isError ? "alert" : "status" },
+    `.message.${kind}`,
+    { role: kind === "error" ? "alert" : "status" },
     h("span", shown),
     h("button.quiet", { "aria-label": "Dismiss", onclick: () => message.remove() }, "×"),
   );
   shelf.append(message);
   if (shelf.children.length > MOST_SHOWN) shelf.firstChild.remove();
-  if (!isError) setTimeout(() => message.remove(), NOTICE_MILLISECONDS);
+  if (kind === "brief") setTimeout(() => message.remove(), NOTICE_MILLISECONDS);
 }
 
 /** `work`, with its failure shown as a message. */
@@ -31,6 +32,6 @@ export const guarded =
     try {
       return await work(...given);
     } catch (error) {
-      notify(error.message, true);
+      notify(error.message, "error");
     }
   };

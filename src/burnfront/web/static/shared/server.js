@@ -3,12 +3,25 @@
 import { h } from "./dom.js";
 import { notify } from "./messages.js";
 
-export const session = await call("session/about");
+const TOKEN = "burnfront token";
+
+// The token leaves the address, which others may see, for storage that only this port can read.
+let offered = new URLSearchParams(location.search).get("token");
+history.replaceState(null, "", location.pathname + location.hash);
+export const session = await call("session/about").catch(() => {
+  offered = null; // a bookmark's token is old, but the stored one may be good
+  return call("session/about");
+});
+offered = null;
+localStorage.setItem(TOKEN, session.token);
 
 async function send(address, body) {
-  const response = await fetch(address, { method: "POST", body }).catch(() => {
+  const token = encodeURIComponent(offered ?? localStorage.getItem(TOKEN));
+  const headers = { Authorization: `Bearer ${token}` };
+  const response = await fetch(address, { method: "POST", headers, body }).catch(() => {
     throw new Error("The workbench has stopped; start it again with “burnfront serve”.");
   });
+  if (response.status === 401) throw new Error(await response.text());
   if (!response.ok) throw new Error(`The workbench refused this: ${await response.text()}.`);
   const about = response.headers.get("Outcome");
   if (!about) return unwrap(await response.json());
@@ -18,7 +31,7 @@ async function send(address, body) {
 /** An outcome's value. Its notices are shown, and its error is thrown. */
 export function unwrap({ value, error, notices }) {
   const shortened = (text) => text.replaceAll(`${session.folder}/`, "");
-  for (const notice of notices) notify(shortened(notice));
+  for (const notice of notices) notify(shortened(notice), "warning");
   if (error) throw new Error(shortened(error));
   return value;
 }

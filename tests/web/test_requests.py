@@ -1,0 +1,97 @@
+"""Damaged requests get a message that names the fault, or a result."""
+
+import copy
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+JUNK = [None, True, -1, 0, 2.5, 1e300, 10**30, float("nan"), "", "x\0", "*", [], [1], {}, {"x": 1}]
+DROPPED, RENAMED = "dropped", "renamed"
+
+
+@pytest.fixture(scope="module")
+def requests(server, layers):
+    """A sound request for each action that reads more than a job's key."""
+    motor = server.call("motor/catalogue")["value"]["first"]
+    grain, source = motor["grain"][0], {"path": "layers.nc", "unit": [], "group": None}
+    fire = {"motor": motor, "system": "metric", "path": "static_fire.csv", "choices": {}}
+    axes = {"web": [0.01, 0.02], "points": [5, 6]}
+    return {
+        "session/listing": {"path": "", "endings": [".toml"]},
+        "session/quantity": {"text": "1 mm", "unit": "m"},
+        "motor/read": {"path": "bates.toml"},
+        "motor/simulate": {"motor": motor, "system": "metric", "selected": 0},
+        "motor/save": {"motor": motor, "path": "damaged.toml", "replace": True},
+        "motor/compare": fire,
+        "grain/starter": {"shape": "revolved", "radius": 0.04, "length": 0.1},
+        "grain/export": {"grain": grain, "ending": ".svg"},
+        "neutral/region": {"grain": grain, "axes": axes, "limit": 0.5, "slivers": 0.15},
+        "regimes/fit": {"source": source, "clusters": 2, "features": ["T", "p"]},
+        "data/frame": {"source": source, "snapshot": 0, "field": "T", "window": [[0, 0.5]]},
+    }
+
+
+def outcome(server, action, body):
+    status, headers, answer = server.request("POST", f"/api/{action}", body)
+    assert status == 200
+    found = json.loads(headers["Outcome"] or answer)
+    while action in ("neutral/region", "regimes/fit") and "value" in found:
+        if (job := server.call("session/job", key=found["value"])["value"])["state"] != "running":
+            return job
+    return found
+
+
+def places(value):
+    """Each container within a value, with each of its keys."""
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield value, key
+            yield from places(value[key])
+
+
+def test_the_undamaged_requests_succeed(server, requests):
+    for action, body in requests.items():
+        assert outcome(server, action, json.dumps(body)).get("error") is None, action
+
+
+@settings(max_examples=300)
+@given(data=st.data())
+def test_a_request_with_one_wrong_value_never_fails_unexpectedly(server, requests, data):
+    action = data.draw(st.sampled_from(list(requests)))
+    body = copy.deepcopy(requests[action])
+    found = list(places(body))
+    container, key = found[data.draw(st.integers(0, len(found) - 1))]
+    change = data.draw(st.sampled_from([DROPPED, RENAMED, *JUNK]))
+    if change is DROPPED:
+        del container[key]
+    elif change is RENAMED and isinstance(container, dict):
+        container["other"] = container.pop(key)
+    else:
+        container[key] = change
+    assert "unexpectedly" not in outcome(server, action, json.dumps(body)).get("error", "")
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        (b'{"path": "bates', "EOF while parsing"),
+        (b'{"path": "\xff"}', "invalid unicode"),
+        (b"[" * 100_000, "recursion limit"),
+        (b'["bates.toml"]', "object"),
+        (b'{"path": "bates.toml", "bench": 1}', "multiple values"),
+    ],
+    ids=range(5),
+)
+def test_a_body_that_is_no_request_gets_a_message(server, body, reason):
+    assert reason in outcome(server, "motor/read", body)["error"]
+
+
+@pytest.mark.parametrize(
+    "name", ["", ".", "..", "a/b\\c", "%00", "%F0%9F%94%A5" * 200 + ".csv"], ids=range(6)
+)
+def test_a_file_of_any_name_can_be_dropped(server, name):
+    kept = json.loads(server.request("POST", f"/upload?name={name}", name.encode())[2])["value"]
+    assert (server.folder / kept).parent.name == "burnfront-work"
+    assert (server.folder / kept).read_text() == name
