@@ -27,6 +27,8 @@ _HEADER = "model.json"
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
+    ArithmeticError,
+    AttributeError,
     EOFError,
     LookupError,
     MemoryError,

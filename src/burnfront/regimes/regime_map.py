@@ -50,8 +50,10 @@ class RegimeMap:
         for name, array in self._arrays().items():
             if array.shape != shapes[name] or not np.isfinite(array).all():
                 raise InputError(f"a regime map's {name} must be {shapes[name]} finite numbers.")
-        if self.scale.min() <= 0:
-            raise InputError("a regime map's scale must be positive.")
+        if self.scale.min() <= 0 or not 0 <= (self.reach or 0) < math.inf:
+            raise InputError("a regime map's scale and reach must be positive.")
+        if len(set(self.features)) < features:
+            raise InputError("a regime map names a feature twice.")
 
     @property
     def scaling(self) -> Scaling:
@@ -113,15 +115,16 @@ class RegimeMap:
     ) -> "RegimeMap":
         """The inverse of `stored`. Arrays with other names are ignored."""
         reach = description["reach"]
+        real = {
+            name: arrays[name].astype(float, casting="same_kind")
+            for name in arrays.keys() & {"offset", "scale", "centroids", "metrics"}
+        }
         return cls(
             features=_texts(description["features"]),
-            offset=arrays["offset"].astype(float),
-            scale=arrays["scale"].astype(float),
-            centroids=arrays["centroids"].astype(float),
             names=_texts(description["names"]),
-            metrics=arrays["metrics"].astype(float) if "metrics" in arrays else None,
             reach=None if reach is None else float(reach),
             origin=dict(description["origin"]),
+            **real,
         )
 
     def save(self, path: PathLike) -> None:

@@ -20,6 +20,7 @@ from burnfront.tables.writing import FORMULA
 MAX_TABLE_BYTES = 2**33
 MAX_SHEET_BYTES = 2**30
 """The most that a spreadsheet may unpack to."""
+MAX_LINE = csv.field_size_limit()
 SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 _SAMPLE_ROWS = 400
@@ -40,9 +41,7 @@ def read_table(path: PathLike, names: Sequence[str] | None = None) -> pd.DataFra
             raise InputError(f"larger than {MAX_TABLE_BYTES >> 30} GiB, the limit.")
         try:
             if file.suffix.lower() == ".parquet":
-                frame = pd.read_parquet(file)
-                frame.index = pd.RangeIndex(1, len(frame) + 1)
-                header = [str(name) for name in frame.columns]
+                frame, header = _read_parquet(file)
             elif file.suffix.lower() in SPREADSHEETS:
                 frame, header = _read_sheet(file)
             else:
@@ -50,8 +49,23 @@ def read_table(path: PathLike, names: Sequence[str] | None = None) -> pd.DataFra
         except InputError:
             raise
         except (ValueError, csv.Error, zipfile.BadZipFile, python_calamine.CalamineError) as error:
+            if "Cell limit" in str(error):
+                raise InputError(
+                    "a sheet spans over 100 million cells, the limit; clear any stray cell that "
+                    "lies far from the table."
+                ) from error
             raise InputError(f"not a readable table ({str(error).strip()}).") from error
         return _named(frame, header, names)
+
+
+def _read_parquet(file: Path) -> tuple[pd.DataFrame, list[str]]:
+    from pyarrow import parquet
+
+    with parquet.ParquetFile(file) as table:
+        if 8 * table.metadata.num_rows * table.metadata.num_columns > MAX_TABLE_BYTES:
+            raise InputError(f"it unpacks to over {MAX_TABLE_BYTES >> 30} GiB, the limit.")
+        frame = table.read().to_pandas()
+    return frame.set_axis(pd.RangeIndex(1, len(frame) + 1)), [str(name) for name in frame.columns]
 
 
 def _read_text(file: Path) -> tuple[pd.DataFrame, list[str]]:
@@ -61,23 +75,25 @@ def _read_text(file: Path) -> tuple[pd.DataFrame, list[str]]:
         lines = text.read(2**21).split("\n")[:_SAMPLE_ROWS]
     if any("\0" in line for line in lines):
         raise InputError("not text; a table is CSV, .xlsx, .ods or .parquet.")
+    if max(map(len, lines)) > MAX_LINE:
+        raise InputError(f"a line is longer than {MAX_LINE:,} characters, the limit.")
     splits = {separator: split_lines(lines, separator) for separator in _SEPARATORS}
     separator = max(splits, key=lambda separator: regularity(splits[separator]))
     header, skipped = find_header(splits[separator])
     body = splits[separator][skipped:]
     decimal = decimal_sign(body, separator)
-    frame = pd.read_csv(
-        file,
-        sep=r"\s+" if separator == " " else separator,
-        names=range(max(len(row) for row in [header, *body])),
-        skiprows=skipped,
-        skip_blank_lines=False,
-        skipinitialspace=True,
-        decimal=decimal,
-        encoding=encoding,
-        encoding_errors="replace",
-        low_memory=False,
-    )
+    with file.open(encoding=encoding, errors="replace") as text:
+        for _ in range(skipped):  # pandas would count these lines in its own way
+            text.readline()
+        frame = pd.read_csv(
+            text,
+            sep=r"\s+" if separator == " " else separator,
+            names=range(max(len(row) for row in [header, *body])),
+            skip_blank_lines=False,
+            skipinitialspace=True,
+            decimal=decimal,
+            low_memory=False,
+        )
     return _tidy(frame, skipped, decimal), header
 
 

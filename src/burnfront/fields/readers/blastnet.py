@@ -34,7 +34,14 @@ def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
         ]
     except InputError:
         raise
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        RecursionError,
+        OverflowError,
+    ) as error:
         raise InputError(f"its info.json is not BLASTNet's ({error!r}).") from error
     if not snapshots:
         raise InputError("its info.json lists no snapshots.")
