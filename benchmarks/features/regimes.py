@@ -1,6 +1,7 @@
 """From snapshots to regimes."""
 
 import math
+from importlib import import_module
 from pathlib import Path
 
 from benchmarks.features import Feature, Peer
@@ -30,10 +31,17 @@ def inspect(cells):
     return summarise(open_fields("wave.nc"))
 
 
-def inspect_by_xarray(cells):
-    import xarray
+def _xarray():
+    """Loaded as quickly as our command loads it."""
+    from burnfront.runtime.plain_xarray import load_plain_xarray
 
-    with xarray.open_dataset("wave.nc") as data:
+    load_plain_xarray()
+    return import_module("xarray")
+
+
+def inspect_by_xarray(cells):
+
+    with _xarray().open_dataset("wave.nc") as data:
         return data.min(), data.mean(), data.max()
 
 
@@ -55,12 +63,11 @@ def _columns(data):
 def fit_by_scikit_learn(cells):
     """Importance is taken on 20,000 cells, or SciPy would need minutes; ours uses them all."""
     import numpy as np
-    import xarray
     from sklearn.cluster import KMeans
 
     from benchmarks.pairs import scipy_importance
 
-    with xarray.open_dataset("wave.nc") as data:
+    with _xarray().open_dataset("wave.nc") as data:
         X = _columns(data)
     X -= X.min(axis=0)
     X /= X.max(axis=0)
@@ -85,14 +92,13 @@ def label(cells):
 
 def label_by_scipy(cells):
     import numpy as np
-    import xarray
     from scipy.cluster.vq import vq
 
     model = {name: values.astype("f4") for name, values in np.load("theirs.npz").items()}
-    with xarray.open_dataset("wave.nc") as data:
+    with _xarray().open_dataset("wave.nc") as data:
         found = vq(_columns(data) / model["scale"], model["states"] / model["scale"], False)
         fields = [(data["T"].dims, values.reshape(data["T"].shape)) for values in found]
-        labels = xarray.Dataset({"regime": fields[0], "distance": fields[1]}, data.coords)
+        labels = _xarray().Dataset({"regime": fields[0], "distance": fields[1]}, data.coords)
         labels.to_netcdf("theirs.nc")
 
 

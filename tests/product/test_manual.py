@@ -19,7 +19,7 @@ from pathlib import Path
 import pytest
 import typer
 
-from burnfront.cli.app import app
+from burnfront.cli.app import command_tree
 from burnfront.design import read_brief, read_spec
 from burnfront.detonation import load_case
 from burnfront.documents import read_toml
@@ -133,7 +133,7 @@ def test_links_lead_somewhere(page):
 
 def test_the_reference_lists_every_command():
     text = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
-    for name, group in typer.main.get_command(app).commands.items():
+    for name, group in typer.main.get_command(command_tree()).commands.items():
         for command in getattr(group, "commands", [""]):
             assert f"| `{name} {command}".rstrip() in text
 

@@ -5,21 +5,10 @@ import gc
 import sys
 import warnings
 from collections.abc import Sequence
+from importlib import import_module
 
 import typer
 
-from burnfront.cli import (
-    chemistry,
-    demo,
-    design,
-    detonation,
-    grain,
-    inspect,
-    motor,
-    regimes,
-    serve,
-    surrogate,
-)
 from burnfront.cli.terminal import show_notice, show_task
 from burnfront.errors import BurnfrontError
 from burnfront.runtime.progress import showing_progress
@@ -29,31 +18,38 @@ atexit.register(gc.freeze)
 # So does searching them as they are imported, every 700 objects.
 gc.set_threshold(100_000)
 
-app = typer.Typer(
-    help="Learn from combustion data: detonation regimes, chemistry surrogates and grain design.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-app.command()(inspect.inspect)
-app.add_typer(regimes.app, name="regimes")
-app.add_typer(surrogate.app, name="surrogate")
-app.add_typer(chemistry.app, name="chemistry")
-app.add_typer(detonation.app, name="detonation")
-app.add_typer(grain.app, name="grain")
-app.add_typer(motor.app, name="motor")
-app.add_typer(design.app, name="design")
-app.command()(demo.demo)
-app.command()(serve.serve)
+_COMMANDS = ("inspect", "demo", "serve")
+_GROUPS = ("regimes", "surrogate", "chemistry", "detonation", "grain", "motor", "design")
+
+
+def command_tree(first_word: str = "") -> typer.Typer:
+    """Only the branch that `first_word` names, if it names one: Typer inspects all it is given."""
+    app = typer.Typer(
+        help="Learn from combustion data: detonation regimes, chemistry surrogates and grain "
+        "design.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        callback=lambda: None,  # or a lone command would stand for the whole program
+    )
+    names = (*_COMMANDS, *_GROUPS)
+    for name in [first_word] if first_word in names else names:
+        module = import_module(f"burnfront.cli.{name}")
+        if name in _GROUPS:
+            app.add_typer(module.app, name=name)
+        else:
+            app.command()(getattr(module, name))
+    return app
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command and exit: 0 on success, 1 on an error, 2 on wrong usage."""
+    words = sys.argv[1:] if arguments is None else arguments
     try:
         with showing_progress(show_task), warnings.catch_warnings():
             warnings.showwarning = show_notice
-            app(arguments, prog_name="burnfront")
+            command_tree(*words[:1])(arguments, prog_name="burnfront")
     except BurnfrontError as error:
         message = str(error)
     except OSError as error:

@@ -18,6 +18,7 @@ import typer
 
 from burnfront.cli.options import quantity
 from burnfront.errors import InputError
+from burnfront.runtime.plain_xarray import load_plain_xarray
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -101,6 +102,7 @@ def reads_fields(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
+        load_plain_xarray()
         reading = Reading(**{name: arguments.pop(name) for name in options})
         command(reading=reading, **arguments)
 

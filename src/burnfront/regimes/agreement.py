@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import linear_sum_assignment
 
 from burnfront.regimes.cells import Labels
 from burnfront.regimes.scaling import Floats
@@ -28,7 +27,11 @@ class Agreement:
     @classmethod
     def of(cls, overlaps: Floats) -> "Agreement":
         """Pair the regimes of an `overlap` table so that they share the most."""
-        rows, partners = linear_sum_assignment(overlaps, maximize=True)
-        shared, sizes = overlaps[rows, partners], overlaps.sum(axis=1)
+        partners = overlaps.argmax(axis=1)
+        if len(set(partners)) < len(partners):  # seldom, and SciPy is slow to load
+            from scipy.optimize import linear_sum_assignment
+
+            partners = linear_sum_assignment(overlaps, maximize=True)[1]
+        shared, sizes = overlaps[np.arange(len(partners)), partners], overlaps.sum(axis=1)
         by_regime = shared / np.where(sizes > 0, sizes, np.nan)
         return cls(float(shared.sum() / sizes.sum()), by_regime, partners)
