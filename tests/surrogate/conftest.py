@@ -2,6 +2,7 @@
 
 import warnings
 
+import numpy as np
 import pytest
 
 from burnfront.chemistry import Mechanism
@@ -15,6 +16,16 @@ from burnfront.surrogate.training import Effort, train
 @pytest.fixture(scope="session")
 def gas():
     return Mechanism.load("h2o2.yaml")
+
+
+@pytest.fixture(scope="session")
+def assert_same_changes():
+    def check(ours, theirs, before):
+        """To single precision, in which the networks run."""
+        size = np.abs(theirs - before).max(axis=0)
+        assert (np.abs(ours - theirs).max(axis=0) <= 1e-4 * size + 1e-15).all()
+
+    return check
 
 
 def planar_run(gas, path, **changes):
@@ -52,4 +63,4 @@ def rates_model(gas, training_run, regimes):
 @pytest.fixture(scope="session")
 def step_model(gas, training_run, regimes):
     effort = Effort(8000, 300_000, 32, baseline=False)
-    return train([training_run], gas, regimes, Job("step"), effort)
+    return train([training_run], gas, regimes, Job("step", steps=(1e-9, 2e-8)), effort)

@@ -1,10 +1,14 @@
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import xarray as xr
 
 from burnfront.regimes import fit_regimes
+from burnfront.surrogate.checking import check
+from burnfront.surrogate.timing import Timing
+from burnfront.surrogate.verdict import verdict
 
 BRIEFLY = ("--steps", 200, "--examples", 5000, "--width", 32)
 
@@ -24,6 +28,14 @@ def test_check_of_a_step_surrogate_runs_its_trials(burnfront, stored, unseen_run
     assert abs(run.json["planar"]["front_speed_error"]) < 0.005
     assert run.json["planar"]["network_heat_share"] > 0.95
     assert report.read_text().count("<img") == 3
+
+
+def test_the_verdict_names_a_trial_that_exact_chemistry_carried(step_model, unseen_run):
+    found = replace(check(step_model, [unseen_run]), timing=Timing(1, 2, 100))
+    assert verdict(found).endswith("2.0× as fast as exact chemistry.")
+    planar = replace(found.planar, learned=replace(found.planar.exact, network_heat_share=0.5))
+    assert verdict(replace(found, planar=planar)).endswith("Not tested: planar detonation.")
+    assert verdict(replace(found, ignitions="too slow")).endswith("Not tested: ignition.")
 
 
 def test_check_says_when_a_model_is_poor_or_has_seen_the_data(burnfront, training_run, tmp_path):
@@ -50,7 +62,7 @@ def test_the_solver_takes_only_a_step_model_of_its_mechanism(
 @pytest.mark.parametrize(
     ("change", "options", "message"),
     [
-        (lambda data: data.assign(Y_CH4=0 * data.Y_H), (), "holds CH4, which h2o2.yaml lacks"),
+        (lambda data: data.assign(Y_CH4=0 * data.Y_H), (), "h2o2.yaml: unknown species 'CH4'"),
         (lambda data: data.assign(Y_OH=data.Y_OH.where(data.x < 1e-3)), (), "Y_OH is NaN"),
         (lambda data: data.drop_vars("Y_N2"), (), "mass fractions sum to 0.25"),
         (lambda data: data.isel(x=slice(-9, None)), (), "no cell reaches 600 K"),
@@ -64,9 +76,21 @@ def test_bad_training_input_gets_one_line(
     data, model = tmp_path / "data.nc", tmp_path / "model"
     change(xr.load_dataset(training_run.path)).to_netcdf(data)
     regimes.save(tmp_path / "regimes")
-    options += ("-m", "h2o2.yaml", "--regimes", tmp_path / "regimes", "-o", model)
+    options += ("-m", "h2o2.yaml", "--regimes", tmp_path / "regimes", *BRIEFLY, "-o", model)
     assert message in burnfront("surrogate", "train", data, *options).error
     assert not model.exists()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [(("--width", 1025), "4 to 1,024"), (("--examples", 4_000_000), "the limit is 3,773,584")],
+)
+def test_too_much_training_is_refused_quickly(
+    refused_under_caps, training_run, regimes, options, message, tmp_path
+):
+    regimes.save(tmp_path / "regimes")
+    options += ("-m", "gri30.yaml", "--regimes", tmp_path / "regimes", "-o", tmp_path / "model")
+    assert message in refused_under_caps("surrogate", "train", training_run.path, *options)
 
 
 def test_regimes_that_need_more_than_the_state_are_refused(burnfront, training_run, tmp_path):

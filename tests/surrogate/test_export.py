@@ -40,14 +40,8 @@ def cells(unseen_states):
     return [np.array(values) for values in split(states)]
 
 
-def assert_same_changes(ours, theirs, before):
-    """To single precision, in which the networks run."""
-    size = np.abs(theirs - before).max(axis=0)
-    assert (np.abs(ours - theirs).max(axis=0) <= 1e-4 * size + 1e-15).all()
-
-
 @needs_compiler
-def test_a_step_surrogate_in_c_agrees_with_python(step_model, cells, tmp_path):
+def test_a_step_surrogate_in_c_agrees_with_python(step_model, cells, assert_same_changes, tmp_path):
     regimes = step_model.networks.regimes.renamed({1: HOSTILE})
     model = replace(step_model, networks=replace(step_model.networks, regimes=regimes))
     source, header = export_c(model, tmp_path / "learned.c")
@@ -66,7 +60,9 @@ def test_a_step_surrogate_in_c_agrees_with_python(step_model, cells, tmp_path):
 
 
 @needs_compiler
-def test_a_rates_surrogate_in_c_agrees_with_python(rates_model, cells, tmp_path):
+def test_a_rates_surrogate_in_c_agrees_with_python(
+    rates_model, cells, assert_same_changes, tmp_path
+):
     library = compiled(export_c(rates_model, tmp_path, prefix="own")[0])
     rates, fell_back = np.empty_like(cells[2]), np.zeros(len(cells[0]), np.intc)
     assert call(library.own_rates, cells, rates, fell_back) == 0
@@ -102,7 +98,9 @@ def session(model, path):
     return onnxruntime.InferenceSession(path)
 
 
-def test_a_step_surrogate_in_onnx_agrees_with_python(step_model, cells, tmp_path):
+def test_a_step_surrogate_in_onnx_agrees_with_python(
+    step_model, cells, assert_same_changes, tmp_path
+):
     graph = session(step_model, tmp_path / "step.onnx")
     assert json.loads(graph.get_modelmeta().custom_metadata_map["species"])[1] == "H"
     for count in (len(cells[0]), 1):
@@ -115,7 +113,9 @@ def test_a_step_surrogate_in_onnx_agrees_with_python(step_model, cells, tmp_path
         assert_same_changes(Y[kept], step.Y[kept], given["Y"][kept])
 
 
-def test_a_rates_surrogate_in_onnx_agrees_with_python(rates_model, cells, tmp_path):
+def test_a_rates_surrogate_in_onnx_agrees_with_python(
+    rates_model, cells, assert_same_changes, tmp_path
+):
     given = dict(zip(("T", "rho", "Y"), cells, strict=True))
     rates, fall_back = session(rates_model, tmp_path / "rates.onnx").run(None, given)
     assert np.array_equal(fall_back, rates_model.doubts(*cells))

@@ -10,7 +10,8 @@ from burnfront.runtime.threads import use_threads
 from burnfront.surrogate import Job, Surrogate
 from burnfront.surrogate.examples import Labeller
 from burnfront.surrogate.routing import Routing
-from burnfront.surrogate.states import split
+from burnfront.surrogate.states import split, state_fields
+from burnfront.surrogate.survey import without_fringe
 from burnfront.surrogate.training import Effort, train
 
 AIR_AND_HYDROGEN = "H2:2,O2:1,N2:3.76"
@@ -90,6 +91,7 @@ def test_equilibrium_stays_put_and_cold_gas_stays_cold(step_model, rates_model):
         (state(400, 1, "H2:2,O2:1,N2:3.76,H:0.1"), 1e-8),
         (state(1500, 28), 0.9e-9),
         (state(1500, 28), 2.1e-8),
+        (state(595, 100), 1e3),
     ],
 )
 def test_what_the_networks_do_not_know_gets_the_exact_answer(gas, step_model, solution, dt):
@@ -99,6 +101,20 @@ def test_what_the_networks_do_not_know_gets_the_exact_answer(gas, step_model, so
     assert step.fell_back.tolist() == [False, True]
     assert np.array_equal(step.Y[1], exact.Y[1])
     assert not np.array_equal(step.Y[0], exact.Y[0])
+
+
+@pytest.mark.parametrize(("lean_cells", "is_fringe"), [(2, True), (20, False)])
+def test_a_mixture_that_the_data_barely_hold_is_left_out(gas, step_model, lean_cells, is_fringe):
+    usual, lean = (np.hstack(state(1500, 28, f"H2:{x},O2:1,N2:3.76").TDY) for x in (2, 0.2))
+    states = np.repeat([usual, lean], [100 - lean_cells, lean_cells], axis=0)
+    least = without_fringe(step_model.scope, gas, states).least_elements
+    assert (elements(gas, lean[2:]) < 0.999 * np.array(least)).any() == is_fringe
+    assert (elements(gas, usual[2:]) >= 1.9 * np.array(least)).all()
+
+
+def test_a_species_given_twice_is_refused(gas, training_run):
+    with pytest.raises(InputError, match="Y_oh: it holds that species twice"):
+        state_fields(training_run.assign(Y_oh=training_run.Y_OH), gas)
 
 
 def test_the_guard_rejects_unphysical_mixtures_and_accepts_an_unseen_run(
@@ -117,7 +133,7 @@ def test_cells_are_routed_as_the_regime_map_labels_them(gas, step_model, regimes
     columns |= {f"Y_{name}": values for name, values in zip(gas.species, Y.T, strict=True)}
     shape = (3, len(regimes.features), len(regimes.features))
     for rule in (regimes, replace(regimes, metrics=np.random.default_rng(0).normal(size=shape))):
-        routed = Labeller(gas, step_model.scope, Routing.of(rule, gas.species)).regimes_of(hot)
+        routed = Labeller(gas, step_model.scope, Routing.of(rule, gas)).regimes_of(hot)
         assert len(set(routed)) > 1
         assert np.array_equal(routed, rule.label(columns))
 

@@ -37,7 +37,7 @@ def train(
     ] = "step",
     dt: Annotated[
         str, typer.Option(help="The range of the solver's steps, or one step.")
-    ] = "1ns..20ns",
+    ] = "0.5ns..20ns",
     hold: HoldOption = "volume",
     steps: Annotated[
         int | None, _count("Training steps for each regime; by default 20,000.")

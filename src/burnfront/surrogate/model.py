@@ -1,5 +1,6 @@
 """A trained surrogate: what a solver calls in place of a `Mechanism`."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, partial
@@ -16,7 +17,7 @@ from burnfront.chemistry.thermo import Hold
 from burnfront.errors import InputError
 from burnfront.regimes import RegimeMap
 from burnfront.store import ModelFormat, PathLike
-from burnfront.surrogate import kernels
+from burnfront.surrogate import kernels, stored
 from burnfront.surrogate.features import feature_counts
 from burnfront.surrogate.networks import Networks
 from burnfront.surrogate.programs import conclude_program, prepare_program
@@ -47,12 +48,12 @@ class Surrogate:
 
     def __post_init__(self) -> None:
         self.scope.check_against(self.mechanism.kinetics)
-        guarded, inputs = feature_counts(self.scope)
         outputs = len(self.scope.changing)
         for own in filter(None, (self.networks, self.baseline)):
-            shape = (own.guards.shape[2] - 1, own.layers[0].shape[2] - 1, own.layers[-1].shape[1])
-            if (*shape, len(self.scales)) != (guarded, inputs, outputs, outputs):
-                raise InputError("its networks do not fit its mechanism; train it again.")
+            own.check_sizes(*feature_counts(self.scope), outputs)
+        if len(self.scales) != outputs or not all(0 < scale < math.inf for scale in self.scales):
+            raise InputError("it needs a positive scale for each output; train it again.")
+        Routing.of(self.networks.regimes, self.mechanism)
 
     @property
     def species(self) -> tuple[str, ...]:
@@ -117,7 +118,7 @@ class Surrogate:
 
     @cached_property
     def routing(self) -> Routing:
-        return Routing.of(self.networks.regimes, self.species)
+        return Routing.of(self.networks.regimes, self.mechanism)
 
     @cached_property
     def _code(self) -> tuple[NativeCode, NativeCode]:
@@ -150,23 +151,23 @@ class Surrogate:
             "regimes": regimes,
             "origin": dict(self.origin),
         }
-        baseline = self.baseline.arrays("baseline") if self.baseline else {}
-        _FORMAT.save(path, description, arrays | self.networks.arrays("networks") | baseline)
+        arrays |= self.networks.arrays("networks")
+        arrays |= self.baseline.arrays("baseline") if self.baseline else {}
+        _FORMAT.save(path, stored.sealed(description, arrays), arrays)
 
     @classmethod
     def load(cls, path: PathLike, guard: bool = True) -> "Surrogate":
         """A stored surrogate, with its mechanism. `guard=False` gives the bare networks."""
         with _FORMAT.open(path) as (description, arrays):
-            regimes = description["regimes"] and RegimeMap.from_stored(
-                description["regimes"], arrays
-            )
-            has_baseline = "baseline_guards" in arrays
+            found = stored.checked(description, arrays)
+            regimes = RegimeMap.from_stored(found.regimes, arrays) if found.regimes else None
+            has_baseline = any(name.startswith("baseline") for name in arrays)
             return cls(
-                Mechanism.from_text(**description["mechanism"]),
-                Scope.from_stored(description["scope"]),
-                tuple(map(float, description["scales"])),
+                Mechanism.from_text(found.mechanism.name, found.mechanism.text),
+                found.scope,
+                found.scales,
                 Networks.from_arrays(regimes, arrays, "networks"),
                 Networks.from_arrays(None, arrays, "baseline") if has_baseline else None,
-                dict(description["origin"]),
+                found.origin.model_dump(),
                 guard,
             )

@@ -11,6 +11,8 @@ from burnfront.errors import InputError
 from burnfront.regimes import RegimeMap
 from burnfront.surrogate.dense import Singles, padded
 
+HIDDEN_LAYERS, MOST_WIDTH = 3, 1024
+
 
 @dataclass(frozen=True, eq=False)
 class Networks:
@@ -27,12 +29,20 @@ class Networks:
     def __post_init__(self) -> None:
         arrays = (self.guards, *self.layers)
         if not (
-            self.layers
+            len(self.layers) == HIDDEN_LAYERS + 1
             and all(array.ndim == 3 and len(array) == len(self.names) for array in arrays)
             and all(array.dtype == np.float32 and np.isfinite(array).all() for array in arrays)
             and all(a.shape[1] + 1 == b.shape[2] for a, b in pairwise(self.layers))
         ):
             raise InputError("its networks are damaged; restore the file, or train again.")
+        if not all(0 < layer.shape[1] <= MOST_WIDTH for layer in self.layers):
+            raise InputError(f"each layer of its networks must be 1 to {MOST_WIDTH:,} wide.")
+
+    def check_sizes(self, guarded: int, inputs: int, outputs: int) -> None:
+        """The kernels check no bounds, so they rest on this."""
+        sizes = (*self.guards.shape[1:], self.layers[0].shape[2], self.layers[-1].shape[1])
+        if sizes != (2 * guarded, guarded + 1, inputs + 1, outputs):
+            raise InputError("its networks do not fit its mechanism; train it again.")
 
     @property
     def names(self) -> tuple[str, ...]:

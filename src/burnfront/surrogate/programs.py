@@ -39,6 +39,7 @@ DT, REGIME, TRUSTED, GATE, NETWORK = range(5)
 
 _NONE = 1e-14
 """A mass fraction that counts as absent."""
+_ROUNDING = 1e-9
 _LARGEST_OUTPUT = 20.0
 _MOST_GAIN = 1.0
 """[J/kg]: under a millikelvin, which allows for the seams in species' polynomials."""
@@ -72,6 +73,8 @@ def prepare(kinetics: Kinetics, scope: Scope, routing: Routing) -> tuple[Workspa
     trusted = where_less(
         cell.T, COLD, _holds_only(scope.inert, cell), _in_scope(kinetics, scope, cell, slots.dt)
     )
+    if scope.job.target == "step":  # even cold gas is known to be inert only for this long
+        trusted = where_less(scope.job.steps[1] * (1 + _ROUNDING), slots.dt, 0.0, trusted)
     return slots.workspace, Routine(
         ([slots.valid, slots.regime], [is_valid(slots.cell), regime]),
         ([slots.trusted, slots.gate], [trusted, features.gate]),
@@ -89,8 +92,7 @@ def _in_scope(kinetics: Kinetics, scope: Scope, cell: Cell, dt: Real) -> Real:
     elements = elements_in(kinetics.species, thermo.amounts_of(kinetics.species, cell.Y))
     ordered: list[tuple[Real, Real]] = list(zip(scope.least_elements, elements, strict=True))
     if scope.job.target == "step":
-        shortest, longest = scope.job.steps
-        ordered += [(shortest * (1 - 1e-9), dt), (dt, longest * (1 + 1e-9))]
+        ordered.append((scope.job.steps[0] * (1 - _ROUNDING), dt))
     inside = _holds_only(scope.known, cell)
     for lower, upper in ordered:
         inside = where_less(upper, lower, 0.0, inside)

@@ -4,14 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from burnfront.chemistry import thermo
+from burnfront.chemistry import Mechanism, thermo
 from burnfront.chemistry.cell import Cell
 from burnfront.chemistry.codegen.expressions import Real, dot, minimum, total, where_less
 from burnfront.chemistry.kinetics import Kinetics
-from burnfront.errors import InputError
+from burnfront.errors import InputError, located
 from burnfront.regimes import RegimeMap
 
 Rows = tuple[tuple[float, ...], ...]
+
+_STATE = ("T", "p", "rho")
 
 
 def _rows(matrix: np.ndarray) -> Rows:
@@ -29,18 +31,20 @@ class Routing:
     metrics: tuple[Rows, ...] = ()
 
     @classmethod
-    def of(cls, regimes: RegimeMap | None, species: tuple[str, ...]) -> "Routing":
+    def of(cls, regimes: RegimeMap | None, gas: Mechanism) -> "Routing":
         if regimes is None:
             return cls()
-        names = ["T", "p", "rho", *(f"Y_{name}" for name in species)]
+        features = tuple(_position(feature, gas) for feature in regimes.features)
+        if len(set(features)) < len(features):
+            raise InputError("the regimes use one feature twice; fit them again.")
         metrics = regimes.metrics
         if metrics is None:
-            metrics = np.array([np.eye(len(regimes.features))] * len(regimes.names))
-        return cls(
-            tuple(_position(feature, names) for feature in regimes.features),
-            _rows(regimes.states),
-            tuple(_rows(metric / regimes.scale) for metric in metrics),
-        )
+            metrics = np.array([np.eye(len(features))] * len(regimes.names))
+        with np.errstate(over="ignore"):
+            centroids, metrics = regimes.states, metrics / regimes.scale
+        if not (np.isfinite(centroids).all() and np.isfinite(metrics).all()):
+            raise InputError("the regimes' scales are out of all range; fit them again.")
+        return cls(features, _rows(centroids), tuple(map(_rows, metrics)))
 
     def regime_of(self, kinetics: Kinetics, cell: Cell) -> Real:
         moles = total(thermo.amounts_of(kinetics.species, cell.Y))
@@ -55,11 +59,13 @@ class Routing:
         return nearest
 
 
-def _position(feature: str, names: list[str]) -> int:
-    for candidates, name in ((names, feature), ([n.upper() for n in names], feature.upper())):
-        if name in candidates:
-            return candidates.index(name)
-    raise InputError(
-        f"the regimes use {feature}, which chemistry does not know; fit them on T, p, rho and "
-        "mass fractions of the mechanism's species only."
-    )
+def _position(feature: str, gas: Mechanism) -> int:
+    if feature in _STATE:
+        return _STATE.index(feature)
+    if not feature.startswith("Y_"):
+        raise InputError(
+            f"the regimes use {feature}, which chemistry does not know; fit them on T, p, rho and "
+            "mass fractions only."
+        )
+    with located(f"the regimes use {feature}"):
+        return len(_STATE) + gas.species_index(feature.removeprefix("Y_"))

@@ -1,8 +1,8 @@
 """What a surrogate is for. With the mechanism, this fixes the code around its networks."""
 
-from collections.abc import Mapping
+import math
 from dataclasses import dataclass
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 from burnfront.chemistry.kinetics import Kinetics
 from burnfront.chemistry.thermo import Hold
@@ -20,7 +20,7 @@ class Job:
 
     target: Target
     hold: Hold = "volume"
-    steps: tuple[float, float] = (1e-9, 2e-8)
+    steps: tuple[float, float] = (5e-10, 2e-8)
     """The shortest and longest step [s]. Rates use them only to widen the training data."""
 
     def __post_init__(self) -> None:
@@ -47,25 +47,15 @@ class Scope:
     inert: tuple[int, ...]
     """Cold gas of these species alone does not react."""
     least_elements: tuple[float, ...]
-    """A cell with less of an element [kmol/kg] has nothing to burn, or nothing to burn it in."""
+    """A cell with less of an element [kmol/kg] is leaner or richer than the networks know."""
 
     def check_against(self, kinetics: Kinetics) -> None:
-        nested = set(self.changing) <= set(self.known) <= set(range(len(kinetics.species)))
-        if not (nested and len(self.least_elements) == len(kinetics.species[0].atoms)):
+        lists = (self.known, self.changing, self.inert)
+        if not (
+            self.changing
+            and all(list(indices) == sorted(set(indices)) for indices in lists)
+            and {*self.changing, *self.inert} <= {*self.known} <= {*range(len(kinetics.species))}
+            and len(self.least_elements) == len(kinetics.species[0].atoms)
+            and all(0 <= amount < math.inf for amount in self.least_elements)
+        ):
             raise InputError("its species do not fit its mechanism; train it again.")
-
-    @classmethod
-    def from_stored(cls, stored: Mapping[str, Any]) -> "Scope":
-        """The inverse of `dataclasses.asdict`."""
-        job = stored["job"]
-        shortest, longest = map(float, job["steps"])
-        known, changing, inert = (
-            tuple(sorted(set(map(int, stored[name])))) for name in ("known", "changing", "inert")
-        )
-        return cls(
-            Job(job["target"], job["hold"], (shortest, longest)),
-            known,
-            changing,
-            inert,
-            tuple(map(float, stored["least_elements"])),
-        )

@@ -31,18 +31,15 @@ def states_after(step: Step) -> Floats:
 
 def state_fields(data: xr.Dataset, gas: Mechanism) -> dict[str, int]:
     """The fields that make up a state, each with its column. Pressure stands in for density."""
-    position = {name.upper(): k for k, name in enumerate(gas.species)}
-    position |= {name: k for k, name in enumerate(gas.species)}
     fields = {"T": 0, "rho" if "rho" in data or "p" not in data else "p": 1}
     if not species_of(data):
         raise InputError(f"{path_of(data)}: it holds no mass fractions, which chemistry needs.")
     for name in species_of(data):
-        if (k := position.get(name, position.get(name.upper()))) is None:
-            raise InputError(
-                f"{path_of(data)}: it holds {name}, which {gas.name} lacks; use the mechanism "
-                "that the data were computed with."
-            )
-        fields[f"Y_{name}"] = 2 + k
+        with located(f"{path_of(data)} holds Y_{name}"):
+            column = 2 + gas.species_index(name)
+            if column in fields.values():
+                raise InputError("it holds that species twice, in different letter case.")
+        fields[f"Y_{name}"] = column
     return fields
 
 

@@ -1,5 +1,7 @@
 """What chemistry the user's data hold."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from burnfront.chemistry import Mechanism
@@ -12,6 +14,8 @@ _PRESENT = 1e-12
 """An element's amount [kmol/kg] that is more than a solver's floor for absent species."""
 _FRESH = 1e-4
 """A mass fraction that makes a species a part of the unburnt gas."""
+_FRINGE = 0.03
+"""The share of the hot cells, those poorest in an element, that is too thin to learn from."""
 
 
 def fresh_gas(states: Floats) -> Floats:
@@ -23,10 +27,18 @@ def fresh_gas(states: Floats) -> Floats:
     return fresh / fresh.sum(axis=1, keepdims=True)
 
 
+def _atoms(gas: Mechanism) -> Floats:
+    return np.array([one.atoms for one in gas.kinetics.species])
+
+
+def _elements(gas: Mechanism, Y: Floats) -> Floats:
+    """[kmol/kg], (cells, elements)."""
+    return Y @ (_atoms(gas) / gas.weights[:, None])
+
+
 def scope_of(gas: Mechanism, job: Job, states: Floats, fresh: Floats) -> Scope:
     T, rho, Y = split(states)
-    atoms = np.array([one.atoms for one in gas.kinetics.species])
-    elements = Y @ (atoms / gas.weights[:, None])
+    atoms, elements = _atoms(gas), _elements(gas, Y)
     known = set(np.flatnonzero(~atoms[:, elements.max(axis=0) < _PRESENT].any(axis=1)).tolist())
     changes = [{k for k, _ in reaction.change} for reaction in gas.kinetics.reactions]
     changing = set().union(*(change for change in changes if change <= known))
@@ -44,3 +56,14 @@ def scope_of(gas: Mechanism, job: Job, states: Floats, fresh: Floats) -> Scope:
         tuple(inert.tolist()),
         tuple((1e-3 * elements[T.argmax()]).tolist()),
     )
+
+
+def without_fringe(scope: Scope, gas: Mechanism, states: Floats) -> Scope:
+    """The scope less the mixtures that the data barely hold, such as the edge of a mixing layer.
+
+    The networks see enough of them to stay sane there, but not to ignite them on time.
+    """
+    T, _, Y = split(states)
+    fringe, usual = np.quantile(_elements(gas, Y[T >= COLD]), [_FRINGE, 0.5], axis=0)
+    least = np.maximum(scope.least_elements, np.minimum(fringe, usual / 2))
+    return replace(scope, least_elements=tuple(least.tolist()))

@@ -17,14 +17,17 @@ from burnfront.regimes import RegimeMap
 from burnfront.runtime.progress import task
 from burnfront.surrogate.examples import Examples, Labeller
 from burnfront.surrogate.model import Surrogate
+from burnfront.surrogate.networks import HIDDEN_LAYERS, MOST_WIDTH
 from burnfront.surrogate.routing import Routing
 from burnfront.surrogate.school import School
 from burnfront.surrogate.scope import Job
 from burnfront.surrogate.states import digest_of, read_states
-from burnfront.surrogate.survey import fresh_gas, scope_of
+from burnfront.surrogate.survey import fresh_gas, scope_of, without_fringe
 from burnfront.surrogate.widening import Widening
 
-MOST_STEPS, MOST_EXAMPLES, MOST_WIDTH = 10_000_000, 20_000_000, 1024
+MOST_STEPS, MOST_EXAMPLES = 10_000_000, 20_000_000
+MOST_FRACTIONS = 200_000_000
+"""Examples times species. Training takes about 100 bytes for each."""
 _ROLL_OUTS = (0.25, 0.5, 0.75)
 """The shares of its training after which a step surrogate's own states join the examples."""
 
@@ -74,15 +77,20 @@ def train(
 ) -> Surrogate:
     """A network for each regime; with no regimes, one global network."""
     effort = effort or Effort()
-    random = np.random.default_rng(effort.seed)
+    if (effort.examples or 0) > (most := MOST_FRACTIONS // len(gas.species)):
+        raise InputError(
+            f"examples is {effort.examples:,}; with {len(gas.species)} species, the limit is "
+            f"{most:,}."
+        )
+    routing, random = Routing.of(regimes, gas), np.random.default_rng(effort.seed)
     states = read_states(runs, gas, effort.seed)
     fresh = fresh_gas(states)
     scope = scope_of(gas, job, states, fresh)
-    labeller = Labeller(gas, scope, Routing.of(regimes, gas.species))
+    labeller = Labeller(gas, scope, routing)
     is_small = len(scope.changing) <= 16
     steps = effort.steps or 20_000
     count = effort.examples or (2_000_000 if is_small else 600_000)
-    widths = [effort.width or (64 if is_small else 96)] * 3 + [len(scope.changing)]
+    widths = [effort.width or (64 if is_small else 96)] * HIDDEN_LAYERS + [len(scope.changing)]
     widening = Widening(gas, job, _balanced(states, labeller, count // 2, random), fresh, random)
 
     def labelled(states: Floats) -> Examples:
@@ -115,6 +123,7 @@ def train(
         school = school.trained(examples, 1, advance)
     local, *baseline = school.networks(examples)
     origin["examples"] = len(examples.inputs)
+    scope = without_fringe(scope, gas, states)
     return Surrogate(gas, scope, scales, local, next(iter(baseline), None), origin)
 
 

@@ -18,6 +18,8 @@ class Finding:
     text: str
     objection: str = ""
     """Why this speaks against the surrogate, and what to do; empty if it does not."""
+    is_tested: bool = True
+    """False for a trial that could not be made, or that says nothing about the networks."""
 
     def __str__(self) -> str:
         return f"{self.topic}: {self.text}."
@@ -33,7 +35,9 @@ def verdict(check: Check) -> str:
     if objections:
         return f"Not worth using: {'; '.join(objections)}.{seen}"
     gain = check.timing.exact / check.timing.surrogate
-    return f"Worth using on states like these: {gain:.1f}× as fast as exact chemistry.{seen}"
+    untested = [finding.topic.lower() for finding in findings(check) if not finding.is_tested]
+    gaps = f" Not tested: {' and '.join(untested)}." if untested else ""
+    return f"Worth using on states like these: {gain:.1f}× as fast as exact chemistry.{gaps}{seen}"
 
 
 def _unless(passes: bool, objection: str) -> str:
@@ -64,7 +68,7 @@ def _in_trials(check: Check) -> Iterator[Finding]:
     if check.model.target == "rates":
         return
     if isinstance(ignitions := check.ignitions, str):
-        yield Finding("Ignition", f"not tried: {ignitions}")
+        yield Finding("Ignition", f"not tried: {ignitions}", is_tested=False)
     else:
         yield Finding(
             "Ignition",
@@ -78,7 +82,8 @@ def _in_trials(check: Check) -> Iterator[Finding]:
         )
     if isinstance(planar := check.planar, str):
         text = planar if check.blew_up else f"not tried: {planar}"
-        yield Finding("Planar detonation", text, _unless(not check.blew_up, "it blows a run up"))
+        objection = _unless(not check.blew_up, "it blows a run up")
+        yield Finding("Planar detonation", text, objection, is_tested=check.blew_up)
         return
     speed, induction = map(planar.error_in, ("front_speed", "induction_length"))
     yield Finding(
@@ -90,6 +95,7 @@ def _in_trials(check: Check) -> Iterator[Finding]:
             abs(speed) < 0.005 and abs(induction) < 0.05,
             f"a planar wave is over 0.5 % off in speed or 5 % in induction ({_MORE_TRAINING})",
         ),
+        is_tested=planar.learned.network_heat_share >= 0.95,
     )
 
 
