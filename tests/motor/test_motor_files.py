@@ -9,7 +9,7 @@ import yaml
 from pytest import approx
 
 from burnfront.errors import BurnfrontWarning, InputError
-from burnfront.grain import Grain, SlottedTube, Star
+from burnfront.grain import Grain, SlottedTube, Star, Tube
 from burnfront.motor import (
     Hardware,
     Options,
@@ -206,6 +206,16 @@ def test_names_stay_text_in_simulator_files(bates, tmp_path):
     assert (last["f"], last["m"]) == ("0.0", "0.0")
     # With 0, OpenRocket would fly the points' propellant mass and no hardware.
     assert engine.get("auto-calc-mass") == "1"
+
+
+def test_the_rse_centre_is_the_whole_motors_from_its_forward_end(bates, tmp_path):
+    solid = Grain(shape=Tube(outer_radius=0.023, core_radius=0.008), length=0.1)
+    hollow = replace(solid, shape=replace(solid.shape, core_radius=0.02))
+    export(tmp_path / "motor.rse", simulate(replace(bates, grains=[solid, hollow])))
+    first, *_, last = ElementTree.parse(tmp_path / "motor.rse").iter("eng-data")
+    masses = [1700 * np.pi * (0.023**2 - core**2) * 0.1 for core in (0.008, 0.02)]
+    assert float(first.get("cg")) == approx(np.average([95, 195, 145], weights=[*masses, 0.45]))
+    assert float(last.get("cg")) == 145
 
 
 def test_hardware_smaller_than_its_grains_is_not_exported(bates):

@@ -3,9 +3,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import shapely
 from pytest import approx
 
 from burnfront.errors import InputError
+from burnfront.grain import Custom, Grain
 from burnfront.motor import Limits, simulate
 from burnfront.motor.scatter import Tolerances, scatter
 
@@ -28,6 +30,16 @@ def test_each_grain_is_drawn_on_its_own(bates):
     slopes = 2 * 0.023 * 0.077, 2 * 0.008 * 0.077, 0.023**2 - 0.008**2
     one = 1700 * math.pi * 1e-4 * math.hypot(*slopes)
     assert result.statistics("propellant_mass")["deviation"] == approx(one * 3**0.5, rel=0.12)
+
+
+def test_drawn_grains_that_serve_several_runs_scatter_as_much(bates):
+    square = Custom(port=shapely.box(-0.008, -0.008, 0.008, 0.008), outer_radius=0.023)
+    motor = replace(bates, grains=[Grain(shape=square, length=0.2)])
+    result = scatter(motor, replace(NONE, dimensions=1e-4, burn_rate=0.03), 501)
+    mass, time = (result.figures[name] for name in ("propellant_mass", "burn_time"))
+    assert (len(set(mass)), len(set(time))) == (251, 501)
+    slopes = 2 * math.pi * 0.023 * 0.2, math.pi * 0.023**2 - 0.016**2
+    assert mass.std() == approx(1700 * 1e-4 * math.hypot(*slopes), rel=0.12)
 
 
 def test_a_seed_decides_the_result(bates):

@@ -105,7 +105,7 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Lay a static fire over the prediction, and fit burn rate and efficiency to it."""
-    from burnfront.motor import calibration, comparison, digest, simulate, write_motor
+    from burnfront.motor import comparison, digest, simulate, write_motor
     from burnfront.motor.files import check_motor_name
     from burnfront.motor.static_fire import read_static_fire
 
@@ -122,8 +122,10 @@ def compare(
     fire = read_static_fire(log, choices, names=names, gauge=gauge)
     fitted = None
     if factors != ["none"]:
+        from burnfront.motor.calibration import calibrate  # only a fit pays for SciPy
+
         for_openmotor = output is not None and output.suffix.lower() == ".ric"
-        fitted = calibration.calibrate(motor, fire, factors, erosive=not for_openmotor)
+        fitted = calibrate(motor, fire, factors, erosive=not for_openmotor)
     before = fitted.before if fitted else comparison.compare(simulate(motor), fire)
     parts: list[Any] = [digest.comparison_rows(before, fitted.after if fitted else None, system)]
     if fitted:

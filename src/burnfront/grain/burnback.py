@@ -108,8 +108,7 @@ class GrainBurnBack(_Figures):
     @property
     def loading(self) -> float:
         """Share of the case that propellant fills at ignition."""
-        length = self.grain.length - (self.grain.forward_dome + self.grain.aft_dome) / 3
-        return float(self.at(0.0).volume[0]) / (math.pi * self.grain.outer_radius**2 * length)
+        return float(self.at(0.0).volume[0]) / self.grain.case_volume
 
     @property
     def mean_area(self) -> float:

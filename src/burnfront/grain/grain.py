@@ -1,5 +1,6 @@
 """A grain: a shape with a length and two ends."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -48,6 +49,13 @@ class Grain(Dimensions):
     @property
     def outer_radius(self) -> float:
         return self.shape.outer_radius
+
+    @property
+    def case_volume(self) -> float:
+        """Inside the case, domes included [m³]."""
+        return (
+            math.pi * self.outer_radius**2 * (self.length - (self.forward_dome + self.aft_dome) / 3)
+        )
 
     @property
     def burning_ends(self) -> tuple[bool, bool]:

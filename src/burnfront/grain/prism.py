@@ -57,18 +57,21 @@ class PrismSweep(GrainSweep):
     def stations(self, count: int, depth: Floats) -> Stations:
         """The port's stations share what is left of the length, so they move as the ends burn."""
         perimeter, face, length, front = self._extent(depth)
-        slabs = np.diff(depth) * (face[1:] + face[:-1]) / 2
-        by_face = np.append(np.cumsum(slabs[::-1])[::-1], 0)
+        slabs = (depth[1:] - depth[:-1]) * (face[1:] + face[:-1]) / 2
+        by_face = np.zeros(len(depth))
+        by_face[-2::-1] = slabs[::-1].cumsum()
         by_port = np.maximum(face * length - (self._forward + self._aft) * by_face, 0)
 
         def table(end: Floats, port: Floats) -> Floats:
-            return np.vstack([self._forward * end, *[port / count] * count, self._aft * end])
+            rows = np.empty((count + 2, len(depth)))
+            rows[0], rows[1:-1], rows[-1] = self._forward * end, port / count, self._aft * end
+            return rows
 
         return Stations(
             depth,
             area=table(face, perimeter * length),
             volume=table(by_face, by_port),
-            port_area=np.tile(np.maximum(self._plane.open_area - face, 0), (count + 2, 1)),
-            perimeter=np.tile(perimeter, (count + 2, 1)),
+            port_area=np.maximum(self._plane.open_area - face, 0)[None].repeat(count + 2, 0),
+            perimeter=perimeter[None].repeat(count + 2, 0),
             position=station_positions(count, front, length),
         )

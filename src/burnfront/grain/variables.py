@@ -54,6 +54,8 @@ class Variable:
 
     def checked(self, value: Any) -> float:
         """`value` as a plain float, int or bool, if it meets the requirement."""
+        if type(value) is float and self.low <= value <= self.high and not self.is_whole:
+            return value  # the usual case, which a Monte Carlo run meets forty times
         number = value.item() if getattr(value, "shape", None) == () else value
         is_number = isinstance(number, float | Real)
         if not is_number or (isinstance(number, bool) and self.kind != "switch"):

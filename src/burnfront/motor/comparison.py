@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.integrate import cumulative_trapezoid
 
 from burnfront.errors import BurnfrontWarning, InputError
 from burnfront.grain.arrays import Floats
@@ -20,6 +19,11 @@ COMPARED = {
 }
 """The figures that are compared, where the log has them, and their kinds of quantity."""
 _LEVEL = 0.05
+
+
+def running_integral(time: Floats, curve: Floats) -> Floats:
+    """By trapezoids, from the first time. SciPy's would cost a plain comparison 0.3 s to load."""
+    return np.append(0, np.cumsum(np.diff(time) * (curve[1:] + curve[:-1]) / 2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +47,7 @@ class Burn:
         if not lead.max() > 0:
             raise InputError(f"the measured {name} never rises above the ambient; check its unit.")
         level = _LEVEL * lead.max()
-        burnt = cumulative_trapezoid(lead * (lead >= level), fire.time, initial=0)
+        burnt = running_integral(fire.time, lead * (lead >= level))
         early, late = np.searchsorted(burnt, burnt[-1] * np.array([0.03, 0.99]))
         first = np.flatnonzero(lead[:early] < level).max(initial=0)
         last = late + np.flatnonzero(lead[late:] < level / 10).min(initial=len(lead) - late)

@@ -161,8 +161,8 @@ class Firing:
     @property
     def loading(self) -> float:
         """Share of the grains' cases that propellant fills."""
-        volumes = [(float(burn.volume[0]), burn.loading) for burn in self.burns]
-        return sum(v for v, _ in volumes) / sum(v / loading for v, loading in volumes)
+        filled = sum(float(burn.volume[0]) for burn in self.burns)
+        return filled / sum(grain.case_volume for grain in self.motor.grains)
 
     @property
     def motor_class(self) -> str:

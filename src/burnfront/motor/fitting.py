@@ -10,12 +10,11 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
-from scipy.integrate import cumulative_trapezoid
 from scipy.linalg import block_diag, toeplitz
 from scipy.optimize import least_squares
 
 from burnfront.grain.arrays import Floats
-from burnfront.motor.comparison import Burn, Comparison, over_ambient
+from burnfront.motor.comparison import Burn, Comparison, over_ambient, running_integral
 from burnfront.motor.factors import FACTORS, with_factors
 from burnfront.motor.motor import Motor
 from burnfront.motor.simulation import simulate
@@ -40,7 +39,7 @@ class Fit(NamedTuple):
 def _slice_means(time: Floats, curve: Floats, edges: Floats, is_whole: bool) -> Floats:
     """The first slice takes in all before it and, of a whole burn, the last all after it."""
     fine = np.union1d(time, edges.clip(time[0], time[-1]))
-    total = cumulative_trapezoid(np.interp(fine, time, curve), fine, initial=0)
+    total = running_integral(fine, np.interp(fine, time, curve))
     reach = np.r_[-np.inf, edges[1:-1], np.inf if is_whole else edges[-1]]
     return np.diff(np.interp(reach, fine, total)) / np.diff(edges)
 

@@ -89,7 +89,11 @@ def eng_text(firing: Firing, points: int = DEFAULT_POINTS) -> str:
 
 
 def rse_text(firing: Firing, points: int = DEFAULT_POINTS) -> str:
-    """RockSim's format. The hardware's mass and the stack of grains are centred on its length."""
+    """RockSim's format. The hardware's mass and the stack of grains are centred on its length.
+
+    `cg` is the whole motor's, from its forward end: see OpenRocket's `RockSimMotorLoader` and
+    `MassCalculation`.
+    """
     motor, dry, loaded = firing.motor, firing.motor.hardware.dry_mass, firing.propellant_mass
     time, thrust = flight_curve(firing, points)
     mass = np.append(np.interp(time[:-1], firing.time, firing.mass), 0)

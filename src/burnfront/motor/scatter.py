@@ -1,12 +1,14 @@
 """Monte Carlo: how a motor's firings scatter when its dimensions and burn rate do."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from burnfront.errors import InputError
+from burnfront.grain import Grain
 from burnfront.grain.arrays import Floats
 from burnfront.grain.shape import Dimensions
 from burnfront.grain.variables import quantity
@@ -22,6 +24,8 @@ MAX_RUNS = 10_000
 PERCENTILES = (0.5, 5, 50, 95, 99.5)
 BANDS = ("pressure", "thrust")
 _TIMES, _ATTEMPTS, _BATCH = 401, 50, 50
+_FEWEST_SETS, _MOST_SHARING = 250, 4
+"""Grains that are slow to burn back serve several runs, once there are this many sets of them."""
 Measured = TypeVar("Measured", bound=Dimensions)
 
 
@@ -96,13 +100,21 @@ def _made(ideal: Measured, deviation: float, random: np.random.Generator, **rest
     return replace(ideal, **made, **rest)
 
 
-def draw(motor: Motor, tolerances: Tolerances, random: np.random.Generator) -> Motor:
-    """One motor as it might be made: lengths are normal, and shares log-normal."""
+def draw(
+    motor: Motor,
+    tolerances: Tolerances,
+    random: np.random.Generator,
+    grains: Sequence[Grain] | None = None,
+) -> Motor:
+    """One motor as it might be made, with any `grains` that are made already.
+
+    Lengths are normal, and shares log-normal.
+    """
     batches = {}
     for propellant in dict.fromkeys([motor.propellant, *motor.propellants]):
         rate, density = random.lognormal(0, (tolerances.burn_rate, tolerances.density))
         batches[propellant] = replace(propellant.faster(rate), density=propellant.density * density)
-    nozzle, grains = motor.nozzle, motor.grains
+    nozzle, error = motor.nozzle, tolerances.dimensions
     throat = random.normal(nozzle.throat_diameter, tolerances.throat)
     nozzle = replace(
         nozzle,
@@ -110,8 +122,11 @@ def draw(motor: Motor, tolerances: Tolerances, random: np.random.Generator) -> M
         exit_diameter=max(nozzle.exit_diameter, throat),
         efficiency=nozzle.efficiency * random.lognormal(0, tolerances.efficiency),
     )
-    if error := tolerances.dimensions:
-        grains = [_made(g, error, random, shape=_made(g.shape, error, random)) for g in grains]
+    if grains is None:
+        grains = [
+            _made(each, error, random, shape=_made(each.shape, error, random)) if error else each
+            for each in motor.grains
+        ]
     return replace(motor.with_propellants(batches.__getitem__), nozzle=nozzle, grains=grains)
 
 
@@ -123,16 +138,22 @@ class _Run(NamedTuple):
     redrawn: int
 
 
-def _run(motor: Motor, tolerances: Tolerances, random: np.random.Generator) -> _Run:
+def _run(
+    motor: Motor,
+    tolerances: Tolerances,
+    random: np.random.Generator,
+    grains: Sequence[Grain] | None,
+) -> tuple[_Run, Sequence[Grain]]:
     for attempt in range(_ATTEMPTS):
         try:
-            firing = simulate(draw(motor, tolerances, random))
+            firing = simulate(draw(motor, tolerances, random, grains))
         except InputError as error:
-            fault = error
+            fault, grains = error, None
             continue
         curves = np.array([getattr(firing, name) for name in ("time", *BANDS)])
         figures = [getattr(firing, name) for name in FIGURES]
-        return _Run(curves, figures, {alert.code for alert in firing.alerts}, attempt)
+        alerts = {alert.code for alert in firing.alerts}
+        return _Run(curves, figures, alerts, attempt), firing.motor.grains
     raise InputError(f"these tolerances leave hardly any real motor; tighten them. One: {fault}")
 
 
@@ -144,15 +165,24 @@ def scatter(
         raise InputError(f"runs must be from 2 to {MAX_RUNS:,}.")
     nominal, given = simulate(motor), tolerances or Tolerances()
     streams, done = np.random.default_rng(seed).spawn(runs), list[_Run]()
+    is_drawn = any(not grain.is_prism or grain.shape.geometry_keys for grain in motor.grains)
+    sharing = min(max(runs // _FEWEST_SETS, 1), _MOST_SHARING) if is_drawn else 1
+    sets = [streams[first : first + sharing] for first in range(0, runs, sharing)]
+
+    def fire(randoms: list[np.random.Generator]) -> list[_Run]:
+        fired, grains = [], None
+        for random in randoms:
+            run, grains = _run(motor, given, random, grains)
+            fired.append(run)
+        return fired
+
     # A simple motor's time goes to Python, where threads only get in each other's way.
-    is_slow = motor.options.erosive or any(
-        not grain.is_prism or grain.shape.geometry_keys for grain in motor.grains
-    )
+    is_slow = is_drawn or motor.options.erosive
     with task("Firing", runs) as advance, use_threads(thread_count() if is_slow else 1):
-        for first in range(0, runs, _BATCH):
-            batch = streams[first : first + _BATCH]
-            done += map_threads(lambda random: _run(motor, given, random), batch)
-            advance(len(batch))
+        for first in range(0, len(sets), _BATCH):
+            for fired in map_threads(fire, sets[first : first + _BATCH]):
+                done += fired
+                advance(len(fired))
     figures = dict(zip(FIGURES, np.array([run.figures for run in done]).T, strict=True))
     time = np.linspace(0, 1.02 * figures["burn_time"].max(), _TIMES)
     bands = {}

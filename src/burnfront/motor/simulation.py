@@ -72,7 +72,7 @@ def _solve(motor: Motor, grains: list[Solved], outlet: Outlet) -> History:
             return history
     room = 0.0
     if options.transient:
-        cases = sum(float(each.burn.volume[0]) / each.burn.loading for each in grains)
+        cases = sum(grain.case_volume for grain in motor.grains)
         # Even an end burner has the nozzle's entrance to fill.
         room = cases + max(motor.hardware.free_volume, motor.nozzle.throat_diameter**3)
     return march(grains, [law_records(each) for each in propellants], outlet, room, options.erosive)

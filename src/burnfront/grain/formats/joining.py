@@ -1,9 +1,7 @@
 """Loose paths, drawn in any order and direction, joined into loops."""
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
-from scipy.spatial import KDTree
+import shapely
 
 from burnfront.errors import InputError
 from burnfront.grain.arrays import Floats, Ints
@@ -40,9 +38,14 @@ def join(paths: list[Floats]) -> list[Loop]:
 
 def _clusters(points: Floats, gap: float) -> Ints:
     distinct, position = np.unique(np.round(points / gap * 8), axis=0, return_inverse=True)
-    pairs = KDTree(distinct).query_pairs(8, output_type="ndarray")
-    graph = coo_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(len(distinct),) * 2)
-    return connected_components(graph, directed=False)[1][position.ravel()]
+    spots = shapely.points(distinct)
+    pairs = shapely.STRtree(spots).query(spots, "dwithin", 8)
+    if pairs.shape[1] == len(distinct):
+        return position.ravel()
+    from scipy.sparse import coo_array, csgraph  # a fifth of a second, which tidy drawings save
+
+    graph = coo_array((np.ones(pairs.shape[1]), tuple(pairs)), shape=(len(distinct),) * 2)
+    return csgraph.connected_components(graph, directed=False)[1][position.ravel()]
 
 
 def _check_ends(ends: Floats, nodes: Ints) -> None:

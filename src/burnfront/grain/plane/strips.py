@@ -72,6 +72,17 @@ def furthest(strips: Records) -> float:
 
 
 @kernel
+def flat_reaches(strips: Records) -> Floats:
+    """The reaches of those strips that are wide, and stop all at once."""
+    found, count = np.empty(len(strips)), 0
+    for strip in strips:
+        first, last = strip.reaches[0], strip.reaches[1]
+        if abs(first - last) < SLACK / 10 and strip.length + first * strip.turn > 1e-4:
+            found[count], count = first, count + 1
+    return found[:count]
+
+
+@kernel
 def curves(strips: Records, depth: Floats) -> tuple[Floats, Floats]:
     """The perimeter, and the area still to burn, at each of the ascending depths."""
     perimeter, area = np.zeros(len(depth)), np.zeros(len(depth))

@@ -9,7 +9,7 @@ from burnfront.grain.arrays import Floats, Records
 from burnfront.grain.lazy import lazy
 from burnfront.grain.plane.boundary import Boundary, boundary_of
 from burnfront.grain.plane.outline import Outline
-from burnfront.grain.plane.strips import SLACK, curves, furthest
+from burnfront.grain.plane.strips import SLACK, curves, flat_reaches, furthest
 from burnfront.grain.plane.tracing import trace
 from burnfront.grain.shape import Section
 from burnfront.grain.sweep import Sweep
@@ -89,8 +89,7 @@ class PlaneSweep(Sweep):
 
     @lazy
     def jumps(self) -> Floats:
-        first, last = self.strips["reaches"].T
-        width = self.strips["length"] + first * self.strips["turn"]
-        flat = np.sort(first[(abs(first - last) < SLACK / 10) & (width > 1e-4)])
-        depth = flat[np.diff(flat, prepend=0) > SLACK] * self.radius - self.outline.fillet
-        return depth[(depth > 0) & (depth < self.burnout - SLACK * self.radius)]
+        flat = np.sort(flat_reaches(self.strips))
+        flat = np.concatenate([flat[:1], flat[1:][flat[1:] - flat[:-1] > SLACK]])
+        depth = flat * self.radius - self.outline.fillet
+        return depth[(depth > SLACK * self.radius) & (depth < self.burnout - SLACK * self.radius)]

@@ -142,10 +142,10 @@ def _depths(burns: Sequence[GrainBurnBack]) -> Floats:
 
 def _curves(burn: GrainBurnBack, depth: Floats, is_alone: bool) -> Floats:
     """Area, volume and centre of mass as (3, depths), with nothing left past burn-out."""
-    read = burn if is_alone else burn.at(depth[: depth.searchsorted(burn.burnout, "right")])
-    curves, count = np.zeros((3, len(depth))), len(read.depth)
-    curves[:, :count] = read.area, read.volume, read.centre_of_mass
-    curves[2, count:] = read.centre_of_mass[-1]
+    curves, count = np.zeros((3, len(depth))), depth.searchsorted(burn.burnout, "right")
+    known = burn.area, burn.volume, burn.centre_of_mass
+    curves[:, :count] = known if is_alone else burn.sweep.ascending_curves(depth[:count])
+    curves[2, count:] = curves[2, count - 1]
     return curves
 
 
