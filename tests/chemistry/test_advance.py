@@ -2,8 +2,8 @@ import cantera
 import numpy as np
 import pytest
 
-from burnfront.chemistry import Mechanism
-from burnfront.errors import InputError, SolverError
+from burnfront.chemistry import CellError, Mechanism
+from burnfront.errors import InputError
 from burnfront.runtime.threads import use_threads
 
 SHOCKED = {
@@ -106,14 +106,16 @@ def test_cold_gas_and_a_step_of_zero_change_nothing():
 
 
 def test_a_cell_that_cannot_be_stepped_is_named():
-    with pytest.raises(SolverError, match="cell 1 "):
+    with pytest.raises(CellError, match="cell 1 ") as failure:
         Mechanism.load("h2o2.yaml").advance([1500, 1e9], 1, np.full(10, 0.1), 1e-6)
+    assert failure.value.cell == 1
 
 
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         ({"dt": -1}, "dt must be"),
+        ({"dt": [1e-9, np.nan]}, "dt must be"),
         ({"dt": [1e-9] * 3}, "dt has shape"),
         ({"dt": 1e-9, "hold": "presure"}, "did you mean 'pressure'"),
         ({"dt": 1e-9, "rtol": 0}, "rtol must"),

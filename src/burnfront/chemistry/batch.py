@@ -1,16 +1,31 @@
 """Many cells as callers pass them and get them back."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from burnfront.chemistry.cell import LOWEST_FRACTION, SUM_TOLERANCE
-from burnfront.chemistry.drivers import Cells, Floats
 from burnfront.errors import InputError, SolverError
 from burnfront.runtime.threads import map_blocks
+
+if TYPE_CHECKING:
+    from burnfront.chemistry.drivers import Cells, Floats
+
+
+class CellError(SolverError):
+    """A cell whose step did not converge."""
+
+    def __init__(self, cell: int, cause: str) -> None:
+        super().__init__(cell, cause)
+        self.cell, self.cause = cell, cause
+
+    def __str__(self) -> str:
+        return f"cell {self.cell} {self.cause}"
 
 
 @dataclass(frozen=True)
@@ -48,7 +63,7 @@ class Batch:
     """Each cell's number in messages, if these are only some of the caller's."""
 
     @classmethod
-    def of(cls, species: Sequence[str], T: ArrayLike, rho: ArrayLike, Y: ArrayLike) -> "Batch":
+    def of(cls, species: Sequence[str], T: ArrayLike, rho: ArrayLike, Y: ArrayLike) -> Batch:
         T, rho, Y = np.asarray(T, float), np.asarray(rho, float), np.asarray(Y, float)
         if Y.shape[-1:] != (len(species),):
             raise InputError(
@@ -68,7 +83,7 @@ class Batch:
     def __len__(self) -> int:
         return len(self.cells[0])
 
-    def only(self, numbers: NDArray[np.intp]) -> "Batch":
+    def only(self, numbers: NDArray[np.intp]) -> Batch:
         T, rho, Y = self.cells
         return Batch(self.species, numbers.shape, (T[numbers], rho[numbers], Y[numbers]), numbers)
 
@@ -77,7 +92,8 @@ class Batch:
         dt = np.asarray(dt, float)
         if dt.shape not in ((), self.shape):
             raise InputError(f"dt has shape {dt.shape}; give one step, or one for each cell.")
-        if not ((dt >= 0) & (dt < np.inf)).all():
+        least, most = (dt.min(initial=0), dt.max(initial=0)) if dt.ndim else (float(dt),) * 2
+        if not 0 <= least <= most < np.inf:
             raise InputError("dt must be a finite time in seconds, zero or more.")
         return np.full(self.shape, dt).ravel()
 
@@ -87,7 +103,7 @@ class Batch:
 
     def shaped(self, values: NDArray[Any]) -> NDArray[Any]:
         """Values for each cell, in the caller's shape."""
-        return values.reshape(self.shape + values.shape[1:])
+        return values if len(self.shape) == 1 else values.reshape(self.shape + values.shape[1:])
 
     def step(self, ended: Cells, fell_back: NDArray[np.bool_]) -> Step:
         T, rho, Y = ended
@@ -95,13 +111,14 @@ class Batch:
 
     def run(self, work: Callable[[int, int], int], block: int) -> None:
         """Thread a kernel over the cells, and explain the first one that it returns as failed."""
-        for cell in map_blocks(work, len(self), block):
+        size = len(self)
+        for cell in [work(0, size)] if size <= block else map_blocks(work, size, block):
             if cell >= 0:
                 raise self._failure(cell)
 
     def _failure(self, position: int) -> Exception:
         T, rho, Y = (values[position] for values in self.cells)
-        cell = position if self.numbers is None else self.numbers[position]
+        cell = position if self.numbers is None else int(self.numbers[position])
         for name, value, unit in (("temperature", T, "K"), ("density", rho, "kg/m³")):
             if not 0 < value < np.inf:
                 return InputError(
@@ -118,7 +135,8 @@ class Batch:
                 f"cell {cell}: its mass fractions sum to {Y.sum():.6g}, not 1; supply every "
                 "species of the mechanism that is present."
             )
-        return SolverError(
-            f"cell {cell} (T = {T:g} K, density = {rho:g} kg/m³): the chemistry step did not "
-            "converge; check that the state is in the mechanism's range, or loosen rtol and atol."
+        return CellError(
+            cell,
+            f"(T = {T:g} K, density = {rho:g} kg/m³): the chemistry step did not converge; check "
+            "that the state is in the mechanism's range, or loosen rtol and atol.",
         )

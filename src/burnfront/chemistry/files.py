@@ -1,9 +1,12 @@
 """Mechanism files, read by Cantera: its own YAML, or Chemkin through its converter."""
 
 import io
+import os.path
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from itertools import chain, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -11,11 +14,13 @@ from typing import Any
 import cantera
 import yaml
 
-from burnfront.errors import InputError
+from burnfront.chemistry.from_cantera import MAX_REACTIONS, too_large
+from burnfront.chemistry.yaml_limits import bounded_scalars
+from burnfront.errors import InputError, located
 from burnfront.store import PathLike
 
 MAX_FILE_BYTES = 32 * 2**20
-MAX_NESTING = 32
+_LONGEST_PATH = 8192
 
 
 def read_phase(name: PathLike, phase: str | None, thermo: PathLike | None) -> Any:
@@ -23,7 +28,11 @@ def read_phase(name: PathLike, phase: str | None, thermo: PathLike | None) -> An
     file = _find(name, Path())
     if file is None:
         raise InputError("no such mechanism file, here or among Cantera's (such as h2o2.yaml).")
+    if file.suffix.lower() in (".cti", ".xml"):
+        raise InputError("Cantera has retired this format; convert it with cti2yaml or ctml2yaml.")
     if file.suffix.lower() not in (".yaml", ".yml"):
+        if phase:
+            raise InputError("a Chemkin mechanism has one phase; leave its name out.")
         return phase_from_text(_from_chemkin(file, Path(thermo) if thermo else None))
     if thermo:
         raise InputError("a thermo file goes only with a Chemkin mechanism; leave it out.")
@@ -39,20 +48,31 @@ def phase_from_text(text: str) -> Any:
         return cantera.Solution(yaml=text, transport_model=None)
 
 
+def own_phase(text: str) -> Any:
+    """The phase that `phase_as_text` wrote. It was screened, and remarked on, when first read."""
+    with _cantera_errors(), warnings.catch_warnings(action="ignore"):
+        return cantera.Solution(yaml=text, transport_model=None)
+
+
 def phase_as_text(gas: Any) -> str:
     """A phase as self-contained YAML, without the date and notes that Cantera would add."""
     writer = cantera.YamlWriter()
     writer.precision = 17
     writer.skip_user_defined = True
-    writer.add_solution(gas)
-    text: str = writer.to_string()
-    return text[text.index("phases:") :]
+    with _cantera_errors():
+        writer.add_solution(gas)
+        text: str = writer.to_string()
+    # Cantera leaves out the elements, which a file may define or weigh in its own way.
+    weights = zip(gas.element_names, gas.atomic_weights.tolist(), strict=True)
+    elements = [{"symbol": symbol, "atomic-weight": weight} for symbol, weight in weights]
+    return text[text.index("phases:") :] + yaml.safe_dump({"elements": elements})
 
 
 def _find(name: PathLike, beside: Path) -> Path | None:
     folders = [str(beside), *cantera.get_data_directories()]
-    candidates = (Path(folder, Path(name).expanduser()) for folder in folders)
-    return next((file.resolve() for file in candidates if file.is_file()), None)
+    # Any note may come here, and Path's own methods raise on "~5 kcal/mol" or on a long one.
+    candidates = (Path(folder, os.path.expanduser(name)) for folder in folders)  # noqa: PTH111
+    return next((file.resolve() for file in filter(os.path.isfile, candidates)), None)
 
 
 def _read(file: Path) -> bytes:
@@ -63,23 +83,19 @@ def _read(file: Path) -> bytes:
 
 def _screen(document: bytes, folder: Path, seen: set[Path]) -> None:
     """Refuse what Cantera must not see, here or in a file that this one draws on."""
-    depth = 0
-    try:
-        for event in yaml.parse(document.decode(errors="replace"), yaml.CSafeLoader):
-            depth += isinstance(event, yaml.CollectionStartEvent)
-            depth -= isinstance(event, yaml.CollectionEndEvent)
-            if depth > MAX_NESTING:
-                raise InputError(f"it nests more than {MAX_NESTING} deep, the limit.")
-            text = event.value if isinstance(event, yaml.ScalarEvent) else ""
-            if text == "extensions":  # Cantera would import and run the modules listed there
-                raise InputError("it lists `extensions`, which run code; remove that section.")
-            if source := re.fullmatch(r"(.{1,250})/[^/\n]+", text):
-                included = _find(source[1], folder)
-                if included and included not in seen:
-                    seen.add(included)
-                    _screen(_read(included), included.parent, seen)
-    except yaml.YAMLError as error:
-        raise InputError(f"not valid YAML: {error}") from error
+    for before, text in pairwise(chain([""], bounded_scalars(document.decode(errors="replace")))):
+        # Cantera checks neither of these, and crashes.
+        if before == "P" and text.startswith("-"):
+            raise InputError(f"a pressure is negative (P: {text[:40]}); correct it.")
+        if before == "colliders" and not text:
+            raise InputError("a reaction's list of colliders is empty; give at least M.")
+        if text == "extensions":  # Cantera would import and run the modules listed there
+            raise InputError("it lists `extensions`, which run code; remove that section.")
+        if source := re.fullmatch(r"(.+)/[^/\n]+", text[:_LONGEST_PATH]):
+            included = _find(source[1], folder)
+            if included and included not in seen:
+                seen.add(included)
+                _screen(_read(included), included.parent, seen)
 
 
 @contextmanager
@@ -87,22 +103,32 @@ def _cantera_errors() -> Iterator[None]:
     try:
         yield
     except cantera.CanteraError as error:
-        lines = [line for line in str(error).splitlines() if not re.match(r"[*|>]|\s*\^|$", line)]
-        raise InputError(f"Cantera cannot read it: {' '.join(lines[1:4])}") from error
+        shown = [line for line in str(error).splitlines() if " thrown by " not in line]
+        lines = [line for line in shown if not re.match(r"[*|>]|\s*\^|$", line)]
+        raise InputError(f"Cantera cannot read it: {' '.join(lines[:4])[:400]}") from error
 
 
 def _from_chemkin(file: Path, thermo: Path | None) -> str:
     from cantera import ck2yaml  # slow to import, and seldom needed
 
-    _read(file)
-    with TemporaryDirectory() as folder, redirect_stdout(io.StringIO()):
+    equations = sum(b"=" in line.partition(b"!")[0] for line in _read(file).splitlines())
+    if equations > MAX_REACTIONS:  # before the converter, which takes a minute over so many
+        raise too_large(equations, "reactions", MAX_REACTIONS)
+    if thermo:
+        with located(thermo):
+            _read(thermo)
+    with TemporaryDirectory() as folder, redirect_stdout(io.StringIO()) as log:
         converted = Path(folder, "mechanism.yaml")
         try:
-            ck2yaml.convert(
-                file, thermo and Path(thermo), out_name=converted, quiet=True, permissive=True
+            ck2yaml.convert(file, thermo, out_name=converted, permissive=True)
+        except OSError:
+            raise
+        except Exception as error:  # the converter passes on whatever its parsing raises
+            near = re.search(r"Unable to parse .* near line \d+", log.getvalue())
+            cause = " ".join(str(error).split())[:200].rstrip(".") + (
+                f". {near[0]}" if near else ""
             )
-        except ck2yaml.InputError as error:
-            cause = " ".join(str(error).split())[:200]
-            advice = "" if thermo else " If its thermodynamics lie in another file, give --thermo."
+            lacks_thermo = not thermo and "thermo" in cause.lower()
+            advice = " If its thermodynamics lie in another file, give --thermo." * lacks_thermo
             raise InputError(f"not a readable Chemkin mechanism: {cause}.{advice}") from error
         return converted.read_text(encoding="utf-8")

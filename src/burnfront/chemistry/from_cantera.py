@@ -1,9 +1,10 @@
 """A phase that Cantera has read, as the description that our kernels are generated from."""
 
 import math
+import sys
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from burnfront.chemistry import rate_laws as laws
 from burnfront.chemistry.kinetics import Kinetics, Reaction, Terms
@@ -14,12 +15,19 @@ MAX_SPECIES = 300
 MAX_REACTIONS = 5000
 MAX_ORDER = 100
 
+Part = TypeVar("Part", Reaction, Species)
 Entry = Mapping[str, Any]
 """Parameters as Cantera's `input_data` gives them, in SI units with kmol."""
 
 
-def describe(gas: Any) -> Kinetics:
-    """The description of a `cantera.Solution`. What we cannot compute is refused by name."""
+def too_large(count: int, things: str, limit: int) -> InputError:
+    return InputError(
+        f"it has {count:,} {things}, and the limit is {limit:,}; use a reduced mechanism."
+    )
+
+
+def check_phase(gas: Any) -> None:
+    """Refuse a `cantera.Solution` of the wrong kind or size."""
     if gas.thermo_model != "ideal-gas":
         raise InputError(
             f"phase {gas.name!r} is {gas.thermo_model}, not an ideal gas; choose an ideal-gas "
@@ -30,16 +38,39 @@ def describe(gas: Any) -> Kinetics:
         (gas.n_reactions, MAX_REACTIONS, "reactions"),
     ):
         if count > limit:
-            raise InputError(
-                f"it has {count:,} {things}, and the limit is {limit:,}; use a reduced mechanism."
-            )
+            raise too_large(count, things, limit)
+    if not gas.n_species:
+        raise InputError(f"phase {gas.name!r} has no species.")
+
+
+def describe(gas: Any) -> Kinetics:
+    """The description of a `cantera.Solution`. What we cannot compute is refused by name."""
+    check_phase(gas)
     index = {name: position for position, name in enumerate(gas.species_names)}
     reactions = []
     for number, reaction in enumerate(gas.reactions(), 1):
         with located(f"reaction {number}, {reaction.equation}"):
-            reactions.append(_reaction(reaction, index))
-    species = tuple(_species(gas, position) for position in range(gas.n_species))
-    return Kinetics(species, tuple(reactions), gas.reference_pressure)
+            reactions.append(_finite(_reaction(reaction, index)))
+    species = []
+    for name, position in index.items():
+        with located(f"species {name}"):
+            species.append(_finite(_species(gas, position)))
+    if not 0 < gas.reference_pressure < math.inf:
+        raise InputError("its species' reference pressure must be finite and positive.")
+    elements = tuple(gas.element_names)
+    return Kinetics(
+        elements, tuple(species), tuple(reactions), gas.reference_pressure, gas.max_temp
+    )
+
+
+def _finite(part: Part) -> Part:
+    """Cantera reads 1e999 as the largest float, which would spoil every rate in silence."""
+    pending: list[Any] = [part]
+    for value in pending:
+        if isinstance(value, float) and not abs(value) < sys.float_info.max:
+            raise InputError("one of its numbers is too large to hold; correct it.")
+        pending += value if isinstance(value, tuple) else getattr(value, "__dict__", {}).values()
+    return part
 
 
 def _species(gas: Any, position: int) -> Species:
@@ -47,8 +78,7 @@ def _species(gas: Any, position: int) -> Species:
     fit = species.thermo.input_data
     if fit["model"] not in ("NASA7", "NASA9"):
         raise InputError(
-            f"species {species.name} has {fit['model']} thermodynamics; only NASA-7 and NASA-9 "
-            "polynomials are supported."
+            f"it has {fit['model']} thermodynamics; only NASA-7 and NASA-9 are supported."
         )
     ranges = tuple((0.0,) * (9 - len(row)) + tuple(map(float, row)) for row in fit["data"])
     borders = [float(border) for border in fit["temperature-ranges"][1:-1]]
@@ -65,10 +95,8 @@ def _terms(counts: Mapping[str, float], index: Mapping[str, int]) -> Terms:
 
 def _reaction(reaction: Any, index: Mapping[str, int]) -> Reaction:
     reactants, products = reaction.reactants, reaction.products
-    if (
-        max(map(abs, [*reactants.values(), *products.values(), *reaction.orders.values()]))
-        > MAX_ORDER
-    ):
+    counts = [*reactants.values(), *products.values(), *reaction.orders.values()]
+    if any(abs(count) > MAX_ORDER for count in counts):
         raise InputError(f"a coefficient or order is above {MAX_ORDER}, the limit.")
     partners = laws.ThirdBody()
     if body := reaction.third_body:
@@ -104,6 +132,8 @@ def _rate_law(
             return _plog(entry)
         case "Chebyshev":
             (cold, hot), (low, high) = entry["temperature-range"], entry["pressure-range"]
+            if not (0 < cold < hot and 0 < low < high):
+                raise InputError("its ranges of temperature and pressure must rise from above 0.")
             coefficients = tuple(tuple(map(float, row)) for row in entry["data"])
             return laws.Chebyshev(
                 (1 / cold, 1 / hot), (math.log(low), math.log(high)), coefficients
@@ -129,6 +159,8 @@ def _falloff(entry: Entry, partners: laws.ThirdBody, chemically_activated: bool)
 def _plog(entry: Entry) -> laws.Plog:
     levels = defaultdict(list)
     for term in sorted(entry["rate-constants"], key=lambda term: term["P"]):
+        if not term["P"] > 0:
+            raise InputError("its pressures must be positive.")
         levels[math.log(term["P"])].append(_arrhenius(term))
     return laws.Plog(tuple(levels), tuple(map(tuple, levels.values())))
 

@@ -32,10 +32,13 @@ class Reaction:
 
 @dataclass(frozen=True)
 class Kinetics:
+    elements: tuple[str, ...]
     species: tuple[Species, ...]
     reactions: tuple[Reaction, ...]
     reference_pressure: float
     """Of the species' entropies [Pa]."""
+    fitted_to: float
+    """The highest temperature that all of the species' fits cover [K]."""
 
 
 def _mass_action(rate: Real, orders: Terms, concentrations: Sequence[Real]) -> Real:

@@ -1,28 +1,34 @@
 """Exact chemistry for many cells at once."""
 
+from __future__ import annotations
+
 import math
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from burnfront.chemistry import drivers, files, formulas
+from burnfront.chemistry import files, formulas
 from burnfront.chemistry.batch import Batch, Step
-from burnfront.chemistry.codegen.native import NativeCode, compile_program
 from burnfront.chemistry.codegen.program import Program
-from burnfront.chemistry.drivers import Cells, Floats
-from burnfront.chemistry.from_cantera import describe
+from burnfront.chemistry.from_cantera import check_phase, describe
 from burnfront.chemistry.kinetics import Kinetics
 from burnfront.chemistry.stiff_step import step_program
 from burnfront.chemistry.thermo import Hold
 from burnfront.errors import InputError, located, unknown
 from burnfront.store import PathLike
 
+# The methods that run kernels import them: Numba is slow to load, and equilibrium needs none.
+if TYPE_CHECKING:
+    from burnfront.chemistry.codegen.native import NativeCode
+    from burnfront.chemistry.drivers import Cells, Floats
+
+_HOLDS = get_args(Hold)
 _REACTIONS_IN_A_BLOCK = 200_000
 """Cells times reactions that a thread takes at once: about a quarter of a millisecond of rates."""
 
@@ -63,19 +69,22 @@ class Mechanism:
     @classmethod
     def load(
         cls, name: PathLike, phase: str | None = None, thermo: PathLike | None = None
-    ) -> "Mechanism":
+    ) -> Mechanism:
         """Read Cantera YAML (by default its first phase), or Chemkin with its `thermo` file."""
         # Cantera's remarks on a mechanism matter only if it is not refused.
         with located(name), warnings.catch_warnings(record=True) as remarks:
             gas = files.read_phase(name, phase, thermo)
-            kinetics = describe(gas)
+            check_phase(gas)
+            # Writing rounds some last digits. What a model stores must be what it was trained on.
+            text = files.phase_as_text(gas)
+            kinetics = describe(files.own_phase(text))
         for remark in remarks:
             warnings.warn(remark.message, stacklevel=2)
-        return cls(Path(name).name, kinetics, files.phase_as_text(gas))
+        return cls(Path(name).name, kinetics, text)
 
     @classmethod
-    def from_text(cls, name: str, text: str) -> "Mechanism":
-        """The mechanism that gave this `text`."""
+    def from_text(cls, name: str, text: str) -> Mechanism:
+        """The mechanism that gave this `text`, to the last bit."""
         with located(name):
             return cls(name, describe(files.phase_from_text(text)), text)
 
@@ -100,9 +109,16 @@ class Mechanism:
         """Molar masses [kg/kmol], (species,)."""
         return np.array([one.weight for one in self.kinetics.species])
 
+    def atoms(self, element: str) -> Floats:
+        """How many atoms of an element, such as `"C"`, each species holds, (species,)."""
+        if element not in self.kinetics.elements:
+            return np.zeros(len(self.species))
+        column = self.kinetics.elements.index(element)
+        return np.array([one.atoms[column] for one in self.kinetics.species])
+
     def solution(self) -> Any:
         """A new `cantera.Solution` of this mechanism, for equilibrium."""
-        return files.phase_from_text(self.text)
+        return files.own_phase(self.text)
 
     def production_rates(self, T: ArrayLike, rho: ArrayLike, Y: ArrayLike) -> Floats:
         """Each species' net rate of production [kg/m³/s], (cells, species)."""
@@ -142,8 +158,10 @@ class Mechanism:
         self, batch: Batch, steps: Floats, hold: Hold, rtol: float, atol: float
     ) -> Cells:
         """`advance` for cells and steps that are already checked and flat."""
-        if hold not in get_args(Hold):
-            raise unknown("hold", str(hold), get_args(Hold))
+        import burnfront.chemistry.drivers as drivers
+
+        if hold not in _HOLDS:
+            raise unknown("hold", str(hold), _HOLDS)
         if not (1e-13 <= rtol <= 0.1 and 1e-100 <= atol <= 0.1):
             raise InputError("rtol must lie from 1e-13 to 0.1, and atol from 1e-100 to 0.1.")
         ended, code = batch.empty_like(), self.compiled(step_program, hold)
@@ -156,17 +174,21 @@ class Mechanism:
         """The machine code of `build(self.kinetics, *arguments)`."""
         key = (build, *arguments)
         if key not in self._compiled:
+            from burnfront.chemistry.codegen.native import compile_program
+
             # Another thread may be running its own copy already, which must stay loaded.
             self._compiled.setdefault(key, compile_program(build, self.kinetics, *arguments))
         return self._compiled[key]
 
-    @property
+    @cached_property
     def _block(self) -> int:
         return max(_REACTIONS_IN_A_BLOCK // (len(self.kinetics.reactions) + 4) // 64, 8) * 64
 
     def _evaluate(
         self, build: Callable[..., Program], shape: tuple[int, ...], *state: ArrayLike
     ) -> Floats:
+        import burnfront.chemistry.drivers as drivers
+
         batch = Batch.of(self.species, *state)
         code = self.compiled(build)
         out = np.empty((len(batch), math.prod(shape)))

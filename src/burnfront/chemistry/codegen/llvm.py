@@ -6,7 +6,7 @@ mechanism, and its loop vectoriser may give up in silence. Vectors written out a
 
 import math
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count
 
 import numpy as np
@@ -16,6 +16,8 @@ from burnfront.chemistry.codegen.program import Instruction, Program
 LANES = 8
 """One AVX-512 register; LLVM uses two or four narrower ones elsewhere."""
 
+_PIECES_IN_A_MODULE = 16
+"""About a second's compilation, which bounds its memory and the wait for progress or Ctrl-C."""
 _REALS = f"<{LANES} x double>"
 _INTEGERS = f"<{LANES} x i64>"
 _FLAGS = f"<{LANES} x i1>"
@@ -130,23 +132,26 @@ def _body(piece: list[Instruction]) -> list[str]:
     return function.lines
 
 
-def _define(header: str, lines: list[str]) -> str:
-    return "\n".join([f"define {header}(ptr %workspace) {_ATTRIBUTES} {{", *lines, "ret void", "}"])
+def _define(name: str, lines: list[str]) -> str:
+    header = f"define void @{name}(ptr %workspace) {_ATTRIBUTES} {{"
+    return "\n".join([header, *lines, "ret void", "}"])
 
 
-def llvm_source(program: Program) -> str:
-    """A module with `void entry(workspace)` for each entry point.
+def llvm_modules(program: Program) -> Iterator[tuple[str, int]]:
+    """Modules to link, each with the count of pieces that it holds.
 
-    Its string `contents` gives the workspace's size and the entry points' names.
+    The last has `void entry(workspace)` for each entry point, and a string `contents` that gives
+    the workspace's size and the entry points' names.
     """
+    numbers = range(len(program.pieces))
+    for first in numbers[::_PIECES_IN_A_MODULE]:
+        own = numbers[first : first + _PIECES_IN_A_MODULE]
+        parts = [f"declare {_REALS} @llvm.sqrt.v{LANES}f64({_REALS})"]
+        parts += [_define(f"piece{index}", _body(program.pieces[index])) for index in own]
+        yield "\n".join(parts), len(own)
     contents = " ".join([str(program.slots), *program.entries])
-    parts = [
-        f'@contents = constant [{len(contents) + 1} x i8] c"{contents}\\00"',
-        f"declare {_REALS} @llvm.sqrt.v{LANES}f64({_REALS})",
-    ]
-    for index, piece in enumerate(program.pieces):
-        parts.append(_define(f"internal void @piece{index}", _body(piece)))
+    parts = [f'@contents = constant [{len(contents) + 1} x i8] c"{contents}\\00"']
+    parts += [f"declare void @piece{index}(ptr)" for index in numbers]
     for name, pieces in program.entries.items():
-        calls = [f"call void @piece{index}(ptr %workspace)" for index in pieces]
-        parts.append(_define(f"void @{name}", calls))
-    return "\n".join(parts)
+        parts.append(_define(name, [f"call void @piece{i}(ptr %workspace)" for i in pieces]))
+    yield "\n".join(parts), 0

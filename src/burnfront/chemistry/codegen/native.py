@@ -4,9 +4,11 @@ import ctypes
 import hashlib
 import inspect
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
+from zipfile import BadZipFile, ZipFile
 
 import llvmlite
 import numpy as np
@@ -16,11 +18,12 @@ from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from burnfront.chemistry.codegen.llvm import LANES, llvm_source
+from burnfront.chemistry.codegen.llvm import LANES, llvm_modules
 from burnfront.chemistry.codegen.program import Program
 from burnfront.runtime.cache import cache_folder, source_digest
 from burnfront.runtime.jit import kernel
 from burnfront.runtime.progress import task
+from burnfront.runtime.vectors import aligned_zeros
 from burnfront.store import atomic_path
 
 _CHEMISTRY = Path(__file__).parents[1]
@@ -48,6 +51,35 @@ def _target_machine() -> Any:
     return target.create_target_machine(name, features, opt=2, codemodel="jitdefault", jit=True)
 
 
+def _compile(build: Callable[..., Program], arguments: tuple[object, ...]) -> list[bytes]:
+    with task("Generating chemistry (first use only)"):
+        program = build(*arguments)
+    machine, objects = _target_machine(), []
+    with task("Compiling chemistry (first use only)", len(program.pieces)) as advance:
+        for source, pieces in llvm_modules(program):
+            with (
+                binding.create_context() as context,
+                binding.parse_assembly(source, context) as module,
+            ):
+                objects.append(machine.emit_object(module))
+            advance(pieces)
+    return objects
+
+
+def _cached(file: Path, make: Callable[[], list[bytes]]) -> list[bytes]:
+    """Object files, kept in an archive whose checksums keep damaged code from being run."""
+    file.parent.mkdir(exist_ok=True)
+    with FileLock(file.with_suffix(".lock")):
+        with suppress(OSError, BadZipFile, EOFError), ZipFile(file) as archive:
+            return list(map(archive.read, archive.namelist()))
+        objects = make()
+        # On a full disk the code still runs; it is only compiled again next time.
+        with suppress(OSError), atomic_path(file) as partial, ZipFile(partial, "w") as archive:
+            for number, code in enumerate(objects):
+                archive.writestr(f"{number}.o", code)
+        return objects
+
+
 def compile_program(build: Callable[..., Program], *arguments: object) -> NativeCode:
     """The machine code of `build(*arguments)`, from the cache if it is there.
 
@@ -55,21 +87,13 @@ def compile_program(build: Callable[..., Program], *arguments: object) -> Native
     """
     sources = sorted({*_CHEMISTRY.rglob("*.py"), *Path(inspect.getfile(build)).parent.glob("*.py")})
     key = (build.__name__, arguments, source_digest(*sources), _processor(), llvmlite.__version__)
-    file = cache_folder() / "programs" / f"{hashlib.sha256(repr(key).encode()).hexdigest()}.o"
-    file.parent.mkdir(exist_ok=True)
-    with FileLock(file.with_suffix(".lock")):
-        if not file.exists():
-            with task("Compiling chemistry (first use only)", 3) as advance:
-                program = build(*arguments)
-                advance(1)
-                module = binding.parse_assembly(llvm_source(program), binding.create_context())
-                advance(1)
-                with atomic_path(file) as partial:
-                    partial.write_bytes(_target_machine().emit_object(module))
+    name = hashlib.sha256(repr(key).encode()).hexdigest()
+    objects = _cached(cache_folder() / "programs" / name, lambda: _compile(build, arguments))
     # In the global context: the garbage collector could free one of its own before the engine.
     empty = binding.parse_assembly("")
     engine = binding.create_mcjit_compiler(empty, _target_machine())
-    engine.add_object_file(binding.ObjectFileRef.from_data(file.read_bytes()))
+    for code in objects:
+        engine.add_object_file(binding.ObjectFileRef.from_data(code))
     engine.finalize_object()
     slots, *names = ctypes.string_at(engine.get_global_value_address("contents")).decode().split()
     return NativeCode(
@@ -80,9 +104,7 @@ def compile_program(build: Callable[..., Program], *arguments: object) -> Native
 @kernel
 def new_workspace(slots: int) -> NDArray[np.float64]:
     """Zeros of shape (slots, LANES), with each slot on one cache line."""
-    memory = np.zeros((slots + 1) * LANES)
-    start = np.int64(-memory.ctypes.data % 64) // 8
-    return memory[start : start + slots * LANES].reshape(slots, LANES)
+    return aligned_zeros(slots * LANES, np.float64).reshape(slots, LANES)
 
 
 def _call_signature(typing_context: Any, address: Any, workspace: Any) -> Any:
