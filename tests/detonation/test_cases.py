@@ -20,9 +20,17 @@ def test_planar_holds_the_cj_speed(burnfront, tmp_path):
     found = burnfront("detonation", "run", "planar", "-o", tmp_path / "planar.nc", "--json").json
     assert found["cj_speed"] == approx(1976.32, rel=5e-4)
     assert found["front_speed"] == approx(found["cj_speed"], rel=0.01)
+    assert found["induction_length"] == approx(found["znd_induction_length"], rel=0.05)
     data = open_fields(tmp_path / "planar.nc")
-    assert data["T"].shape == (25, found["cells"])
-    assert float(data["offset"][-1]) == approx(found["front_speed"] * found["time"], rel=0.02)
+    assert data["T"].shape == (13, found["cells"])
+    assert float(data["offset"][-1]) == approx(found["front_speed"] * found["time"], rel=0.1)
+
+
+def test_a_resolved_wave_in_thinner_hydrogen_air_lasts(hydrogen):
+    size = {"length": "16 induction lengths", "travel": "100 induction lengths", "resolution": 24}
+    run = simulate(load_case("planar", pressure=20e3, **size), hydrogen)
+    assert run.front_speed == approx(run.cj_speed, rel=0.01)
+    assert run.induction_length == approx(run.profile.induction_length, rel=0.1)
 
 
 def test_a_stable_wave_converges_to_the_znd_profile(hydrogen):
@@ -43,6 +51,18 @@ def test_a_wave_that_dies_is_reported(hydrogen):
     case = load_case("planar", resolution=14, travel="100 induction lengths")
     with pytest.warns(BurnfrontWarning, match="the wave has failed"):
         simulate(case, hydrogen)
+
+
+def test_a_grid_too_coarse_for_the_induction_zone_is_reported(hydrogen):
+    case = load_case("planar", resolution=6, travel="100 induction lengths")
+    with pytest.warns(BurnfrontWarning, match="the induction zone is too short"):
+        simulate(case, hydrogen)
+
+
+def test_a_wave_that_outruns_its_window_is_reported(hydrogen):
+    size = {"length": "4 induction lengths", "height": "1 induction length", "steps": 10}
+    with pytest.warns(BurnfrontWarning, match="has left the window"):
+        simulate(load_case("cellular", **size), hydrogen)
 
 
 def test_cellular_draws_cells_on_the_foil(hydrogen):

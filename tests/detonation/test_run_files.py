@@ -7,11 +7,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from pytest import approx
 
-from burnfront.detonation import load_case, simulate
-from burnfront.errors import BurnfrontWarning, InputError, SolverError
+from burnfront.chemistry import CellError
+from burnfront.detonation import Case, load_case, simulate
+from burnfront.errors import BurnfrontError, BurnfrontWarning, InputError, SolverError
 from burnfront.fields import open_fields
+from burnfront.store import ModelFormat
 
 pytestmark = pytest.mark.filterwarnings("ignore:(with|the wave)")
 
@@ -63,6 +67,19 @@ def test_an_interrupted_run_is_readable_and_resumes_exactly(
     assert list(tmp_path.iterdir()) == [path]
 
 
+@pytest.mark.filterwarnings("ignore:resuming")
+def test_a_timed_run_resumes_after_any_step(hydrogen, tmp_path, monkeypatch):
+    monkeypatch.setattr("burnfront.detonation.simulation._SECONDS_BETWEEN_CHECKPOINTS", 0)
+    case = load_case("cellular", **SMALL, wrinkle=0, travel="0.7 induction lengths", snapshots=2)
+    whole = simulate(case, hydrogen, Faulty(hydrogen))
+    for _ in range(whole.steps):
+        with pytest.raises(KeyboardInterrupt):
+            simulate(case, hydrogen, Faulty(hydrogen, 2, interrupt), tmp_path / "run.nc")
+    resumed = simulate(case, hydrogen, Faulty(hydrogen), tmp_path / "run.nc")
+    assert whole.snapshots["offset"][-1] > 0
+    np.testing.assert_array_equal(resumed.snapshots["T"], whole.snapshots["T"])
+
+
 def test_an_unfinished_run_is_not_lost_to_other_settings(hydrogen, tmp_path):
     path = interrupted(hydrogen, tmp_path / "run.nc")
     before = path.read_bytes()
@@ -89,7 +106,7 @@ def not_a_number(step):
 
 
 def no_convergence(step):
-    raise SolverError("cell 23 (T = 1 K): the chemistry step did not converge")
+    raise CellError(23, "did not converge")
 
 
 @pytest.mark.parametrize("fault", [not_a_number, no_convergence])
@@ -120,7 +137,7 @@ def test_the_report_of_a_channel_has_a_foil(burnfront, tmp_path):
 
 def test_a_change_replaces_its_alternatives(tmp_path):
     file = tmp_path / "mine.toml"
-    file.write_text('\ufeffBase = "injector"\nfuel = "H2"\nsteps = 5\n[columns]\nheight = 0.5\n')
+    file.write_text('\ufeffBase = "injector"\nfuel = "H2"\nsteps = 5\n[Columns]\nHeight = 0.5\n')
     case = load_case(file, mixture="H2:1,O2:1", cell_size="50um", duration=1e-6)
     assert (case.fuel, case.resolution, case.steps, case.duration) == (None, None, None, 1e-6)
     assert (case.columns.height, case.columns.pitch) == (0.5, load_case("injector").columns.pitch)
@@ -145,6 +162,9 @@ def test_a_change_replaces_its_alternatives(tmp_path):
         ('[[region]]\nx = ["1 m", "2 m"]', "region 1: it holds no cell"),
         ('[columns]\npitch = "1 mm"\ngap = "2 mm"', "leaves no column"),
         ('start = "absent.nc"', "absent.nc"),
+        ("steps = true", "steps: it cannot be true or false"),
+        ("snapshot = 2", "name them as the start"),
+        ("start = 5", "start must be the name of a file"),
         ("length = ", "not valid TOML"),
     ],
 )
@@ -162,3 +182,109 @@ def test_a_run_does_not_overwrite_its_start(burnfront, samples, tmp_path):
         "also an input"
         in burnfront("detonation", "run", "planar", "--start", start, "-o", start).error
     )
+
+
+def test_a_finished_runs_snapshots_are_never_another_runs(hydrogen, tmp_path):
+    first, second = (
+        simulate(small_case(steps=n), hydrogen, output=tmp_path / "a.nc") for n in (4, 8)
+    )
+    assert second.snapshots["time"][-1] == second.time[-1]
+    with pytest.raises(InputError, match="has changed since this run"):
+        _ = first.snapshots
+
+
+def test_a_start_may_spell_species_in_another_letter_case(hydrogen):
+    data = simulate(small_case(steps=1, mixture="H2:2,O2:1,AR:7"), hydrogen).snapshots
+    run = simulate(load_case("cellular", start=data.rename(Y_AR="Y_Ar"), steps=1), hydrogen)
+    np.testing.assert_allclose(run.snapshots["Y_AR"][0], data["Y_AR"][0], rtol=1e-6)
+    with pytest.raises(InputError, match="it holds XE, so name the mechanism"):
+        simulate(load_case("cellular", start=data.rename(Y_AR="Y_XE"), steps=1), hydrogen)
+    with pytest.raises(InputError, match="too short"):
+        simulate(load_case("cellular", start=data, snapshot=1, duration=1e-40), hydrogen)
+
+
+@pytest.fixture(scope="module")
+def unfinished(hydrogen, tmp_path_factory):
+    path = interrupted(hydrogen, tmp_path_factory.mktemp("unfinished") / "run.nc")
+    with ModelFormat("checkpoint", 1).open(f"{path}.resume") as (description, arrays):
+        return path, path.read_bytes(), json.dumps(description), arrays
+
+
+@settings(max_examples=20)
+@given(st.randoms(use_true_random=True))
+def test_a_damaged_checkpoint_is_refused(hydrogen, unfinished, random):
+    path, snapshots, description, arrays = unfinished
+    description, arrays = json.loads(description), dict(arrays)
+    table = random.choice([description, description["clock"], arrays])
+    key = random.choice(sorted(table))
+    if random.random() < 0.2:
+        del table[key]
+    elif table is arrays:
+        own = table[key]
+        table[key] = random.choice([own[:1], own[..., :1], own * np.nan, own.astype(complex)])
+    else:
+        table[key] = random.choice([None, "1", [], -1, np.nan, np.inf, True])
+    ModelFormat("checkpoint", 1).save(f"{path}.resume", description, arrays)
+    with pytest.raises(InputError, match=r"damaged|other settings"):
+        simulate(small_case(), hydrogen, Faulty(hydrogen), path)
+    assert path.read_bytes() == snapshots
+
+
+ENTRIES = [
+    *(
+        "0",
+        "-1",
+        "0.5",
+        "3",
+        "1e300",
+        "1e-300",
+        "nan",
+        "true",
+        "9" * 30,
+        "2020-01-01",
+        "[]",
+        "[1]",
+        "{}",
+    ),
+    *(
+        '""',
+        '"H2"',
+        '"1 mm"',
+        '"-1 mm"',
+        '"1e300 m"',
+        '"1e-9 m"',
+        '"3 K"',
+        '"\\u0000"',
+        '"periodic"',
+    ),
+    *('"1e-9 induction lengths"', '"1e9 Pa"', '"5000 K"', '"~nobody/x"'),
+    *('[{x = ["0 m", "1 mm"], temperature = "20 K"}]', '{size = "1e-9 m", spread = 1}'),
+]
+
+
+@settings(max_examples=100)
+@given(st.sampled_from(sorted(Case.model_fields.keys() - {"steps"})), st.sampled_from(ENTRIES))
+@pytest.mark.filterwarnings("ignore::burnfront.errors.BurnfrontWarning")
+def test_any_entry_in_a_case_file_runs_or_is_refused(tmp_path_factory, key, entry):
+    entries = {name: json.dumps(value) for name, value in SMALL.items()} | {key: entry}
+    file = tmp_path_factory.getbasetemp() / "any.toml"
+    file.write_text("\n".join(['base = "cellular"', *map(" = ".join, entries.items())]))
+    try:
+        run = simulate(load_case(file, steps=1))
+    except (BurnfrontError, FileNotFoundError):
+        return
+    assert run.steps == 1 and (run.snapshots["T"] > 0).all()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("resolution = 1e6", "lower the resolution"),
+        ('mixture = "' + "," * 10**6 + '"', "100,000 characters"),
+    ],
+    ids=["cells", "mixture"],
+)
+def test_limits_are_refused_under_caps(refused_under_caps, tmp_path, text, message):
+    (tmp_path / "case.toml").write_text(f'base = "planar"\n{text}')
+    run = ("detonation", "run", tmp_path / "case.toml", "-o", tmp_path / "out.nc")
+    assert message in refused_under_caps(*run)

@@ -2,6 +2,8 @@ import cantera
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from pytest import approx
 
 from burnfront.chemistry import Mechanism
@@ -94,6 +96,22 @@ def test_equivalence_ratio_is_canteras(hydrogen, ratio):
 )
 def test_ways_to_write_a_mixture(hydrogen, text):
     np.testing.assert_allclose(Mixture.of(hydrogen, text).X, Mixture.of(hydrogen, "H2:2,O2:1").X)
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(["H2", "o2", "H2:1", "O2=3", *":,; =.-e1025"])).map("".join))
+def test_any_text_is_a_mixture_of_what_it_names_or_is_refused(hydrogen, text):
+    try:
+        X = Mixture.of(hydrogen, text).X
+    except InputError:
+        return
+    assert X.min() >= 0 and X.sum() == approx(1)
+    assert all(name in text.upper() for name in np.array(hydrogen.species)[X > 0])
+
+
+def test_a_sooting_mixture_is_said_to_be_one():
+    with pytest.warns(BurnfrontWarning, match="would form soot"):
+        chapman_jouguet(Mixture.of(Mechanism.load("gri30.yaml"), "C2H2:2,O2:1"))
 
 
 @pytest.mark.parametrize("text", ["", "H2:2,O2:1,N2:3,76", "H2:-1,O2:1", "H2:nan", "H2:0", "CH4:1"])

@@ -89,7 +89,6 @@ def znd(
     """The steady reaction zone behind the shock, with its induction and reaction lengths."""
     from burnfront.chemistry import Mechanism
     from burnfront.detonation import Mixture, summary, znd_profile
-    from burnfront.tables import write_table
 
     check_outputs([output, report], [Path(mechanism), thermo])
     state = quantity("--pressure", pressure, "Pa"), quantity("--temperature", temperature, "K")
@@ -98,6 +97,8 @@ def znd(
         Mixture.of(gas, mixture, *state, fuel, oxidiser, equivalence_ratio), overdrive
     )
     if output:
+        from burnfront.tables import write_table
+
         write_table(output, profile.table())
     if report:
         from burnfront.report.detonation_steady import write_znd_report
@@ -175,8 +176,7 @@ def _surrogate(path: Path, case: "Case") -> "tuple[Mechanism, Chemistry, str]":
         )
     if "mechanism" in case.model_fields_set:
         named = Mechanism.load(case.mechanism, case.phase, case.thermo)
-        # A model keeps its mechanism as text, which rounds the last digits.
-        if Mechanism.from_text(named.name, named.text).kinetics != model.mechanism.kinetics:
+        if named.kinetics != model.mechanism.kinetics:
             raise InputError(
                 f"{path} was trained for {model.mechanism.name}, which differs from "
                 f"{case.mechanism}; leave the mechanism out, since a model brings its own."

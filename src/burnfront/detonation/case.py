@@ -5,7 +5,15 @@ from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
 
 import xarray as xr
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from burnfront.detonation.solver import Side
 from burnfront.errors import InputError
@@ -63,6 +71,17 @@ class _Table(BaseModel):
     model_config = ConfigDict(
         extra="forbid", frozen=True, allow_inf_nan=False, arbitrary_types_allowed=True
     )
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _is_no_stray_flag(cls, entry: Any, info: ValidationInfo) -> Any:
+        """Pydantic would read `steps = true` as one step."""
+        if (
+            isinstance(entry, bool)
+            and cls.model_fields[str(info.field_name)].annotation is not bool
+        ):
+            raise InputError("it cannot be true or false; give its value.")
+        return entry
 
 
 class Columns(_Table):
@@ -153,6 +172,8 @@ class Case(_Table):
                 "change those sides, or set follow = false."
             )
         if self.start is None:
+            if self.snapshot:
+                raise InputError("a snapshot is chosen from data; name them as the start.")
             if not (self.length and (self.resolution or self.cell_size)):
                 raise InputError(
                     "give a length with a resolution or a cell_size, or build on a case that has "

@@ -1,5 +1,6 @@
 """Cases from TOML files, the built-in ones included, with changes laid over them."""
 
+import os.path
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -40,7 +41,7 @@ def load_case(name: PathLike, **changes: Any) -> Case:
     table = _read(BUILT_IN.get(str(name)) or _case_file(name))
     with located(name):
         if "base" in table:
-            if (base := str(table.pop("base")).lower()) not in BUILT_IN:
+            if (base := str(table.pop("base")).strip().lower()) not in BUILT_IN:
                 raise unknown("base case", base, BUILT_IN)
             table = _overlaid(_read(BUILT_IN[base]), table)
         _validated(table, from_file=True)
@@ -62,13 +63,20 @@ def _read(file: Path) -> dict[str, Any]:
     with located(file):
         entries = table_entries(document)
         check_version(entries.pop("version", VERSION), VERSION)
+        for key in entries.keys() & _TABLES:
+            with located(key):
+                own = entries[key]
+                many = isinstance(own, list)
+                entries[key] = list(map(table_entries, own)) if many else table_entries(own)
     table = {key.replace("oxidizer", "oxidiser"): entry for key, entry in entries.items()}
     for key in {"mechanism", "thermo", "start"} & table.keys():
-        beside = file.parent / str(table[key])
+        if not isinstance(table[key], str) or not table[key].isprintable():
+            raise InputError(f"{file}: {key} must be the name of a file, in quotes.")
+        beside = file.parent / os.path.expanduser(table[key])  # noqa: PTH111  (Path's can raise)
         if key != "mechanism" or beside.is_file():
             table[key] = str(beside)
     for key in {"left", "right", "bottom", "top"} & table.keys():
-        table[key] = str(table[key]).lower()
+        table[key] = str(table[key]).strip().lower()
     return table
 
 

@@ -1,11 +1,15 @@
 """The exact state of an unfinished run, kept beside its snapshots."""
 
 import hashlib
+import math
+import operator
 from array import array
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 from burnfront.detonation.front import FrontLog
 from burnfront.detonation.output import SnapshotFile
@@ -28,6 +32,23 @@ def _checkpoint_of(snapshots: Path) -> Path:
     return Path(f"{snapshots}.resume")
 
 
+def _clock(entries: dict[str, Any]) -> Clock:
+    """Like `_fitting`, it raises what the model format reports as damage."""
+    for name, usual in asdict(Clock()).items():
+        floor = {"time": -math.inf, "longest_step": 0}.get(name, -math.ulp(0))
+        if type(entries[name]) is not type(usual) or not floor < entries[name] < math.inf:
+            raise ValueError(name)
+    return Clock(**entries)
+
+
+def _fitting(
+    values: NDArray[Any], shape: tuple[int, ...], kind: DTypeLike, finite: bool = True
+) -> NDArray[Any]:
+    if values.shape != shape or values.dtype != kind or (finite and not np.isfinite(values).all()):
+        raise ValueError("not an array of this run")
+    return values
+
+
 class Checkpoint:
     def __init__(self, snapshots: SnapshotFile) -> None:
         self.snapshots = snapshots
@@ -35,7 +56,8 @@ class Checkpoint:
         plan = snapshots.plan
         settings = plan.case.model_dump_json() + plan.mechanism.text + snapshots.chemistry
         if plan.case.start is not None:
-            settings += hashlib.sha256(plan.gas.T.tobytes()).hexdigest()
+            for field in vars(plan.gas).values():
+                settings += hashlib.sha256(field.tobytes()).hexdigest()
         self._settings = hashlib.sha256(settings.encode()).hexdigest()
 
     def save(self, flow: Flow, log: FrontLog, written: int) -> None:
@@ -49,15 +71,23 @@ class Checkpoint:
         if not (self.path.exists() and self.snapshots.path.exists()):
             return 0
         with _FORMAT.open(self.path) as (description, arrays):
-            written = int(description["written"])
+            written = operator.index(description["written"])
             if description["settings"] != self._settings or not self.snapshots.holds(written):
                 raise InputError(
                     "it belongs to an unfinished run with other settings. Repeat those to resume "
                     "it, choose another output, or give --restart to discard it."
                 )
-            flow.clock = Clock(**description["clock"])
-            flow.cells[0][:], flow.cells[1][:] = arrays["fields"], arrays["Y"]
-            log.entries, log.foil = array("d", arrays["front"].tobytes()), arrays["foil"]
+            flow.clock = clock = _clock(description["clock"])
+            rows, columns = log.foil.shape
+            if log.foil.size:
+                columns = max(arrays["foil"].shape[-1], columns, clock.shift)
+            for own, name in zip(flow.cells, ("fields", "Y"), strict=True):
+                own[:] = _fitting(arrays[name], own.shape, own.dtype)
+            front = _fitting(arrays["front"], (3 * (clock.steps + 1),), float, finite=False)
+            log.foil = _fitting(arrays["foil"], (rows, columns), log.foil.dtype)
+            log.entries = array("d", front.tobytes())
+            if written < 1 or front[-3] != clock.time:
+                raise ValueError("its parts disagree")
         return written
 
     def discard(self) -> None:

@@ -30,12 +30,12 @@ class ChapmanJouguet:
     """In equilibrium at the sonic point."""
     shocked: GasState
     """The von Neumann state: just behind the shock, before any reaction."""
-    fitted_to: float
-    """The highest temperature that all of the mechanism's thermodynamic fits cover [K]."""
+    mach_number: float
 
     @property
-    def mach_number(self) -> float:
-        return self.speed / float(self.mixture.solution().sound_speed)
+    def fitted_to(self) -> float:
+        """The highest temperature that all of the mechanism's thermodynamic fits cover [K]."""
+        return self.mixture.mechanism.kinetics.fitted_to
 
 
 @contextmanager
@@ -57,6 +57,7 @@ def cantera_failures(job: str) -> Iterator[None]:
 def chapman_jouguet(mixture: Mixture) -> ChapmanJouguet:
     """The least speed on the equilibrium Hugoniot curve, and the states that go with it."""
     gas, fresh = mixture.solution(), mixture.state
+    sound_speed = gas.sound_speed
     with cantera_failures("the CJ state"):
         speed_at = _hugoniot(gas, fresh)
         gas.equilibrate("UV")
@@ -68,7 +69,7 @@ def chapman_jouguet(mixture: Mixture) -> ChapmanJouguet:
         least = minimize_scalar(speed_at, bounds=(1.01, 2.2), options={"xatol": 1e-5})
         speed = speed_at(least.x)
     burnt = _state_of(gas, fresh, speed)
-    wave = ChapmanJouguet(mixture, speed, burnt, _shock(gas, fresh, speed), gas.max_temp)
+    wave = ChapmanJouguet(mixture, speed, burnt, _shock(gas, fresh, speed), speed / sound_speed)
     _warn_of_limits(wave)
     return wave
 
@@ -136,6 +137,12 @@ def _warn_of_limits(wave: ChapmanJouguet) -> None:
         notices.append(
             f"the shock heats the gas to only {wave.shocked.T:.0f} K, so this mixture is unlikely "
             "to detonate in practice."
+        )
+    mechanism = wave.mixture.mechanism
+    if (mechanism.atoms("C") - mechanism.atoms("O")) @ wave.mixture.X > 1e-9:
+        notices.append(
+            "the mixture holds more carbon than oxygen, and would form soot; this result is for "
+            "products that are all gas."
         )
     for notice in notices:
         warnings.warn(notice, BurnfrontWarning, stacklevel=3)

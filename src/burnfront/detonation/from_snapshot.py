@@ -82,12 +82,9 @@ class Snapshot:
     def _fractions(self, mechanism: Mechanism, given: dict[str, Floats], grid: Grid) -> Floats:
         Y = np.zeros((*grid.shape, len(mechanism.species)))
         for name, fraction in given.items():
-            if name in mechanism.species:
-                Y[..., mechanism.species.index(name)] = fraction
-            elif fraction.max() > 0:
-                raise InputError(
-                    f"it holds {name}, which {mechanism.name} lacks; name its own mechanism."
-                )
+            if fraction.any():  # a species that is absent need not be in the mechanism
+                with located(f"it holds {name}, so name the mechanism that it was computed with"):
+                    Y[..., mechanism.species_index(name)] += fraction
         if Y.min() < LOWEST_FRACTION or abs(Y.sum(-1) - 1).max() > SUM_TOLERANCE:
             raise InputError("its mass fractions are negative, or do not sum to one.")
         Y = np.maximum(Y, 0)

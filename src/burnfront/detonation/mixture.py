@@ -14,8 +14,9 @@ from burnfront.errors import InputError, located
 
 Floats = NDArray[np.float64]
 
+MAX_CHARACTERS = 100_000
 _AIR = "O2:1, N2:3.76"
-_TERM = re.compile(r"[\s,;]*([^\s:=]+)\s*[:=]\s*([^\s,;]+)[\s,;]*")
+_TERM = re.compile(r"[\s,;]*+([^\s:=]++)\s*+[:=]\s*+([^\s,;]++)[\s,;]*+")
 _OXYGEN_TO_BURN = {"C": 2.0, "S": 2.0, "H": 0.5, "O": -1.0}
 _TEMPERATURES, _PRESSURES = (20.0, 6000.0), (1.0, 1e9)
 
@@ -110,16 +111,13 @@ class Mixture:
 
 def oxygen_demand(mechanism: Mechanism) -> Floats:
     """The oxygen atoms that burn one molecule of each species; negative for an oxidiser."""
-    return np.array(
-        [
-            sum(_OXYGEN_TO_BURN.get(name, 0.0) * count for name, count in one.composition.items())
-            for one in mechanism.solution().species()
-        ]
-    )
+    return np.sum([need * mechanism.atoms(name) for name, need in _OXYGEN_TO_BURN.items()], 0)
 
 
 def mole_fractions(text: str, mechanism: Mechanism) -> Floats:
     """Mole fractions from ratios such as `"H2:2, O2:1"`, one species' name, or `"air"`."""
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"it has over {MAX_CHARACTERS:,} characters, the limit.")
     text = _AIR if text.strip().lower() == "air" else text.strip()
     if len(text.split()) == 1 and not re.search("[:=]", text):
         text += ":1"

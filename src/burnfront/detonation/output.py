@@ -2,13 +2,14 @@
 
 import shutil
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import netCDF4
 import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
+from burnfront.detonation.mixture import Floats
 from burnfront.detonation.plan import Plan, snapshot_bytes
 from burnfront.detonation.solver import Flow
 from burnfront.errors import InputError
@@ -22,32 +23,59 @@ _FORMAT: Any = "NETCDF3_64BIT_OFFSET"
 """It only appends, and counts a record once it is whole; a killed HDF5 writer can lose the file."""
 
 
-def _layout(plan: Plan, chemistry: str, count: int) -> xr.Dataset:
-    """`count` snapshots of zeros."""
-    grid, case = plan.grid, plan.case
-    axes = {"y": grid.y, "x": grid.x} if grid.rows > 1 else {"x": grid.x}
-    units = {name: unit for name, unit in _UNITS.items() if name != "v" or grid.rows > 1}
+class _Variable(NamedTuple):
+    dims: tuple[str, ...]
+    kind: str
+    units: str
+
+
+def _axes(plan: Plan) -> dict[str, Floats]:
+    grid = plan.grid
+    return {"y": grid.y, "x": grid.x} if grid.rows > 1 else {"x": grid.x}
+
+
+def _variables(plan: Plan) -> dict[str, _Variable]:
+    """The fields, and then their coordinates."""
+    axes, kind = _axes(plan), "f8" if plan.case.double_precision else "f4"
+    units = {name: unit for name, unit in _UNITS.items() if name != "v" or "y" in axes}
     units |= {f"Y_{name}": "1" for name in plan.mechanism.species}
-    shape, kind = (count, *map(len, axes.values())), "f8" if case.double_precision else "f4"
-    coordinates = {name: (name, centres, {"units": "m"}) for name, centres in axes.items()}
-    coordinates["time"] = ("time", np.zeros(count), {"units": "s"})
-    if case.follow:
-        coordinates["offset"] = ("time", np.zeros(count), {"units": "m"})
-    return xr.Dataset(
-        {
-            name: (("time", *axes), np.zeros(shape, kind), {"units": unit})
-            for name, unit in units.items()
-        },
-        coordinates,
-        {
-            "title": f"Detonation, {case.name} case",
-            "source": "burnfront",
-            VERSION_ATTRIBUTE: VERSION,
-            "mechanism": plan.mechanism.name,
-            "chemistry": chemistry,
-            "case": case.model_dump_json(exclude_none=True),
-        },
-    )
+    variables = {name: _Variable(("time", *axes), kind, unit) for name, unit in units.items()}
+    variables |= {name: _Variable((name,), "f8", "m") for name in axes}
+    variables["time"] = _Variable(("time",), "f8", "s")
+    if plan.case.follow:
+        variables["offset"] = _Variable(("time",), "f8", "m")
+    return variables
+
+
+def _attributes(plan: Plan, chemistry: str) -> dict[str, Any]:
+    return {
+        "title": f"Detonation, {plan.case.name} case",
+        "source": "burnfront",
+        VERSION_ATTRIBUTE: VERSION,
+        "mechanism": plan.mechanism.name,
+        "chemistry": chemistry,
+        "case": plan.case.model_dump_json(exclude_none=True),
+    }
+
+
+def _header(plan: Plan, chemistry: str) -> bytes:
+    """A file with no snapshots. xarray would write one too, but loads all of Dask to do so."""
+    for name in _variables(plan):
+        if "/" in name or not name.isprintable() or name.endswith(" "):
+            raise InputError(f"netCDF cannot hold a field named {name!r}; rename that species.")
+    file = netCDF4.Dataset("header", "w", format=_FORMAT, memory=1)
+    file.setncatts(_attributes(plan, chemistry))
+    file.createDimension("time", None)
+    for name, centres in _axes(plan).items():
+        file.createDimension(name, len(centres))
+    for name, (dims, kind, units) in _variables(plan).items():
+        variable = file.createVariable(name, kind, dims)
+        variable.units = units
+        if plan.case.follow and len(dims) > 1:
+            variable.coordinates = "offset"
+    for name, centres in _axes(plan).items():
+        file[name][:] = centres
+    return bytes(file.close())
 
 
 def _fill(variables: Any, index: int, flow: Flow) -> None:
@@ -61,15 +89,23 @@ def _fill(variables: Any, index: int, flow: Flow) -> None:
 
 class SnapshotsInMemory:
     def __init__(self, plan: Plan, chemistry: str) -> None:
-        self._data = _layout(plan, chemistry, len(plan.stops))
-        self._arrays = {name: field.values for name, field in self._data.variables.items()}
-        self._arrays["time"] = np.zeros(len(plan.stops))  # an index cannot be written to
+        self.plan, self.chemistry = plan, chemistry
+        sizes = {"time": len(plan.stops), "y": plan.grid.rows, "x": plan.grid.columns}
+        self._arrays = {
+            name: np.zeros([sizes[dim] for dim in dims], kind)
+            for name, (dims, kind, _) in _variables(plan).items()
+        } | _axes(plan)
 
     def write(self, index: int, flow: Flow) -> None:
         _fill(self._arrays, index, flow)
 
     def dataset(self) -> xr.Dataset:
-        return self._data.assign_coords(time=self._data["time"].copy(data=self._arrays["time"]))
+        variables = {
+            name: (dims, self._arrays[name], {"units": units})
+            for name, (dims, _, units) in _variables(self.plan).items()
+        }
+        data = xr.Dataset(variables, attrs=_attributes(self.plan, self.chemistry))
+        return data.set_coords("offset") if self.plan.case.follow else data
 
 
 class SnapshotFile:
@@ -77,6 +113,7 @@ class SnapshotFile:
 
     def __init__(self, plan: Plan, chemistry: str, path: Path) -> None:
         self.plan, self.chemistry, self.path = plan, chemistry, path
+        self._finished: tuple[int, int] | None = None
 
     def check_room(self, first: int) -> None:
         """Refuse a run whose snapshots, from number `first` on, the disk cannot hold."""
@@ -94,12 +131,8 @@ class SnapshotFile:
         if index:
             self._append(self.path, index, flow)
             return
-        empty = _layout(self.plan, self.chemistry, 0)
-        no_fill = {name: {"_FillValue": None} for name in empty.variables}
         with atomic_path(self.path) as partial:
-            empty.to_netcdf(
-                partial, format=_FORMAT, engine="netcdf4", encoding=no_fill, unlimited_dims=["time"]
-            )
+            partial.write_bytes(_header(self.plan, self.chemistry))
             self._append(partial, 0, flow)
 
     def _append(self, path: Path, index: int, flow: Flow) -> None:
@@ -108,18 +141,23 @@ class SnapshotFile:
 
     def move_to(self, path: Path) -> None:
         self.path.resolve().replace(path.resolve())
-        self.path = path
+        self.path, self._finished = path.absolute(), _identity(path)
 
     def holds(self, count: int) -> bool:
         """Whether the file is still there, with the first `count` snapshots of this case."""
         try:
             with netCDF4.Dataset(self.path) as file:
-                same = file.__dict__.get("case") == self.plan.case.model_dump_json(
-                    exclude_none=True
-                )
-                return same and len(file.dimensions["time"]) >= count
+                case = _attributes(self.plan, self.chemistry)["case"]
+                return file.__dict__.get("case") == case and len(file.dimensions["time"]) >= count
         except OSError:
             return False
 
     def dataset(self) -> xr.Dataset:
+        if _identity(self.path) != self._finished:
+            raise InputError(f"{self.path} has changed since this run; give each run its own file.")
         return open_fields(self.path)
+
+
+def _identity(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_ino, status.st_mtime_ns

@@ -65,6 +65,8 @@ def plan_run(case: Case, mechanism: Mechanism, snapshots_in_memory: bool) -> Pla
         fresh = FreshGas(case, gas_ahead(gas, mechanism))
     gas = initial.with_regions(gas, fresh, grid)
     stops, cj_speed = _stops(fresh, grid, times), _cj_speed(fresh)
+    if not (np.diff(stops) > 0).all():
+        raise InputError("the run is too short to tell its snapshots apart; lengthen it.")
     if not case.steps:
         _check_steps(case, grid, gas, fresh.mixture, stops[-1] - stops[0])
     return Plan(fresh, grid, gas, float(times[0]), stops, cj_speed)

@@ -1,7 +1,8 @@
 """The result of a run."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import xarray as xr
@@ -28,8 +29,8 @@ class Run:
     """Of `mixture` [m/s]; None if it cannot detonate."""
     profile: ZndProfile | None
     """The steady wave that the run started from, if it did."""
-    snapshots: xr.Dataset
-    """As `open_fields` gives them. Where the window moves, a place is `x + offset`."""
+    snapshot_count: int
+    open_snapshots: Callable[[], xr.Dataset] = field(repr=False)
     time: Floats
     """At the start and after each step [s], (steps + 1,)."""
     front: Floats
@@ -42,6 +43,11 @@ class Run:
     """The share of cells, over all steps, that a surrogate handed to exact chemistry."""
     network_heat_share: float
     """The share of heat release, by magnitude, that came from cells which did not fall back."""
+
+    @cached_property
+    def snapshots(self) -> xr.Dataset:
+        """As `open_fields` gives them. Where the window moves, a place is `x + offset`."""
+        return self.open_snapshots()
 
     @property
     def steps(self) -> int:
@@ -70,7 +76,9 @@ class Run:
             return
         speed, induction = self.front_speed, self.induction_length
         resolution = self.profile.induction_length / self.grid.dx
-        if speed and speed < _FAILED * self.profile.speed and not self.case.columns:
+        if self.case.follow and np.isnan(self.front[-1]):
+            yield "the wave has left the window that was to follow it, or faded; lengthen the grid."
+        elif speed and speed < _FAILED * self.profile.speed and not self.case.columns:
             yield (
                 f"the wave has failed: it ends at {speed / self.profile.speed:.0%} of the steady "
                 "speed. An unstable mixture does so in one dimension or a narrow channel; try an "
@@ -84,7 +92,7 @@ class Run:
         elif induction and induction < self.profile.induction_length / 2:
             yield (
                 f"with {resolution:.3g} cells to the induction length, numerical mixing has drawn "
-                "the flame onto the shock. The speed holds, but the induction zone is too short."
+                "the flame onto the shock, and the induction zone is too short; refine the grid."
             )
 
     def _second_half(self, values: Floats) -> tuple[Floats, Floats]:

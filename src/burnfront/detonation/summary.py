@@ -71,7 +71,7 @@ def run_values(run: "Run") -> dict[str, Any]:
         "cells": run.grid.cells,
         "steps": run.steps,
         "time": run.time[-1],
-        "snapshots": run.snapshots.sizes["time"],
+        "snapshots": run.snapshot_count,
         "cell_size": run.grid.dx,
         "induction_length": run.induction_length,
         "znd_induction_length": run.profile.induction_length if run.profile else None,
@@ -88,7 +88,7 @@ def run_rows(run: "Run") -> Rows:
         ("Chemistry", f"{run.mixture.mechanism.name}, {chemistry}"),
         ("Grid", f"{shape} cells of {grid.dx * 1e6:.4g} µm"),
         ("Steps", f"{run.steps:,}, to {run.time[-1] * 1e6:.4g} µs"),
-        ("Snapshots", str(run.snapshots.sizes["time"])),
+        ("Snapshots", str(run.snapshot_count)),
         ("Front speed", "no strong shock to follow" if speed is None else f"{speed:.1f} m/s"),
     ]
     if run.cj_speed:

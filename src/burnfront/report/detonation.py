@@ -91,7 +91,10 @@ def run_blocks(run: Run) -> list[Block]:
         caption = "The leading shock's speed, averaged over the height."
         blocks.append(Picture(speed_figure(run), caption))
     if run.foil is not None:
-        caption = "Soot foil: the highest pressure at each place. Triple points draw the lines."
+        caption = (
+            "Soot foil: the highest pressure at each place. Triple points draw the lines. On a "
+            "grid that does not resolve the induction zone, the cells' size is no prediction."
+        )
         blocks.append(Picture(foil_figure(run), caption))
     return blocks
 

@@ -1,7 +1,6 @@
 """A reacting flow, and its step in time."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -9,7 +8,7 @@ from typing import Protocol, get_args
 
 import numpy as np
 
-from burnfront.chemistry import Mechanism, Step
+from burnfront.chemistry import CellError, Mechanism, Step
 from burnfront.chemistry.codegen.llvm import LANES
 from burnfront.chemistry.codegen.native import NativeCode
 from burnfront.detonation.mixture import Floats
@@ -140,7 +139,7 @@ class Flow:
 
     @cached_property
     def _code(self) -> NativeCode:
-        hottest = max(_LEAST_HOTTEST, self.mechanism.solution().max_temp)
+        hottest = max(_LEAST_HOTTEST, self.mechanism.kinetics.fitted_to)
         return self.mechanism.compiled(program.flow_program, hottest)
 
     def _entries(self, first: str) -> tuple[int, int, int]:
@@ -166,10 +165,8 @@ class Flow:
         fields, Y = self.cells
         try:
             step = self.chemistry.advance(fields[_ROWS["T"]], fields[_ROWS["rho"]], Y, dt)
-        except SolverError as error:
-            if named := re.match(r"cell (\d+)", str(error)):
-                raise self._blown_up(int(named[1]), "its chemistry did not converge") from error
-            raise
+        except CellError as error:
+            raise self._blown_up(error.cell, "its chemistry did not converge") from error
         T, new_Y = (np.require(values, float, ["C", "W"]) for values in (step.T, step.Y))
         self.clock.longest_step = self._replace("burn", self.cells, T, new_Y)
         heat = np.abs(self.heat)
