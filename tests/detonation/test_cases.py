@@ -60,9 +60,9 @@ def test_a_grid_too_coarse_for_the_induction_zone_is_reported(hydrogen):
 
 
 def test_a_wave_that_outruns_its_window_is_reported(hydrogen):
-    size = {"length": "4 induction lengths", "height": "1 induction length", "steps": 10}
+    size = {"length": "5 induction lengths", "height": "0.5 induction lengths", "resolution": 4}
     with pytest.warns(BurnfrontWarning, match="has left the window"):
-        simulate(load_case("cellular", **size), hydrogen)
+        simulate(load_case("cellular", steps=10, **size), hydrogen)
 
 
 def test_cellular_draws_cells_on_the_foil(hydrogen):
