@@ -78,7 +78,9 @@ def _find(name: PathLike, beside: Path) -> Path | None:
 def _read(file: Path) -> bytes:
     if file.stat().st_size > MAX_FILE_BYTES:
         raise InputError(f"it is over {MAX_FILE_BYTES >> 20} MiB, the limit for a mechanism.")
-    return file.read_bytes()
+    if not (content := file.read_bytes()).strip():
+        raise InputError(f"{file.name} is empty.")
+    return content
 
 
 def _screen(document: bytes, folder: Path, seen: set[Path]) -> None:

@@ -57,4 +57,5 @@ def _events(document: str) -> Iterator[yaml.Event]:
     try:
         yield from yaml.parse(document, yaml.CSafeLoader)
     except yaml.YAMLError as error:
-        raise InputError(f"not valid YAML: {error}") from error
+        cause = " ".join(str(error).replace('in "<unicode string>",', "at").split())
+        raise InputError(f"not valid YAML: {cause}.") from error

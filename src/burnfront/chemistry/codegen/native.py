@@ -48,7 +48,8 @@ def _processor() -> tuple[str, str]:
 def _target_machine() -> Any:
     name, features = _processor()
     target = binding.Target.from_triple(binding.get_process_triple())
-    return target.create_target_machine(name, features, opt=2, codemodel="jitdefault", jit=True)
+    # On straight code, level 2 runs no faster and takes half as long again to compile.
+    return target.create_target_machine(name, features, opt=1, codemodel="jitdefault", jit=True)
 
 
 def _compile(build: Callable[..., Program], arguments: tuple[object, ...]) -> list[bytes]:
