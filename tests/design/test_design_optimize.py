@@ -11,10 +11,12 @@ from burnfront.design import (
     SEARCHABLE_SHAPES,
     Brief,
     DatabaseSpec,
+    Goals,
     Limit,
     Requirement,
     Target,
     build_database,
+    fit_model,
     optimize,
 )
 from burnfront.design.optimizer.stored import proposals
@@ -170,6 +172,21 @@ def test_a_solid_is_found_sooner_from_the_designs_of_an_earlier_search():
     assert curve_error(first.designs[0].grain, curve) < 0.005
     assert curve_error(second.designs[0].grain, curve) < 0.005
     assert second.burn_backs < 0.7 * first.burn_backs
+
+
+def test_descents_on_a_tables_curves_start_far_nearer_than_its_rows():
+    ranges = CASE | {"core_radius": (0.004, 0.01), "fin_length": (0.003, 0.01), "fins": (3, 8)}
+    ranges |= {"fin_width": (0.001, 0.004)}
+    brief = Brief(target=Target("area", area_curve(FINOCYL)), ranges=ranges, shapes=["finocyl"])
+    (space,) = brief.spaces
+    table = build_database(DatabaseSpec(space, designs=200, curves=True))
+    model = fit_model(table, goals=Goals(neutral=False, curve=True))
+    starts = (proposals(brief, space, [stored], seed=0)[:5] for stored in (table, model))
+    row, descended = (
+        min(curve_error(space.family.make(design), brief.target.points) for design in designs)
+        for designs in starts
+    )
+    assert descended < row / 2
 
 
 def test_a_fixed_design_is_only_checked():

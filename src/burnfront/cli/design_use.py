@@ -97,7 +97,7 @@ def redesign(
         f"Burn-back of the {'grain' if family.is_whole else 'section'} confirms "
         f"{trained.demands}: σ = {found.neutrality:.4f}, with "
         f"{found.sliver_fraction:.1%} slivers (limit {found.sliver_limit:.1%}). "
-        f"Margin {found.margin:.3f}."
+        f"Margin {found.margin:.3f}{'' if found.margin > 0 else ': the model is wrong here'}."
     )
     result = (
         asdict(found) | {"grain": {"shape": family.name, **after}} | asdict(trained.requirement)

@@ -29,6 +29,8 @@ Learn from stored designs:
     redesign(model, star, fix=["outer_radius", "web"]).grain
 """
 
+from typing import TYPE_CHECKING
+
 from burnfront.design.curves import Curves
 from burnfront.design.database import build_database
 from burnfront.design.family import Family
@@ -36,14 +38,6 @@ from burnfront.design.fitting import fit_model
 from burnfront.design.goals import Bands, Goals
 from burnfront.design.library import grow_table, keep_tables, read_stored
 from burnfront.design.model import DesignModel
-from burnfront.design.optimizer.brief import Brief
-from burnfront.design.optimizer.brief_file import brief_from_table, read_brief
-from burnfront.design.optimizer.limits import AIMS, LIMIT_KINDS, Limit
-from burnfront.design.optimizer.optimize import optimize
-from burnfront.design.optimizer.output import write_designs
-from burnfront.design.optimizer.proportions import SEARCHABLE_SHAPES
-from burnfront.design.optimizer.results import Blocker, Candidate, Optimization, Sensitivity
-from burnfront.design.optimizer.target import Target
 from burnfront.design.quantities import show_value
 from burnfront.design.redesign import Redesign, redesign
 from burnfront.design.requirement import Requirement
@@ -53,6 +47,17 @@ from burnfront.design.spec import PAPER, DatabaseSpec, read_spec
 from burnfront.design.table import DesignTable
 from burnfront.design.table_files import read_design_table, read_queries, write_design_table
 from burnfront.design.training import Training, train
+from burnfront.runtime.lazy_names import lazy_names
+
+if TYPE_CHECKING:
+    from burnfront.design.optimizer.brief import Brief
+    from burnfront.design.optimizer.brief_file import brief_from_table, read_brief
+    from burnfront.design.optimizer.limits import AIMS, LIMIT_KINDS, Limit
+    from burnfront.design.optimizer.optimize import optimize
+    from burnfront.design.optimizer.output import write_designs
+    from burnfront.design.optimizer.proportions import SEARCHABLE_SHAPES
+    from burnfront.design.optimizer.results import Blocker, Candidate, Optimization, Sensitivity
+    from burnfront.design.optimizer.target import Target
 
 __all__ = [
     "AIMS",
@@ -96,3 +101,22 @@ __all__ = [
     "write_design_table",
     "write_designs",
 ]
+
+# These bring in the motor, which tables and models do not need.
+_LAZY = {
+    "AIMS": "optimizer.limits",
+    "Blocker": "optimizer.results",
+    "Brief": "optimizer.brief",
+    "Candidate": "optimizer.results",
+    "LIMIT_KINDS": "optimizer.limits",
+    "Limit": "optimizer.limits",
+    "Optimization": "optimizer.results",
+    "SEARCHABLE_SHAPES": "optimizer.proportions",
+    "Sensitivity": "optimizer.results",
+    "Target": "optimizer.target",
+    "brief_from_table": "optimizer.brief_file",
+    "optimize": "optimizer.optimize",
+    "read_brief": "optimizer.brief_file",
+    "write_designs": "optimizer.output",
+}
+__getattr__ = lazy_names(__name__, _LAZY)

@@ -48,7 +48,8 @@ class Approach:
     def rank(self, design: Floats) -> tuple[float, float]:
         """Limits come first, then the change."""
         change = np.linalg.norm(self._space.to_unit(design) - self._origin)
-        return max(self._misses(design[None]).max(), 0), float(change)
+        miss = -np.inf if self.passes(design) else self._misses(design[None]).max()
+        return miss, float(change)
 
     def passes(self, design: Floats) -> bool:
         return bool(self._misses(design[None]).max() < 0)

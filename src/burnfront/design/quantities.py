@@ -2,7 +2,6 @@
 `area`, `share` (from 0 to 1) and `change` (a share of either sign)."""
 
 from burnfront.errors import InputError
-from burnfront.motor.quantities import shown, si_unit
 from burnfront.units import parse_quantity
 
 _PER_CENT = ("share", "change")
@@ -10,6 +9,8 @@ _PER_CENT = ("share", "change")
 
 def parse_value(entry: object, kind: str) -> float:
     """The SI value of a file's entry. A share may be written as 0.15 or as "15 %"."""
+    from burnfront.motor.quantities import si_unit  # a model of neutrality needs no motor
+
     if unit := "m^2" if kind == "area" else si_unit(kind):
         return parse_quantity(entry, unit)
     text = str(entry).strip()
@@ -28,6 +29,8 @@ def parse_value(entry: object, kind: str) -> float:
 
 def show_value(value: float, kind: str) -> str:
     """An SI value for a person to read."""
+    from burnfront.motor.quantities import shown
+
     if kind in _PER_CENT:
-        return f"{100 * value:.3g} %"
+        return f"{round(100 * value, 6) + 0.0:.3g} %"
     return f"{shown(1e4 * value, 'fraction')} cm²" if kind == "area" else shown(value, kind)

@@ -34,7 +34,7 @@ class Redesign:
     """Distance from the start, with each variable as a share of its range."""
     found_by: str
     """`start` (it needed no change), `simplex` (on the margin), `scan` (of the margin) or
-    `burn-back` (where the model saw nothing)."""
+    `burn-back` (of a 3-D grain, or where the model saw nothing so near)."""
     burn_backs: int
 
 

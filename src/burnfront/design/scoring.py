@@ -29,17 +29,18 @@ def score(model: DesignModel, table: DesignTable) -> Score:
     truths = [table.ratio, *(part.bands.values(table) for part in model.bands)]
     table = table.rows(~np.isnan([*truths, *[table.curves.web] * bool(model.curve)]).any(axis=0))
     designs, right, meets = table.designs, {}, np.ones(len(table), dtype=bool)
+    called = np.full(len(table), bool(model.demands))
     if model.neutrality:
+        calls = classes_of(model.neutrality.learner(designs))
         meets &= table.ratio < 1
-        right["neutrality"] = classes_of(model.neutrality.learner(designs)) == np.where(
-            meets, 1, -1
-        )
+        called &= calls == 1
+        right["neutrality"] = calls == np.where(meets, 1, -1)
     for part in model.bands:
-        classes = part.bands.classes(part.bands.values(table))
-        right[part.bands.figure] = part.classes(designs) == classes
+        classes, calls = part.bands.classes(part.bands.values(table)), part.classes(designs)
+        right[part.bands.figure] = calls == classes
         if part.bands.wanted is not None:
             meets &= classes == part.bands.wanted
-    called = model.margin_of(designs) > 0 if model.demands else np.zeros(len(table), dtype=bool)
+            called &= calls == part.bands.wanted
     return Score(
         len(table),
         float(np.all([*right.values()], axis=0).mean()) if right else math.nan,

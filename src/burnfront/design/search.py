@@ -18,8 +18,8 @@ _SCREENED, _SWEPT = 2**12, 2**14
 """Designs put to the model and, as a last resort, to burn-back."""
 _RESTARTS = 8
 _CLOUD, _TIGHTENINGS = 128, 30
-_CLEARLY_NEARER = 0.9
-"""Burn-back overrules the model's border if it finds a design at this share of the distance."""
+_NEARER_BY_SHARE, _NEARER_BY = 0.1, 0.02
+"""Burn-back overrules the model's border for a design that is nearer by both of these."""
 _SOLID_PROPOSALS = 24
 """A 3-D design takes a hundred times as long to burn back."""
 
@@ -63,14 +63,14 @@ class Search:
         points = np.random.default_rng(self.seed).random((_SCREENED, self.space.dimensions))
         proposals = np.vstack([climbed, self.at(points)])
         best = self.nearest_passing(proposals, ask_model=True)
-        found_by = "burn-back" if best is None else "simplex" if (best == climbed).all() else "scan"
         if self.space.has_solids:
-            return self.approach(self.likeliest(proposals) if best is None else best), found_by
+            return self.approach(self.likeliest(proposals) if best is None else best), "burn-back"
+        found_by = "burn-back" if best is None else "simplex" if (best == climbed).all() else "scan"
         best = self.tighten(self.sweep() if best is None else best, ask_model=best is not None)
         if self.model.neutrality and self.model.neutrality.method != "graded":
             return best, found_by  # the paper's machines keep to the paper's rule
-        nearer = self.approach(best)
-        if self.change(nearer) < _CLEARLY_NEARER * self.change(best):
+        nearer, change = self.approach(best), float(self.change(best))
+        if change - self.change(nearer) > max(_NEARER_BY_SHARE * change, _NEARER_BY):
             return nearer, "burn-back"
         return best, found_by
 

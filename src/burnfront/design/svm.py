@@ -15,7 +15,7 @@ _KERNEL_ENTRIES = 2**17
 _BORDER = 0.05
 """A design whose neutrality is this far from the limit, relatively, has half the weight."""
 _CANDIDATES_PER_VECTOR = 3
-_ROWS_AT_ONCE = 4096
+_ROWS_AT_ONCE = 1024
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +99,9 @@ def _least_squares(
     # Pivoted Cholesky takes, each time, the point that those before it explain least.
     candidates = scaled[: _CANDIDATES_PER_VECTOR * most_vectors]
     favour = np.sqrt(weight[: len(candidates)] / weight.max())
-    gram = _kernel(candidates, _right_factor(candidates)) * favour * favour[:, None]
+    gram = _kernel(candidates, _right_factor(candidates))
+    gram *= favour
+    gram *= favour[:, None]
     factor, pivots, rank, _ = linalg.lapack.dpstrf(gram.T, lower=1, tol=1e-11, overwrite_a=1)
     count = min(rank, most_vectors)
     chosen = pivots[:count] - 1
@@ -107,10 +109,12 @@ def _least_squares(
 
     target, right = ((values - bias).T * weight).T, _right_factor(vectors)
     normal, moment = np.eye(count) / settings.C, np.zeros((count, *values.shape[1:]))
+    inverse, _ = linalg.lapack.dtrtri(lower, lower=1)  # a product is twice as quick as a solve
     for start in range(0, len(scaled), _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
-        kernel = _kernel(scaled[rows], right) * weight[rows, None]
-        basis = linalg.solve_triangular(lower, kernel.T, lower=True, check_finite=False)
+        kernel = _kernel(scaled[rows], right)
+        kernel *= weight[rows, None]
+        basis = linalg.blas.dtrmm(1, inverse, kernel.T, lower=1, overwrite_b=1)
         normal += basis @ basis.T
         moment += basis @ target[rows]
     solution = linalg.cho_solve(linalg.cho_factor(normal), moment)

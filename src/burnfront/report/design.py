@@ -4,6 +4,7 @@ import numpy as np
 
 from burnfront.design import DesignModel, DesignTable, Redesign, Training
 from burnfront.design.family import design_of, values_of
+from burnfront.design.regression import Learner
 from burnfront.grain import Grain, Shape
 from burnfront.grain.arrays import Floats
 from burnfront.report.design_figures import (
@@ -37,14 +38,7 @@ def database_blocks(table: DesignTable) -> list[Block]:
 
 def training_blocks(training: Training, table: DesignTable) -> list[Block]:
     model = training.model
-    settings = [
-        [
-            name,
-            f"{each.machine.settings.C:.4g}",
-            ", ".join(f"{g:.3g}" for g in each.machine.settings.gamma),
-        ]
-        for name, each in model.learners.items()
-    ]
+    settings = [[name, *settings_cells(each)] for name, each in model.learners.items()]
     return [
         *map(Text, training.findings),
         Table(["Gaussian SVM for", "C", "γ"], settings),
@@ -58,6 +52,12 @@ def training_blocks(training: Training, table: DesignTable) -> list[Block]:
         *_curves(model),
         *_typical_margin(model, table),
     ]
+
+
+def settings_cells(learner: Learner) -> list[str]:
+    """C and γ."""
+    settings = learner.machine.settings
+    return [f"{settings.C:.4g}", ", ".join(f"{gamma:.2g}" for gamma in settings.gamma)]
 
 
 def _curves(model: DesignModel) -> list[Block]:

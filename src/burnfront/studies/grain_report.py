@@ -9,12 +9,13 @@ from burnfront.design.family import design_of
 from burnfront.design.model import CLASS_NAMES, classes_of
 from burnfront.design.search import stopping_margin
 from burnfront.grain.arrays import Floats
+from burnfront.report.design import settings_cells
 from burnfront.report.design_figures import burning_grains, margin_contours, table_overview
 from burnfront.report.page import Block, Heading, Picture, Table, Text
 from burnfront.studies import grain_paper as paper
 from burnfront.studies.grain import PUBLISHED, Study
 from burnfront.studies.grain_searches import METHODS, formula_sigma
-from burnfront.studies.grain_styblinski import demonstration_blocks
+from burnfront.studies.grain_styblinski_report import demonstration_blocks
 
 _MODELS = {
     "paper": "the paper's C and γ",
@@ -68,12 +69,7 @@ def _models(study: Study) -> list[Block]:
     rows = [
         [
             _MODELS[name],
-            f"{each.learners['neutrality'].machine.settings.C:,.4g}"
-            if name == "paper"
-            else f"{each.learners['neutrality'].machine.settings.C:,.0f}",
-            ", ".join(
-                f"{gamma:.2g}" for gamma in each.learners["neutrality"].machine.settings.gamma
-            ),
+            *settings_cells(each.learners["neutrality"]),
             f"{study.scores[name].accuracy:.2%}",
             f"{study.scores[name].false_neutral:.2%}",
         ]

@@ -78,19 +78,24 @@ class Exploration:
         return end
 
     def _has_enough(self) -> bool:
-        """Whether a design could hardly be bettered and, within reason, has company."""
+        """Whether a design is close and, within reason, has company."""
         brief = self.judge.brief
         good = [
             t for t in self._trials if t.misfit < brief.most_misfit and not t.breach(self.limits)
         ]
-        close = _SOLID_CLOSE_ENOUGH if any(s.has_solids for s in brief.spaces) else _CLOSE_ENOUGH
-        close = close if isinstance(brief.target, Target) else np.inf
-        if not any(trial.misfit < min(close, 0.8 * brief.most_misfit) for trial in good):
+        if not any(map(self._is_close, good)):
             return False
         found = len(distinct(good, brief.designs))
         shapes = len({trial.space for trial in self._trials})
         has_tried_all = shapes >= min(len(brief.spaces), brief.designs)
         return (found == brief.designs and has_tried_all) or self.judge.spent > self.budget / 3
+
+    def _is_close(self, trial: Trial) -> bool:
+        """Whether it is within the limits, and not worth bettering."""
+        brief = self.judge.brief
+        close = _SOLID_CLOSE_ENOUGH if any(s.has_solids for s in brief.spaces) else _CLOSE_ENOUGH
+        close = close if isinstance(brief.target, Target) else np.inf
+        return trial.misfit < min(close, 0.8 * brief.most_misfit) and not trial.breach(self.limits)
 
     def _starts(self, proposals: Mapping[DesignSpace, Floats]) -> Iterator[Trial | None]:
         """Endless; a None lets the caller count the cost of a round that found nothing."""
@@ -126,7 +131,7 @@ class Exploration:
         trials.sort(key=lambda trial: trial.cost(self.limits))
         for place, trial in enumerate(trials[:_RACERS]):
             trials[place] = self._descent.run(trial, steps=_RACE_STRIDES)
-            if trials[place].misfit < _SOLID_CLOSE_ENOUGH:
+            if self._is_close(trials[place]):
                 break
         return trials
 
