@@ -162,6 +162,7 @@ def test_a_change_replaces_its_alternatives(tmp_path):
         ('[[region]]\nx = ["1 m", "2 m"]', "region 1: it holds no cell"),
         ('[columns]\npitch = "1 mm"\ngap = "2 mm"', "leaves no column"),
         ('start = "absent.nc"', "absent.nc"),
+        ('mixture = "H:1,AR:10"', "no induction length"),
         ("steps = true", "steps: it cannot be true or false"),
         ("snapshot = 2", "name them as the start"),
         ("start = 5", "start must be the name of a file"),

@@ -126,6 +126,7 @@ def test_unreadable_mixtures(hydrogen, text):
         (("cj", "--mixture", "air"), "cannot detonate"),
         (("cj", "--mixture", "H2"), "cannot detonate"),
         (("znd", "--mixture", "H2:0.02,O2:1"), "cannot detonate"),
+        (("cj", "-m", "gri30.yaml", "--mixture", "C2H2"), "may still detonate by forming soot"),
         (("cj",), "give a mixture"),
         (("cj", "--fuel", "N2"), "takes up no oxygen"),
         (("cj", "--fuel", "H2", "--mixture", "H2:2,O2:1"), "either"),

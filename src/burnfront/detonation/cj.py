@@ -62,6 +62,11 @@ def chapman_jouguet(mixture: Mixture) -> ChapmanJouguet:
         speed_at = _hugoniot(gas, fresh)
         gas.equilibrate("UV")
         if _LEAST_PRESSURE_RISE * fresh.p > gas.P:
+            if _would_soot(mixture):  # as acetylene does, and it detonates alone
+                raise InputError(
+                    f"{mixture} releases next to no heat as gases. It may still detonate by "
+                    "forming soot, which is not modelled; give a mixture with more oxidiser."
+                )
             raise InputError(
                 f"{mixture} cannot detonate: it releases next to no heat. Give a mixture with "
                 "both fuel and oxidiser."
@@ -126,6 +131,11 @@ def _state_of(gas: Any, fresh: GasState, speed: float) -> GasState:
     return GasState(gas.T, gas.P, gas.density, gas.Y, speed * (1 - fresh.rho / gas.density))
 
 
+def _would_soot(mixture: Mixture) -> bool:
+    mechanism = mixture.mechanism
+    return bool((mechanism.atoms("C") - mechanism.atoms("O")) @ mixture.X > 1e-9)
+
+
 def _warn_of_limits(wave: ChapmanJouguet) -> None:
     notices = []
     if wave.fitted_to < wave.burnt.T:
@@ -138,8 +148,7 @@ def _warn_of_limits(wave: ChapmanJouguet) -> None:
             f"the shock heats the gas to only {wave.shocked.T:.0f} K, so this mixture is unlikely "
             "to detonate in practice."
         )
-    mechanism = wave.mixture.mechanism
-    if (mechanism.atoms("C") - mechanism.atoms("O")) @ wave.mixture.X > 1e-9:
+    if _would_soot(wave.mixture):
         notices.append(
             "the mixture holds more carbon than oxygen, and would form soot; this result is for "
             "products that are all gas."

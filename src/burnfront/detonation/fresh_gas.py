@@ -26,8 +26,18 @@ class FreshGas:
         """Found only on demand: a shock tube's gas need not be able to detonate."""
         return znd_profile(self.mixture, self.case.overdrive)
 
+    @cached_property
+    def induction_length(self) -> float:
+        """As a unit for the case's sizes [m]."""
+        if not self.profile.induction_length:
+            raise InputError(
+                f"{self.mixture} burns fastest at the shock, so it has no induction length to "
+                "measure by; give the sizes in units such as mm, with a cell_size."
+            )
+        return self.profile.induction_length
+
     def metres(self, length: Length) -> float:
-        return length.value * self.profile.induction_length if length.relative else length.value
+        return length.value * self.induction_length if length.relative else length.value
 
     def at(self, x: Floats, grid: Grid) -> Gas:
         """The gas in columns whose centres are `x` [m]."""
@@ -44,7 +54,7 @@ class FreshGas:
 
     def _fuel_scale(self, pattern: Columns | Strata, x: Floats, grid: Grid) -> Floats:
         """The local equivalence ratio over the mixture's own, (rows, columns)."""
-        induction = self.profile.induction_length
+        induction = self.induction_length
         begin = (self.case.front or 0) * grid.columns * grid.dx + _RUN_UP * induction
         along, y = x - begin, grid.y[:, None]
         if isinstance(pattern, Strata):

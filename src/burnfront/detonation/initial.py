@@ -17,7 +17,7 @@ def grid_of(fresh: FreshGas) -> Grid:
     case = fresh.case
     assert case.length
     if case.resolution:
-        size = fresh.profile.induction_length / case.resolution
+        size = fresh.induction_length / case.resolution
     else:
         assert case.cell_size
         size = fresh.metres(case.cell_size)
