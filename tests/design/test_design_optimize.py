@@ -189,6 +189,15 @@ def test_descents_on_a_tables_curves_start_far_nearer_than_its_rows():
     assert descended < row / 2
 
 
+def test_the_motors_own_pressure_limit_holds_unless_the_brief_sets_one():
+    tube = Grain(shape=Tube(outer_radius=0.023, core_radius=0.01), length=0.2, inhibited="both")
+    peak = simulate(replace(MOTOR, grains=[tube])).peak_pressure
+    weak = replace(MOTOR, limits=replace(MOTOR.limits, max_pressure=peak / 2))
+    brief = tubes(target=Target("area", area_curve(tube)), motor=weak, designs=1, aims=())
+    assert not optimize(brief).designs
+    assert optimize(replace(brief, limits=[Limit("peak_pressure", "max", 2 * peak)])).designs
+
+
 def test_a_fixed_design_is_only_checked():
     found = optimize(tubes(target=Requirement(limit=50), ranges=CASE | {"core_radius": 0.01}))
     assert found.designs[0].grain.shape == Tube(outer_radius=0.023, core_radius=0.01)

@@ -49,21 +49,21 @@ def read_learner(
     own = {key.removeprefix(f"{name}."): array for key, array in arrays.items()}
     if own["proportions"].dtype != bool:
         raise ValueError(f"{name}.proportions is not true or false")
-    proportions, count = own["proportions"].item(), len(own["vectors"])
+    proportions, count = bool(own["proportions"]), len(own["vectors"])
     features = feature_count(space) if proportions else space.dimensions
-    shapes = {
-        "mean": [(features,)],
-        "deviation": [(features,)],
-        "C": [()],
-        "gamma": [(features if proportions else 1,)],
-        "vectors": [(count or -1, features)],
-        "coefficients": [(count, *outputs)],
-        "bias": [outputs],
+    shapes: dict[str, tuple[int, ...]] = {
+        "mean": (features,),
+        "deviation": (features,),
+        "C": (),
+        "gamma": (features if proportions else 1,),
+        "vectors": (max(count, 1), features),
+        "coefficients": (count, *outputs),
+        "bias": outputs,
     }
-    for key, allowed in shapes.items():
+    for key, shape in shapes.items():
         array = own[key]
         least = 0 if key in ("deviation", "C", "gamma") else -np.inf
-        if array.dtype != float or array.shape not in allowed:
+        if array.dtype != float or array.shape != shape:
             raise ValueError(f"{name}.{key} has the wrong type or shape")
         if not ((least < array) & (array < np.inf)).all():
             raise ValueError(f"{name}.{key} is out of range")

@@ -47,7 +47,7 @@ class Brief:
     """How many equal grains are stacked."""
     limits: Sequence[Limit] = ()
     motor: Motor | None = None
-    """Its propellant, nozzle and options fire each design; its own grains play no part."""
+    """Its propellant, nozzle, options and limits apply to each design; its grains play no part."""
     step: float | None = None
     """Lengths are multiples of this; by default a power of ten, at most radius / 1000."""
     steps: Mapping[str, float] = field(default_factory=dict)
@@ -85,9 +85,15 @@ class Brief:
 
     @cached_property
     def all_limits(self) -> tuple[Limit, ...]:
-        """`limits` and, for a neutral target, the usual ones on figures that they leave open."""
+        """`limits` and, on figures that they leave open, the motor's and a neutral target's."""
         limited = {limit.figure for limit in self.limits}
-        usual = () if isinstance(self.target, Target) else _NEUTRAL_LIMITS
+        usual = [] if isinstance(self.target, Target) else [*_NEUTRAL_LIMITS]
+        if self.motor:
+            usual += [
+                Limit("peak_pressure", "max", self.motor.limits.max_pressure),
+                Limit("peak_mass_flux", "max", self.motor.limits.max_mass_flux),
+                Limit("port_to_throat", "min", self.motor.limits.min_port_to_throat),
+            ]
         return (*self.limits, *(limit for limit in usual if limit.figure not in limited))
 
     @cached_property
