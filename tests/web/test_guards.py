@@ -7,6 +7,7 @@ import numpy as np
 import psutil
 import pytest
 
+from burnfront.errors import InputError
 from burnfront.web.folder import Folder
 from burnfront.web.guards import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES, Access
 
@@ -180,3 +181,12 @@ def test_a_linked_index_is_checked_from_where_the_link_lies(server):
     (folder / "low" / "lower" / "index.pvd").write_text(index)
     (folder / "alias1.pvd").symlink_to("low/lower/index.pvd")
     assert OUTSIDE in server.finish("data/describe", source={"path": "alias*.pvd"})["error"]
+
+
+def test_a_mechanism_may_take_no_section_from_outside(server):
+    (server.folder.with_name("outside") / "my gas.yaml").write_text("species: []")
+    (server.folder / "gas.yaml").write_text(
+        "phases: [{species: [../outside/my gas.yaml/species: all]}]"
+    )
+    with pytest.raises(InputError, match=OUTSIDE):
+        Folder(server.folder).readable("gas.yaml")

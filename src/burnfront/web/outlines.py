@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import contourpy
 import numpy as np
@@ -12,13 +13,14 @@ from burnfront.grain.plane.fronts import front_paths, port_loops
 from burnfront.grain.plane.outline import flatten
 from burnfront.grain.plane.sweep import PlaneSweep
 from burnfront.motor import Firing
-from burnfront.motor.motor import MAX_GRAINS
 from burnfront.report import side_view
 
 FRONTS = 12
 _DEPTHS, _FRAMES = 33, 4 * FRONTS
 _PLACES = (0.2, 0.5, 0.8)
 _ARC_STEP = np.radians(6)
+_sides = WeakKeyDictionary[GrainBurnBack, dict[str, Any]]()
+"""Kept only as long as the ballistics keep a burn, which may take many megabytes."""
 
 
 def _short(lines: list[Floats]) -> list[Floats]:
@@ -57,11 +59,12 @@ def side(firing: Firing, firsts: list[int]) -> dict[str, Any]:
     }
 
 
-@lru_cache(maxsize=2 * MAX_GRAINS)
 def _from_the_side(burn: GrainBurnBack) -> dict[str, Any]:
     """What is `left` at evenly spaced depths."""
-    left = side_view.propellant(burn, np.linspace(0, burn.burnout, _DEPTHS))
-    return {"burnout": burn.burnout, "room": side_view.room(burn.grain), "left": left.round(6)}
+    if burn not in _sides:
+        left = side_view.propellant(burn, np.linspace(0, burn.burnout, _DEPTHS)).round(6)
+        _sides[burn] = {"burnout": burn.burnout, "room": side_view.room(burn.grain), "left": left}
+    return _sides[burn]
 
 
 def filled(x: Floats, y: Floats, values: Floats, low: float, high: float) -> list[Floats]:

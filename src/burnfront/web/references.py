@@ -2,8 +2,8 @@
 
 import json
 import os
-import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -11,8 +11,7 @@ from xml.etree import ElementTree
 from burnfront.documents import read_toml
 from burnfront.web.hdf_links import linked_from
 
-_MOST_BYTES = 2**24
-_SECTION_OF_A_FILE = r"""([^\s'"\[{,]{1,250})/[^/\s]"""
+_MOST_BYTES = 2**25
 _XML_INDEXES = (".pvd", ".vtm", ".pvtu", ".pvti", ".pvtr", ".pvts")
 
 
@@ -21,14 +20,10 @@ def named_in(file: Path) -> Iterator[Path]:
     if not file.is_file():
         return
     yield from linked_from(file)
-    try:
-        names = set(_texts_of(file))
-    except (ValueError, RecursionError, ElementTree.ParseError):
-        return  # its reader will say what is wrong with it
-    for name in names:
+    # The reader will say what is wrong with a damaged file.
+    with suppress(ValueError, RecursionError, ElementTree.ParseError):
         # Unlike Path.is_file, this takes text that could be no file's name.
-        if os.path.isfile(file.parent / name):  # noqa: PTH113
-            yield file.parent / name
+        yield from filter(os.path.isfile, (file.parent / text for text in _texts_of(file)))
 
 
 def _texts_of(file: Path) -> Iterator[str]:
@@ -41,7 +36,10 @@ def _texts_of(file: Path) -> Iterator[str]:
     elif ending == ".toml":
         yield from _strings(read_toml(file))
     elif ending in (".yaml", ".yml"):  # a mechanism takes sections from others, as FILE/SECTION
-        yield from map(os.path.expanduser, re.findall(_SECTION_OF_A_FILE, _head(file)))
+        from burnfront.chemistry.yaml_limits import bounded_scalars  # loads Cantera
+
+        sources = (text.rpartition("/")[0] for text in bounded_scalars(_head(file)))
+        yield from map(os.path.expanduser, filter(None, sources))
     elif file.name == "Header":  # AMReX lists each level's header, less its ending
         yield from (f"{word}_H" for word in _head(file).split())
     elif file.name == "Cell_H":

@@ -105,6 +105,7 @@ def frame(
                 at[[0, -1]], (whole[name].min(), whole[name].max()), (0, 1)
             ).tolist(),
             "size": len(at),
+            "in_space": name in AXES,
         }
         for name, at in raster.axes.items()
     ]

@@ -42,10 +42,12 @@ const fireCard = card(
   fire,
 );
 
+fireCard.hidden = !state.fire;
+
 export const elements = [fireCard, card("", "All figures", null, figures)];
 
 const pinned = new Map();
-let measured = null;
+let [measured, firePath] = [null, state.fire?.path];
 
 export function pin() {
   const taken = state.pins.map(({ style }) => style);
@@ -94,6 +96,8 @@ export function show() {
   );
   figures.className = pins().length ? "" : "columns";
   fireCard.hidden = !state.fire;
+  if (firePath !== state.fire?.path) fitting.clear();
+  firePath = state.fire?.path;
   if (state.fire && measured) {
     const { path, fitted } = state.fire;
     fill(

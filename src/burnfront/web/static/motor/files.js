@@ -1,7 +1,7 @@
 // Opening, saving and exporting.
 
 import { ask, chooseFile } from "../shared/dialogs.js";
-import { notify } from "../shared/messages.js";
+import { dismissAll, notify } from "../shared/messages.js";
 import { short } from "../shared/numbers.js";
 import { call, download } from "../shared/server.js";
 import { replaceGrain, replaceMotor, reshown, selectedGrain, state, unitOf } from "./model.js";
@@ -28,6 +28,7 @@ export async function readOrAsk(path, fields, use) {
 }
 
 async function openMotor(path) {
+  dismissAll();
   const motor = await call("motor/read", { path });
   if (!motor) return readGrain(path, {});
   [state.selected, state.fire] = [0, null];

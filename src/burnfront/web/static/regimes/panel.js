@@ -146,7 +146,8 @@ export class Panel {
   }
 
   #drawLine(x, values, colours, heights) {
-    const [low, high] = this.#frame.axes[0].ends;
+    const { ends, in_space: inSpace } = this.#frame.axes[0];
+    const [low, high] = ends;
     const along = Array.from(values, (_, i) => low + ((high - low) * i) / (values.length - 1 || 1));
     const band = (chart) =>
       along.map(
@@ -158,11 +159,17 @@ export class Panel {
             fill: `color-mix(in srgb, rgb(${colours[values[i]] ?? [255, 255, 255]}) 55%, white)`,
           }),
       );
-    this.#chart.draw({
-      x,
-      y: heights,
-      under: colours ? band : null,
-      series: [{ x: along, y: heights.values, colour: colours ? "#1d232a" : "#0072b2" }],
+    const [least, most] = heights.range;
+    const y = { label: heights.label, range: [least, most + (most - least) / 30] };
+    const curve = { x: along, y: heights.values, colour: colours ? "#1d232a" : "#0072b2" };
+    if (inSpace) return this.#chart.draw({ x, y, under: colours ? band : null, series: [curve] });
+    // Cells without a mesh are no neighbours, so no line joins them.
+    const dots = { ...curve, dots: true, width: 3 };
+    const ofRegime = (colour, regime) => ({
+      ...dots,
+      y: Array.from(heights.values, (height, i) => (values[i] === regime ? height : NaN)),
+      colour: `rgb(${colour})`,
     });
+    this.#chart.draw({ x, y, series: colours ? colours.map(ofRegime) : [dots] });
   }
 }

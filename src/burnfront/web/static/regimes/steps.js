@@ -136,7 +136,7 @@ function regimeStep() {
     h(
       "fieldset.choices",
       h("legend", "Features"),
-      Object.keys(data.fields).map((name, i) =>
+      [...new Set([...data.usual, ...Object.keys(data.fields)])].map((name, i) =>
         checkbox(name, chosen().includes(name), toggle(name), { id: `feature-${i}`, title: name }),
       ),
     ),

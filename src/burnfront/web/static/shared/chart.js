@@ -38,7 +38,7 @@ export class Chart {
   }
 
   /**
-   * `x` and `y` are {label, range, log, whole}; `series` are {x, y, colour, dash, width, shaded}.
+   * `x` and `y` are {label, range, log, whole}; `series` are {x, y, colour, dash, width, shaded, dots}.
    * `under(chart)` gives shapes to lie below the curves. A `bare` chart has no grid.
    */
   draw(plan) {
@@ -118,13 +118,13 @@ export class Chart {
     );
   }
 
-  #curve({ x, y, colour, dash, width = 2, shaded }, bottom) {
+  #curve({ x, y, colour, dash, width = 2, shaded, dots }, bottom) {
     const runs = [[]];
     x.forEach((value, i) =>
       Number.isFinite(y[i]) ? runs.at(-1).push([value, y[i]]) : runs.push([]),
     );
     const d = pathOf(
-      runs.filter((run) => run.length),
+      dots ? runs.flat().map((point) => [point, point]) : runs.filter((run) => run.length),
       false,
       this.place,
     );
@@ -132,7 +132,12 @@ export class Chart {
       shaded &&
         d &&
         svg("path", { d: `${d}V${bottom}H${this.x(x[0])}Z`, fill: colour, opacity: 0.09 }),
-      svg("path.curve", { d, stroke: colour, "stroke-width": width, "stroke-dasharray": dash }),
+      svg(dots ? "path.curve.dots" : "path.curve", {
+        d,
+        stroke: colour,
+        "stroke-width": width,
+        "stroke-dasharray": dash,
+      }),
     ];
   }
 }

@@ -9,13 +9,15 @@ const running = new Set();
 
 /**
  * A place for one job at a time, whose key is kept in `keys[name]` while it runs.
- * `finished(value, key)` gets its result; its failure is shown in the slot.
+ * `finished(value, key)` gets its result; its notices and its failure are shown in the slot.
  */
 export function jobSlot(keys, name, title, finished) {
   const element = h(".job");
   const [text, bar] = [h("span"), h("progress", { "aria-label": title })];
   const cancel = () => keys[name] && call("session/cancel", { key: keys[name] });
   const progress = h(".running", text, button("Cancel", giveUp, { kind: "quiet" }), bar);
+  const showNotice = (notice) =>
+    element.append(h("p.notice", { role: "status" }, sentence(notice)));
   let turn = 0;
 
   async function follow(begin) {
@@ -36,7 +38,7 @@ export function jobSlot(keys, name, title, finished) {
       delete keys[name];
       if (status.state === "lost") throw new Error("The workbench was restarted; run this again.");
       fill(element);
-      if (status.state === "ended") await finished(unwrap(status), key);
+      if (status.state === "ended") await finished(unwrap(status, showNotice), key);
     } catch (error) {
       if (own === turn) fill(element, h("p.fault", { role: "alert" }, sentence(error.message)));
     } finally {

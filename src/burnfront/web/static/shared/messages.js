@@ -7,7 +7,7 @@ const MOST_SHOWN = 4;
 
 /** Capitalises the library's message, unless it begins with a file's name. */
 export const sentence = (text) =>
-  text.replace(/^[a-z](?=[a-z-]+( |$)| [a-z])/, (c) => c.toUpperCase());
+  text.replace(/^[a-z](?=[a-z-]+(,? |$)| [a-z])/, (c) => c.toUpperCase());
 
 /** An `error` or a `warning` stays until it is dismissed. */
 export function notify(text, kind = "brief") {
@@ -24,6 +24,9 @@ export function notify(text, kind = "brief") {
   if (shelf.children.length > MOST_SHOWN) shelf.firstChild.remove();
   if (kind === "brief") setTimeout(() => message.remove(), NOTICE_MILLISECONDS);
 }
+
+/** For when what they were about has gone. */
+export const dismissAll = () => $("#messages").replaceChildren();
 
 /** `work`, with its failure shown as a message. */
 export const guarded =

@@ -28,10 +28,10 @@ async function send(address, body) {
   return { ...unwrap(JSON.parse(about)), bytes: await response.arrayBuffer() };
 }
 
-/** An outcome's value. Its notices are shown, and its error is thrown. */
-export function unwrap({ value, error, notices }) {
+/** An outcome's value. Its notices go to `tell`, and its error is thrown. */
+export function unwrap({ value, error, notices }, tell = (text) => notify(text, "warning")) {
   const shortened = (text) => text.replaceAll(`${session.folder}/`, "");
-  for (const notice of notices) notify(shortened(notice), "warning");
+  for (const notice of notices) tell(shortened(notice));
   if (error) throw new Error(shortened(error));
   return value;
 }
