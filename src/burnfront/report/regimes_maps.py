@@ -7,11 +7,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import matplotlib
 import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap, to_hex
+from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
@@ -21,17 +20,9 @@ from burnfront.regimes import RegimeMap
 from burnfront.regimes.scaling import Floats
 from burnfront.regimes.triple_points import TriplePoints
 from burnfront.report.fields import aspect_of, draw_raster, length_unit
-from burnfront.report.figures import COLOURS, plot
+from burnfront.report.figures import plot, regime_colours
 
 _MOST_PANELS = 6
-_ORDER = (4, 0, 7, 2, 1, 3, 5, 6)
-"""Cold regimes get the blues, hot ones the oranges, and the thin front between them the darkest."""
-
-
-def regime_colours(count: int) -> list[str]:
-    if count <= len(COLOURS):
-        return [COLOURS[place] for place in _ORDER[:count]]
-    return [to_hex(colour) for colour in matplotlib.colormaps["turbo"](np.linspace(0, 1, count))]
 
 
 def add_legend(figure: Figure, names: Sequence[str]) -> None:
