@@ -195,3 +195,10 @@ def test_limits_are_refused_under_caps(refused_under_caps, tmp_path, name, head,
         file.write(head)
         file.truncate(size or None)
     assert message in refused_under_caps("detonation", "cj", "--fuel", "H2", "-m", tmp_path / name)
+
+
+def test_a_mechanism_at_the_limit_loads_in_little_memory(refused_under_caps, tmp_path):
+    more = "- {equation: O + H2O <=> 2 OH, rate-constant: [1, 0, 0], duplicate: true}\n" * 4984
+    (tmp_path / "many.yaml").write_text(EVERY_RATE.read_text() + more)
+    command = ("detonation", "cj", "-m", tmp_path / "many.yaml", "--mixture", "AR")
+    assert "cannot detonate" in refused_under_caps(*command, megabytes=600)

@@ -1,5 +1,6 @@
 """Mechanism files, read by Cantera: its own YAML, or Chemkin through its converter."""
 
+import hashlib
 import io
 import os.path
 import re
@@ -17,7 +18,8 @@ import yaml
 from burnfront.chemistry.from_cantera import MAX_REACTIONS, too_large
 from burnfront.chemistry.yaml_limits import bounded_scalars
 from burnfront.errors import InputError, located
-from burnfront.store import PathLike
+from burnfront.runtime.cache import cache_folder
+from burnfront.store import PathLike, atomic_path
 
 MAX_FILE_BYTES = 32 * 2**20
 _LONGEST_PATH = 8192
@@ -43,15 +45,36 @@ def read_phase(name: PathLike, phase: str | None, thermo: PathLike | None) -> An
 
 def phase_from_text(text: str) -> Any:
     """The first phase of a mechanism in Cantera's YAML."""
-    _screen(text.encode(), Path(), set())
-    with _cantera_errors():
-        return cantera.Solution(yaml=text, transport_model=None)
+    _texts_folder().mkdir(exist_ok=True)  # or `..` would lead nowhere here, and somewhere later
+    _screen(text.encode(errors="replace"), _texts_folder(), set())
+    return _solution(text)
 
 
 def own_phase(text: str) -> Any:
     """The phase that `phase_as_text` wrote. It was screened, and remarked on, when first read."""
-    with _cantera_errors(), warnings.catch_warnings(action="ignore"):
-        return cantera.Solution(yaml=text, transport_model=None)
+    with warnings.catch_warnings(action="ignore"):
+        return _solution(text)
+
+
+def _texts_folder() -> Path:
+    return cache_folder() / "mechanisms"
+
+
+def _solution(text: str) -> Any:
+    """Through a file: from text, Cantera copies all of it for each reaction, which takes gigabytes.
+
+    It keeps every file that it has parsed, so one text always has one name.
+    """
+    content = text.encode(errors="replace")
+    file = _texts_folder() / f"{hashlib.sha256(content).hexdigest()[:32]}.yaml"
+    with _cantera_errors():
+        try:
+            if not (file.is_file() and file.read_bytes() == content):
+                with atomic_path(file) as partial:
+                    partial.write_bytes(content)
+        except OSError:  # a full disk
+            return cantera.Solution(yaml=text, transport_model=None)
+        return cantera.Solution(str(file), transport_model=None)
 
 
 def phase_as_text(gas: Any) -> str:
