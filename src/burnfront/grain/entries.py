@@ -1,5 +1,6 @@
 """A grain file's entries that hold drawn geometry: units, lists of points, and other files."""
 
+import reprlib
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,10 @@ def metres_in(unit: object) -> float:
         return conversion(str(unit).strip().lower(), "m")[0]
 
 
+def _is_coordinate(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e12
+
+
 def rows(entry: Any, widths: Collection[int], form: str) -> Floats:
     """A list of short lists of numbers as one array, with zeros after the shorter ones."""
     entry = entry.tolist() if isinstance(entry, np.ndarray) else entry
@@ -32,10 +37,9 @@ def rows(entry: Any, widths: Collection[int], form: str) -> Floats:
     table = np.zeros((len(entry), max(widths)))
     for i, row in enumerate(entry):
         fits = isinstance(row, list | tuple) and len(row) in widths
-        if not fits or not all(
-            isinstance(value, int | float) and abs(value) < 1e12 for value in row
-        ):
-            raise InputError(f"point {i + 1} ({row!r:.40}) must be {form}.")
+        if not fits or not all(map(_is_coordinate, row)):
+            # YAML's aliases can make a short text stand for a list too large to spell out.
+            raise InputError(f"point {i + 1} ({reprlib.repr(row):.40}) must be {form}.")
         table[i, : len(row)] = row
     return table
 

@@ -10,7 +10,7 @@ from burnfront.motor.motor import MAX_GRAINS, Motor
 from burnfront.motor.nozzle import Nozzle
 from burnfront.motor.propellant import MAX_LAWS, BurnLaw, Propellant
 from burnfront.motor.quantities import Part
-from burnfront.motor.ric_grains import grain_from_ric, number, word
+from burnfront.motor.ric_grains import check_spelling, grain_from_ric, number, word
 from burnfront.motor.settings import Limits, OpenMotorSettings, Options
 from burnfront.store import PathLike
 
@@ -69,6 +69,7 @@ def _blocks(entry: object, name: str, most: int) -> list[Any]:
 def _values(kind: type[Part], block: Mapping[str, Any]) -> dict[str, Any]:
     """The SI values that a block gives, each checked under openMotor's name for it."""
     variables, values = {variable.name: variable for variable in kind.variables()}, {}
+    check_spelling(block, KEYS[kind])
     for key, name in KEYS[kind].items():
         if key in block or variables[name].default is None:
             values[name] = number(block, key) * TO_SI.get(key, 1)

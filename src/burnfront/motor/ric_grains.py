@@ -1,6 +1,7 @@
 """openMotor's grain types, and the shapes that they are."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
@@ -46,6 +47,8 @@ def number(block: Mapping[str, Any], key: str, default: float | None = None) -> 
     entry = block.get(key, default)
     if entry is None:
         raise InputError(f"{key} is missing.")
+    if isinstance(entry, bool) and not isinstance(default, bool):
+        raise InputError(f"{key} must be a number, not {str(entry).lower()}.")
     try:
         return float(entry)
     except (TypeError, ValueError, OverflowError) as error:
@@ -61,6 +64,14 @@ def word(block: Mapping[str, Any], key: str, default: str = "") -> str:
     return default if entry is None else str(entry).strip()
 
 
+def check_spelling(block: Mapping[str, Any], known: Collection[str]) -> None:
+    """Other versions' keys are ignored, but not a slip that would leave a default in its place."""
+    absent = {key.lower(): key for key in known if key not in block}
+    for key in block.keys() - known if absent else ():
+        for meant in get_close_matches(key[:40].lower(), absent, 1, 0.9):
+            raise InputError(f"unknown key {key!r:.40}; did you mean {absent[meant]!r}?")
+
+
 def _scale(key: str) -> float:
     return 2.0 if key.endswith("iameter") else 1.0
 
@@ -69,6 +80,7 @@ def grain_from_ric(kind: str, properties: Mapping[str, Any]) -> Grain:
     if kind.lower() not in _BY_LOWER_CASE:
         raise unknown("grain type", kind, _TYPES)
     name, keys = _TYPES[_BY_LOWER_CASE[kind.lower()]]
+    check_spelling(properties, [*keys, "inhibitedEnds", "dxfUnit"])
     defaults = {variable.name: variable.default for variable in SHAPES[name].variables()}
     values: dict[str, Any] = {
         ours: number(properties, key, defaults[ours]) / _scale(key)

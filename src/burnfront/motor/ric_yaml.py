@@ -10,10 +10,12 @@ from burnfront.errors import InputError
 from burnfront.store import PathLike
 
 MAX_RIC_BYTES = 2**24
+MAX_ENTRIES = 1_500_000
+"""Lines and commas together. Each point of a custom grain can take six."""
 MAX_NESTING = 32
 _TUPLE = "tag:yaml.org,2002:python/tuple"
 _FILE_TYPE = "tag:yaml.org,2002:python/object/apply:uilib.fileIO.fileTypes"
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+_NUMBER = re.compile(r"[-+]?(\d++\.?\d*+|\.\d++)([eE][-+]?\d+)?")
 _WORDS = {"true": True, "false": False, "yes": True, "no": False, "null": None, "~": None, "": None}
 _Parser = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
@@ -41,6 +43,8 @@ def load(path: PathLike) -> Any:
         content = file.read(MAX_RIC_BYTES + 1)
     if len(content) > MAX_RIC_BYTES:
         raise InputError(f"larger than {MAX_RIC_BYTES >> 20} MiB, the limit.")
+    if content.count(b"\n") + content.count(b",") > MAX_ENTRIES:
+        raise InputError(f"it has over {MAX_ENTRIES:,} entries, the limit.")
     try:
         parser = _Parser(content)
         parser.get_event()

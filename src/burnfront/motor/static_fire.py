@@ -15,6 +15,8 @@ from burnfront.store import PathLike
 from burnfront.tables import numbers, read_table
 
 MIN_SAMPLES = 8
+_LARGEST = 1e12
+"""In SI, above any reading or clock; loggers write such numbers for a sensor that has failed."""
 _SURELY_GAUGE = 5e4
 """An absolute pressure is not this low on a stand [Pa]."""
 
@@ -97,7 +99,13 @@ def _values(column: pd.Series, role: str, unit: str) -> Floats:
             f"column {column.name!r} states no unit of {role}; give it, like "
             f"--{role} {ROLES[role]}."
         )
-    return numbers(column, ROLES[role], unit)
+    with np.errstate(over="ignore"):
+        values = numbers(column, ROLES[role], unit)
+    for row in column.index[abs(values) > _LARGEST]:
+        raise InputError(
+            f"column {column.name!r}: row {row}: {column[row]} is no reading; empty that cell."
+        )
+    return values
 
 
 def _on_one_clock(values: dict[str, Floats], rows: pd.Index) -> tuple[Floats, dict[str, Floats]]:

@@ -14,7 +14,7 @@ from burnfront.grain.entries import check_size, metres_in
 from burnfront.grain.formats.drawn_case import without_case
 from burnfront.grain.formats.dxf_entities import curves_of
 from burnfront.grain.formats.joining import join
-from burnfront.grain.plane.drawing import Drawing, check_limits
+from burnfront.grain.plane.drawing import MAX_VERTICES, Drawing, check_limits
 from burnfront.grain.plane.fronts import port_loops
 from burnfront.grain.plane.outline import Loop
 from burnfront.grain.shape import Section
@@ -55,7 +55,11 @@ def _paths(path: Path, unit: str | None) -> list[Loop]:
     check_size(path)
     try:
         document = ezdxf.readfile(path)
-        paths = list(curves_of(document))
+        paths, vertices = [], 0
+        for curve in curves_of(document):
+            paths.append(curve)
+            if (vertices := vertices + len(curve)) > MAX_VERTICES:
+                break  # refused below, before more splines are cut into chords
     except InputError:
         raise
     except Exception as error:  # ezdxf raises many unrelated types on a damaged file

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -21,7 +20,9 @@ _GUIDE_LINES = ("CENTER", "DASH", "DIVIDE", "DOT", "HIDDEN", "PHANTOM")
 
 def curves_of(document: Any) -> Iterator[Floats]:
     """What is drawn in model space, but not notes, hatching, broken lines or hidden layers."""
-    for entity in _visible(document, document.modelspace(), 0, count()):
+    if _count(document.modelspace(), 0, {}) > MAX_ENTITIES:
+        raise InputError(f"it holds over {MAX_ENTITIES:,} entities, the limit.")
+    for entity in _visible(document, document.modelspace()):
         kind = entity.dxftype()
         if kind == "LINE":
             yield _chords([entity.dxf.start, entity.dxf.end])
@@ -37,21 +38,29 @@ def curves_of(document: Any) -> Iterator[Floats]:
             raise InputError(f"its {kind} cannot be read; explode it into lines and arcs.")
 
 
-def _visible(
-    document: Any, entities: Iterable[Any], depth: int, seen: Iterator[int]
-) -> Iterator[Any]:
+def _count(entities: Iterable[Any], depth: int, known: dict[tuple[str, int], int]) -> int:
+    """The entities once blocks are expanded, which is far slower than counting them."""
     if depth > MAX_NESTING:
         raise InputError(f"blocks are nested over {MAX_NESTING} deep, the limit.")
+    total = 0
     for entity in entities:
-        if next(seen) > MAX_ENTITIES:
-            raise InputError(f"it holds over {MAX_ENTITIES:,} entities, the limit.")
+        total += 1
+        if entity.dxftype() == "INSERT":
+            if (key := (entity.dxf.name, depth)) not in known:
+                known[key] = _count(entity.block() or (), depth + 1, known)
+            total += max(entity.mcount, 1) * (known[key] + 1)
+    return total
+
+
+def _visible(document: Any, entities: Iterable[Any]) -> Iterator[Any]:
+    for entity in entities:
         if not _is_outline(document, entity):
             continue
         if entity.dxftype() != "INSERT":
             yield entity
         else:
             parts = entity.multi_insert() if entity.mcount > 1 else entity.virtual_entities()
-            yield from _visible(document, parts, depth + 1, seen)
+            yield from _visible(document, parts)
 
 
 def _is_outline(document: Any, entity: Any) -> bool:

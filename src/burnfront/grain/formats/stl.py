@@ -44,17 +44,24 @@ def read_stl(path: PathLike, scale: float, axis: str, length: float) -> Manifold
     return body
 
 
+def _check_count(triangles: int) -> None:
+    if triangles > MAX_TRIANGLES:
+        raise InputError(f"it has over {MAX_TRIANGLES:,} triangles, the limit; export it coarser.")
+
+
 def _triangles(path: Path) -> tuple[Floats, Ints]:
     check_size(path)
     content = io.BytesIO(path.read_bytes())
+    declared = int.from_bytes(content.getbuffer()[80:84], "little")
+    if path.stat().st_size == 84 + 50 * declared:  # a binary file says, before it is loaded
+        _check_count(declared)
     try:
         mesh = trimesh.load_mesh(content, "stl", process=False)
     except Exception as error:  # trimesh raises many unrelated types on a damaged file
         raise InputError("damaged, or not an STL mesh; export it again.") from error
     if not len(mesh.faces):
         raise InputError("it holds no triangles: it is empty, cut short, or not an STL mesh.")
-    if len(mesh.faces) > MAX_TRIANGLES:
-        raise InputError(f"it has over {MAX_TRIANGLES:,} triangles, the limit; export it coarser.")
+    _check_count(len(mesh.faces))
     return np.array(mesh.vertices), np.array(mesh.faces)
 
 

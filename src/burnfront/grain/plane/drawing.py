@@ -20,6 +20,8 @@ from burnfront.runtime.jit import kernel
 
 MAX_VERTICES = 200_000
 MAX_LOOPS = 2_000
+MAX_TURNS = 10_000
+"""Of all arcs together, which the checks cut into chords."""
 _SAME_POINT = 1e-9
 """Drawings repeat points with rounding errors; this share of the perimeter is no step at all."""
 _AXIS = shapely.Point(0, 0)
@@ -108,6 +110,11 @@ def check_limits(loops: Sequence[Loop]) -> None:
     _check_count(len(loops), sum(map(len, loops)))
     if not all(abs(loop[:, :2]).max() <= MAX_LENGTH and np.isfinite(loop).all() for loop in loops):
         raise InputError(f"the outline's coordinates must be numbers within {MAX_LENGTH:g} m.")
+    if (
+        sum(np.arctan(abs(loop[:, 2])).sum() for loop in loops if loop.shape[1] > 2)
+        > MAX_TURNS * math.pi / 2
+    ):
+        raise InputError(f"the outline's arcs add up to over {MAX_TURNS:,} full turns, the limit.")
 
 
 @kernel

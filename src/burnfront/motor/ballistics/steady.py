@@ -102,9 +102,9 @@ def _integrate(
 
 @kernel
 def _port_flow(
-    charge: Charge, depth: Floats, burning: Floats, states: Floats
+    charge: Charge, depth: Floats, density: float, pace: Floats, states: Floats
 ) -> tuple[Floats, Floats]:
-    """Each grain's peak mass flux and the peak Mach number, given the flux off the surface."""
+    """Each grain's peak mass flux and the peak Mach number, given the time for each metre burnt."""
     table, first, last, grain, side = charge
     flux, flow, peak = (
         np.zeros((grain[-1] + 1, len(depth))),
@@ -117,8 +117,9 @@ def _port_flow(
             row, area, _, port, _ = read_station(
                 table, first[station], last[station], row, depth[i]
             )
-            flow[i] += area * burning[i]
-            here = port_flux(flow[i], area * burning[i], port, side[station])
+            own = area * density / pace[i]
+            flow[i] += own
+            here = port_flux(flow[i], own, port, side[station])
             flux[grain[station], i] = max(flux[grain[station], i], here)
             peak[i] = max(peak[i], here)
     for i in range(len(depth)):
@@ -157,6 +158,6 @@ def burn_steadily(grains: Sequence[Solved], laws: Records, outlet: Outlet) -> Hi
     area = areas.sum(0)
     time, pace, states, impulse = _integrate(laws, outlet, depth, area, volume.sum(0))
     states = np.ascontiguousarray(states)
-    flux, mach = _port_flow(charge_of(grains), depth, laws["density"][0] / pace, states)
+    flux, mach = _port_flow(charge_of(grains), depth, laws["density"][0], pace, states)
     depths = np.minimum(depth, [[each.burn.burnout] for each in grains])
     return History(time, states[:, 0], states, area, depths, volume, centre, flux, mach, impulse)
