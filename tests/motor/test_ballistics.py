@@ -12,7 +12,7 @@ from scipy.integrate import quad, solve_ivp
 from scipy.optimize import brentq
 
 from burnfront.errors import InputError
-from burnfront.grain import CSlot, EndBurner, Finocyl, Grain, Moon, RodAndTube, Star, Tube
+from burnfront.grain import CSlot, EndBurner, Finocyl, Grain, Moon, Revolved, RodAndTube, Star, Tube
 from burnfront.motor import Limits, Options, simulate
 
 K, RT, DENSITY, N = 1.2, 8.314462618 / 0.025 * 2500, 1700, 0.35
@@ -274,6 +274,30 @@ def test_a_law_used_below_its_range_is_an_alert_but_a_tail_off_is_not(bates):
 )
 def test_classes(bates, impulse, letters):
     assert replace(simulate(bates), total_impulse=impulse).motor_class == letters
+
+
+def test_a_blind_port_fires_only_if_it_opens_aft(bates):
+    def fired(wall, inhibited, before=()):
+        shape = Revolved(outer_radius=0.023, wall=wall)
+        grain = Grain(shape=shape, length=0.1, inhibited=inhibited)
+        return simulate(replace(bates, grains=[*before, grain]))
+
+    blind = [(0.03, 0), (0.03, 0.008), (0.1, 0.008)]
+    firing = fired(blind, "both")
+    assert firing.peak_mass_flux == approx(firing.mass_flow[0] / (math.pi * 0.008**2), rel=0.05)
+    for shut_in in (
+        (blind, "aft"),
+        (blind, "both", bates.grains[:1]),
+        ([(0, 0.008), (0.07, 0.008), (0.07, 0)], "forward"),
+        ([(0.04, 0, -1), (0.06, 0)], "both"),
+    ):
+        with pytest.raises(InputError, match="shuts in the gas"):
+            fired(*shut_in)
+
+
+def test_an_end_burner_in_a_dome_has_no_port_to_be_too_narrow(bates):
+    grain = Grain(shape=EndBurner(outer_radius=0.023), length=0.1, forward_dome=0.02)
+    assert simulate(replace(bates, grains=[grain])).port_to_throat == math.inf
 
 
 def test_impossible_motors_are_refused(bates):

@@ -21,6 +21,8 @@ _JUMP_STEPS, _JUMP_SHARE = 4000, 0.01
 """A jump is a loss of this share of the peak area within one of this many steps."""
 _SAGITTA = 1.2 * (1 - math.cos(math.pi / FINE_FACETS))
 _SLABS, _SLICES = 48, 129
+_SHUT = 5e-4
+"""Facets alone can leave this share of the case's section open."""
 
 
 class SpaceSweep(GrainSweep):
@@ -122,7 +124,8 @@ class SpaceSweep(GrainSweep):
         before, columns = np.minimum(place.astype(int), _SLABS - 2), np.arange(len(depth))
         share = place - before
         widened = (1 - share) * burnt[before, columns] + share * burnt[before + 1, columns]
-        at_ignition = np.interp(z / self._radius, cuts, np.maximum(room - solid, 0))
+        at_ignition = np.interp(z / self._radius, cuts, room - solid)
+        at_ignition[at_ignition < _SHUT * math.pi * self._radius**2] = 0
         return np.minimum(at_ignition + widened, np.interp(z / self._radius, cuts, room))
 
     def arrival(self, points: Floats) -> Floats:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from burnfront.errors import located
+from burnfront.errors import InputError, located
 from burnfront.grain import Grain, GrainBurnBack, burn_back
 from burnfront.grain.arrays import Floats, Ints
 from burnfront.runtime.jit import kernel
@@ -17,6 +17,8 @@ DEPTH, AREA, VOLUME, PORT, PERIMETER = range(5)
 _STATIONS = 32
 """Along a port that changes. A prism needs one, unless flow erodes it."""
 _MISS, _MOST_ROUGH = 2e-7, 24
+_TIP = 0.02
+"""A pointed port may have this share of the burning area where it is too narrow to measure."""
 _CUTS = np.array([1 / 64, 1 / 16, 1 / 6, 1 / 3, 1 / 2, 2 / 3, 5 / 6])
 
 
@@ -41,6 +43,8 @@ class Solved:
     burn: GrainBurnBack
     table: Floats
     """(stations, depths, 5)."""
+    is_open: bool
+    """Whether the port runs from end to end."""
 
 
 def _refined(burn: GrainBurnBack) -> GrainBurnBack:
@@ -67,7 +71,10 @@ def solved(grain: Grain, count: int, edited: tuple[int, ...]) -> Solved:
     columns = stations.depth, stations.area, stations.volume, stations.port_area, stations.perimeter
     for place, column in enumerate(columns):
         table[..., place] = column
-    return Solved(burn, table)
+    # Where a blind port ends, a station's gas comes off aft of its section, not through it.
+    is_shut = table[:, 0, PORT] <= 1e-12
+    table[is_shut, :, PORT] = 0
+    return Solved(burn, table, not is_shut.any())
 
 
 # The mesh library reports whatever outlives the interpreter as a leak.
@@ -84,7 +91,23 @@ def solve_grains(grains: Sequence[Grain], erosive: bool) -> list[Solved]:
             edited = tuple(file.stat().st_mtime_ns for file in grain.shape.sources)
             with located(f"grain {number}"):
                 found[grain] = solved(grain, count, edited)
-    return [found[grain] for grain in grains]
+    stack = [found[grain] for grain in grains]
+    if not all(each.is_open for each in found.values()):
+        _check_way_out(stack)
+    return stack
+
+
+def _check_way_out(grains: Sequence[Solved]) -> None:
+    """Refuse a surface that burns behind solid propellant."""
+    behind, total = 0.0, sum(each.burn.area[0] for each in grains)
+    for number, each in enumerate(grains, 1):
+        for area, port in each.table[:, 0, [AREA, PORT]]:
+            if not port and behind > _TIP * total:
+                raise InputError(
+                    f"grain {number} shuts in the gas of what burns forward of it; open its port "
+                    "from there to its aft end or, if only a forward face is shut in, inhibit that."
+                )
+            behind += area
 
 
 def charge_of(grains: Sequence[Solved]) -> Charge:
