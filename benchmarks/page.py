@@ -59,7 +59,7 @@ class Workbench:
         return self.settle()
 
     def settle(self) -> float:
-        self.page.wait_for_function(_SETTLED, polling=100)
+        self.page.wait_for_function(_SETTLED, polling=100, timeout=600_000)
         if faults := self.page.locator(".fault:visible, .message.error").all_inner_texts():
             raise RuntimeError(f"the page shows: {faults}")
         return self.page.evaluate("(watch.shown - watch.input) / 1000")
@@ -88,7 +88,6 @@ def workbench(folder: Path) -> Iterator[Workbench]:
         try:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             page = browser.new_page(viewport={"width": 1440, "height": 900})
-            page.set_default_timeout(600_000)
             page.add_init_script(_WATCH)
             page.goto(json.loads(server.stdout.readline())["url"])
             page.locator(".curves .chart svg").first.wait_for()

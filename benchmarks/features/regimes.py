@@ -113,7 +113,7 @@ def fit_on_page(bench, cells):
 
 
 def report_on_page(bench, cells):
-    return fit_on_page(bench, cells) + bench.press("Download", "Report")
+    return fit_on_page(bench, cells) + bench.press("Download", "Regimes report")
 
 
 FEATURES = (
