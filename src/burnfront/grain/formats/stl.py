@@ -56,7 +56,8 @@ def _triangles(path: Path) -> tuple[Floats, Ints]:
     if path.stat().st_size == 84 + 50 * declared:  # a binary file says, before it is loaded
         _check_count(declared)
     try:
-        mesh = trimesh.load_mesh(content, "stl", process=False)
+        with np.errstate(all="ignore"):  # it tidies the file's normals, which are not used
+            mesh = trimesh.load_mesh(content, "stl", process=False)
     except Exception as error:  # trimesh raises many unrelated types on a damaged file
         raise InputError("damaged, or not an STL mesh; export it again.") from error
     if not len(mesh.faces):

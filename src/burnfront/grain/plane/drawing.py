@@ -88,6 +88,8 @@ class Drawing:
 
     def check_inside(self, radius: float) -> None:
         """Refuse a port of which no part lies in a case of this radius [m]."""
+        if len(self.polygons) == 1 and math.hypot(*self.loops[0][0, :2]) < radius:
+            return
         outside = shapely.distance(self.polygons, _AXIS) >= radius
         for port in self.polygons[outside]:
             raise InputError(

@@ -42,6 +42,10 @@ def cross(a: complex, b: complex) -> float:
 
 @kernel
 def rotation(angle: float) -> complex:
+    if abs(angle) < 0.015:  # as at most corners of a drawing; the series is exact to rounding
+        s = angle * angle
+        cosine = 1 - s * (1 / 2 - s * (1 / 24 - s * (1 / 720)))
+        return complex(cosine, angle * (1 - s * (1 / 6 - s * (1 / 120 - s * (1 / 5040)))))
     return complex(math.cos(angle), math.sin(angle))
 
 
@@ -56,7 +60,7 @@ def lay(piece: Piece, start: complex, end: complex, turn: float) -> None:
     piece.length = turn / piece.curvature if turn else chord
 
 
-@kernel
+@kernel(forceinline=True)
 def ray(piece: Piece, share: float) -> tuple[complex, complex]:
     """The point a `share` of the way along a piece, and the normal there."""
     if piece.turn == 0:

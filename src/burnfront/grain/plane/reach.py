@@ -132,6 +132,10 @@ def reach(
         at += 1
         if node.skip == at:
             for i in range(node.first, node.last):
+                # Most sources that are tried lie clear of the disc, and this is cheaper to tell.
+                gap, span = sources[i].start - centre, radius + sources[i].length
+                if dot(gap, gap) > span * span:
+                    continue
                 found = _touch(sources[i], point, normal, radius)
                 if found < radius:
                     radius, stop, centre = found, i, point + found * normal

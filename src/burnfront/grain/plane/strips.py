@@ -72,6 +72,15 @@ def furthest(strips: Records) -> float:
 
 
 @kernel
+def swept_area(strips: Records) -> float:
+    """From ignition to burn-out."""
+    total = 0.0
+    for strip in strips:
+        total += _unburnt(strip, 0.0, max(strip.reaches[0], strip.reaches[1]), 1.0)
+    return total
+
+
+@kernel
 def flat_reaches(strips: Records) -> Floats:
     """The reaches of those strips that are wide, and stop all at once."""
     found, count = np.empty(len(strips)), 0

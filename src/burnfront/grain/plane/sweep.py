@@ -9,7 +9,7 @@ from burnfront.grain.arrays import Floats, Records
 from burnfront.grain.lazy import lazy
 from burnfront.grain.plane.boundary import Boundary, boundary_of
 from burnfront.grain.plane.outline import Outline
-from burnfront.grain.plane.strips import SLACK, curves, flat_reaches, furthest
+from burnfront.grain.plane.strips import SLACK, curves, flat_reaches, furthest, swept_area
 from burnfront.grain.plane.tracing import trace
 from burnfront.grain.shape import Section
 from burnfront.grain.sweep import Sweep
@@ -65,7 +65,7 @@ class PlaneSweep(Sweep):
         """Turns the strips' area into m², so that at ignition it is the outline's exactly."""
         unit = max(2 * self._folds, 1) * self.radius**2
         exact = self.open_area - unit * self.boundary.area
-        swept = float(curves(self.strips, np.zeros(1))[1][0])
+        swept = swept_area(self.strips)
         if not abs(unit * swept - exact) < 1e-3 * exact + _NOTHING * unit:
             raise SolverError(
                 f"the fronts sweep {unit * swept / exact:.2%} of the propellant; check that the "

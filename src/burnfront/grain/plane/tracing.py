@@ -78,7 +78,7 @@ def _is_narrow(source: Piece, span: float, distance: float) -> bool:
     return width <= max(_SPACING * distance, _LEAST_SPACING)
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, forceinline=True)
 def _split(scene: _Scene, source: Piece, first: _Sample, last: _Sample, is_fenced: bool) -> _Sample:
     """A ray between two of different stops: if it can be found, one where the stop changes."""
     sources, walls, one, other = scene.sources, scene.walls, first.after, last.before
