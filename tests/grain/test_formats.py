@@ -379,3 +379,11 @@ def test_ports_that_touch_at_a_point_survive_dxf(tmp_path):
     ):
         export(tmp_path / "out.dxf", section)
         assert at_ignition(read_grain(tmp_path / "out.dxf"))[0] == pytest.approx(area)
+
+
+def test_equal_drawings_make_equal_grains():
+    one, same, other = (
+        Custom(port=shapely.box(-size, -0.01, 0.01, 0.01), outer_radius=0.04)
+        for size in (0.01, 0.01, 0.011)
+    )
+    assert len({one, same, other}) == 2 and one == same

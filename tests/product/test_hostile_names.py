@@ -105,3 +105,9 @@ def test_a_grains_file_name_in_a_page(burnfront, folder):
     shutil.copy("grain.toml", name)
     assert burnfront("grain", "burnback", name, "--report", "out.html").code == 0
     assert Page(folder / "out.html").shows(name.removesuffix(".toml"))
+
+
+def test_results_print_on_an_output_that_lacks_their_symbols(folder, start):
+    process = start("motor simulate examples/bates.toml", PYTHONIOENCODING="ascii")
+    out, err = process.communicate()
+    assert (process.returncode, "N?s" in out) == (0, True), err

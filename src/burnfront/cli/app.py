@@ -6,6 +6,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
+from io import TextIOWrapper
 
 import typer
 
@@ -45,6 +46,8 @@ def command_tree(first_word: str = "") -> typer.Typer:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command and exit: 0 on success, 1 on an error, 2 on wrong usage."""
+    if isinstance(sys.stdout, TextIOWrapper):  # Windows' code pages lack σ and ρ
+        sys.stdout.reconfigure(errors="replace")
     words = sys.argv[1:] if arguments is None else arguments
     try:
         with showing_progress(show_task), warnings.catch_warnings():

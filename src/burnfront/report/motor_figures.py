@@ -1,14 +1,13 @@
 """Pictures of a motor and of its firings."""
 
-from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.figure import Figure
 
-from burnfront.grain.arrays import Floats
 from burnfront.motor import CURVES, FIGURES, Firing, display_unit
 from burnfront.motor.digest import title
+from burnfront.report import side_view as outlines
 from burnfront.report.figures import COLOURS, plot
 
 if TYPE_CHECKING:
@@ -66,40 +65,17 @@ def firing_curves(firing: Firing, system: str = "metric") -> Figure:
 
 def side_view(firing: Firing, system: str = "metric") -> Figure:
     """The stack and the nozzle at ignition, with each port drawn as a round one of its area."""
-    motor, (unit, size) = firing.motor, display_unit("length", system)
-    fronts = list(accumulate((grain.length for grain in motor.grains), initial=0.0))
-    widest, nozzle = max(grain.outer_radius for grain in motor.grains), motor.nozzle
-    throat, outlet = nozzle.throat_diameter / 2, nozzle.exit_diameter / 2
-    runs = [
-        max(widest - throat, 0) / np.tan(np.clip(nozzle.convergence_angle, 0.3, 1.5)),
-        nozzle.throat_length,
-        (outlet - throat) / np.tan(np.clip(nozzle.divergence_angle, 0.1, 1.5)),
-    ]
-    wall_z = np.r_[0, 0, fronts[-1] + np.cumsum([0, *runs])]
-    wall = np.array([0, widest, widest, throat, throat, outlet])
-    with plot(height=float(np.clip(19 * wall.max() / wall_z[-1], 0.7, 4)) + 0.8) as (figure, axes):
-        for front, burn in zip(fronts, firing.burns, strict=False):
-            z, inner, outer = _profile(burn)
-            halves = [(inner, outer), (-inner, -outer)] if inner.any() else [(-outer, outer)]
-            for low, high in halves:
-                edges = (front + z) / size, low / size, high / size
-                axes.fill_between(*edges, facecolor=_PROPELLANT, edgecolor=_INK, linewidth=0.6)
-        for side in (1 / size, -1 / size):
-            axes.plot(wall_z / size, side * wall, color=_INK)
+    (unit, size), wall = display_unit("length", system), outlines.wall(firing.motor)
+    slender = wall[:, 1].max() / wall[-1, 0]
+    with plot(height=float(np.clip(19 * slender, 0.7, 4)) + 0.8) as (figure, axes):
+        for front, burn in zip(outlines.fronts(firing.motor), firing.burns, strict=False):
+            z, radius = ((outlines.propellant(burn, [0])[0] + (front, 0)) / size).T
+            inner, outer = np.split(radius, 2)
+            for side in (radius, -radius) if inner.any() else [np.r_[-outer[::-1], outer]]:
+                axes.fill(z, side, facecolor=_PROPELLANT, edgecolor=_INK, linewidth=0.6)
+        axes.plot(wall[:, 0] / size, np.outer(wall[:, 1] / size, (1, -1)), color=_INK)
         axes.set(aspect="equal", xlabel=f"from the forward end [{unit}]", ylabel=f"radius [{unit}]")
     return figure
-
-
-def _profile(burn: Any) -> tuple[Floats, Floats, Floats]:
-    """Positions along a grain, and the radii of its port and its case there [m]."""
-    grain, stations = burn.grain, burn.stations().at(0.0)
-    z = grain.length * (1 - np.cos(np.linspace(0, np.pi, 101))) / 2
-    outer = np.full(len(z), grain.outer_radius)
-    for height, distance in ((grain.forward_dome, z), (grain.aft_dome, grain.length - z)):
-        if height:
-            outer *= np.sqrt(1 - np.clip(1 - distance / height, 0, 1) ** 2)
-    inner = np.sqrt(np.interp(z, stations.position, stations.port_area).round(12) / np.pi)
-    return z, np.minimum(inner, outer), outer
 
 
 def comparison_curves(

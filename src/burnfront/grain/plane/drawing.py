@@ -37,6 +37,16 @@ class Drawing:
     polygons: Any
     """The ports as an array of Shapely polygons, with their arcs cut into chords."""
 
+    # By value, so that a drawing that is read again is not burnt again.
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Drawing) and self._bytes() == other._bytes()
+
+    def __hash__(self) -> int:
+        return hash(self._bytes())
+
+    def _bytes(self) -> tuple[bytes, ...]:
+        return tuple(loop.tobytes() for loop in self.loops)
+
     @classmethod
     def from_shapely(cls, port: object) -> "Drawing":
         """The drawing of a Polygon or MultiPolygon [m]."""

@@ -11,6 +11,7 @@ import numpy as np
 from burnfront.errors import InputError, located
 from burnfront.grain import Grain, GrainBurnBack, burn_back
 from burnfront.grain.arrays import Floats, Ints
+from burnfront.motor.motor import MAX_GRAINS
 from burnfront.runtime.jit import kernel
 
 DEPTH, AREA, VOLUME, PORT, PERIMETER = range(5)
@@ -59,7 +60,7 @@ def _refined(burn: GrainBurnBack) -> GrainBurnBack:
     return burn.at(np.sort(np.append(depth, depth[rough] + step[rough] * _CUTS)))
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=MAX_GRAINS)
 def solved(grain: Grain, count: int, edited: tuple[int, ...]) -> Solved:
     """Kept, so that a change of nozzle or propellant costs no burn-back.
 
