@@ -40,6 +40,7 @@ def test_saved_forms_read_alike(tmp_path, form, encoding):
         ("1,2\n3,4\n", "no header"),
         ("a,a\n1,2\n", "two columns"),
         ("a\tb\n1,234\t5\n", "decimals or thousands"),
+        ("a;b\n0,5;1.234\n1,5;2\n", "point in '1.234' could mark decimals or thousands"),
         ("PK\3\4\0\0b,c", "not text"),
     ],
 )
@@ -54,6 +55,12 @@ def test_damaged_files_are_refused(tmp_path, name):
     (tmp_path / name).write_text("a,b\n1,2\n")
     with pytest.raises(InputError, match="not a readable table"):
         read_table(tmp_path / name)
+
+
+def test_points_beside_decimal_commas_are_judged_by_their_column(tmp_path):
+    (tmp_path / "t.csv").write_text("a;b;c\n1.000;1.000;1.000\n2.000,5;0.500;999,5\n")
+    expected = {"a": [1000, 2000.5], "b": [1, 0.5], "c": [1000, 999.5]}
+    assert read_table(tmp_path / "t.csv").to_dict("list") == expected
 
 
 def test_names_stand_in_for_a_header(tmp_path):

@@ -1,4 +1,4 @@
-"""Where a table lies among a file's first rows, and how its numbers are spelt."""
+"""Where a table lies among a file's first rows."""
 
 import csv
 import re
@@ -23,7 +23,7 @@ def split_lines(lines: list[str], separator: str) -> Rows:
     return rows
 
 
-def _numeric(row: list[str]) -> set[int]:
+def numeric_places(row: list[str]) -> set[int]:
     return {place for place, cell in enumerate(row) if _NUMBER.fullmatch(cell)}
 
 
@@ -31,7 +31,7 @@ def regularity(rows: Rows) -> int:
     """The most numbers that rows of one width hold."""
     by_width: Counter[int] = Counter()
     for row in rows:
-        by_width[len(row)] += len(_numeric(row))
+        by_width[len(row)] += len(numeric_places(row))
     return max(by_width.values(), default=0)
 
 
@@ -41,7 +41,7 @@ def find_header(rows: Rows) -> tuple[list[str], int]:
         raise InputError("the table is empty.")
     if max(map(len, rows)) > MAX_COLUMNS:
         raise InputError(f"more than {MAX_COLUMNS:,} columns, the limit.")
-    numeric = [_numeric(row) for row in rows]
+    numeric = [numeric_places(row) for row in rows]
     uses = Counter(place for places in numeric for place in places)
     often = max(uses.values(), default=0) / 2
     columns = {place for place, count in uses.items() if count > often}
@@ -68,18 +68,3 @@ def find_header(rows: Rows) -> tuple[list[str], int]:
 
 def _with_unit(name: str, unit: str) -> str:
     return name if unit in ("", split_unit(name)[1]) else f"{name} [{unit}]"
-
-
-def decimal_sign(rows: Rows, separator: str) -> str:
-    cells = [row[place] for row in rows for place in _numeric(row)]
-    commas = [cell for cell in cells if re.fullmatch(r"[^,]*,[^.,]+", cell)]
-    if any(not re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", cell) for cell in commas):
-        return ","
-    if not commas or any("." in cell for cell in cells):
-        return "."
-    if separator == ";":
-        return ","
-    raise InputError(
-        f"the comma in {commas[0]!r} could mark decimals or thousands; save the table with "
-        "decimal points and no thousands separators."
-    )

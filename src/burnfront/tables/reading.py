@@ -14,7 +14,8 @@ import python_calamine
 
 from burnfront.errors import InputError, located
 from burnfront.store import PathLike
-from burnfront.tables.layout import decimal_sign, find_header, regularity, split_lines
+from burnfront.tables.layout import find_header, regularity, split_lines
+from burnfront.tables.spelling import decimal_sign, plainly_spelt
 from burnfront.tables.writing import FORMULA
 
 MAX_TABLE_BYTES = 2**33
@@ -126,16 +127,9 @@ def _tidy(frame: pd.DataFrame, skipped: int, decimal: str) -> pd.DataFrame:
     frame = frame.dropna(how="all")
     while len(frame) and _SUMMARY_ROW.fullmatch(str(frame.iloc[-1].dropna().iloc[0])):
         frame = frame.iloc[:-1]
-    groups = r"^[-+]?\d{1,3}(?:[ '’" + "\xa0\u202f" + r"]\d{3})+(?:[.,]\d+)?$|"
-    groups += r"^[-+]?\d{1,3}(?:\.\d{3})+,\d+$" if decimal == "," else r"^[-+]?\d{1,3}(?:,\d{3})+"
     for place in texts:
         text = frame[place].str.replace(f"^'({FORMULA})", r"\1", regex=True)
-        text = text.str.replace("−", "-")
-        if (grouped := text.str.contains(groups)).any():
-            text = text.mask(grouped, text.str.replace(rf"[^-+\w{decimal}]", "", regex=True))
-        if decimal == ",":
-            text = text.str.replace(r"^([-+]?\d*),(\d)", r"\1.\2", regex=True)
-        frame[place] = text
+        frame[place] = text = plainly_spelt(text, decimal)
         with suppress(ValueError):
             frame[place] = text.astype(float)
     return frame
