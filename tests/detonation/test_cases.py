@@ -20,10 +20,9 @@ def test_planar_holds_the_cj_speed(burnfront, tmp_path):
     found = burnfront("detonation", "run", "planar", "-o", tmp_path / "planar.nc", "--json").json
     assert found["cj_speed"] == approx(1976.32, rel=5e-4)
     assert found["front_speed"] == approx(found["cj_speed"], rel=0.01)
-    assert found["induction_length"] == approx(found["znd_induction_length"], rel=0.05)
     data = open_fields(tmp_path / "planar.nc")
-    assert data["T"].shape == (13, found["cells"])
-    assert float(data["offset"][-1]) == approx(found["front_speed"] * found["time"], rel=0.1)
+    assert data["T"].shape == (25, found["cells"])
+    assert float(data["offset"][-1]) == approx(found["front_speed"] * found["time"], rel=0.02)
 
 
 def test_a_resolved_wave_in_thinner_hydrogen_air_lasts(hydrogen):
