@@ -9,6 +9,7 @@ import yaml
 from cantera import yaml2ck
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from mangling import places
 
 from burnfront.chemistry import Mechanism
 from burnfront.chemistry.formulas import rates_program
@@ -127,14 +128,6 @@ def test_a_bad_file_is_refused_with_its_cause(addition, message, tmp_path):
 def test_ordinary_variants_of_yaml_read_the_same(change, tmp_path):
     (tmp_path / "VARIANT.YML").write_bytes(change(EVERY_RATE.read_bytes()))
     assert Mechanism.load(tmp_path / "VARIANT.YML").kinetics == Mechanism.load(EVERY_RATE).kinetics
-
-
-def places(value):
-    """Every container in a document, with each of its keys."""
-    if isinstance(value, dict | list):
-        for key in list(value) if isinstance(value, dict) else range(len(value)):
-            yield value, key
-            yield from places(value[key])
 
 
 @settings(max_examples=60)

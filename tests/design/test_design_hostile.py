@@ -1,14 +1,11 @@
 """Mangled plans, briefs, tables and models give a right result or one line, and soon."""
 
-import copy
 import io
 import json
 import tomllib
 import zipfile
 from contextlib import suppress
 from dataclasses import replace
-from functools import reduce
-from operator import getitem
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +14,7 @@ import pytest
 import tomli_w
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from mangling import mangled
 
 from burnfront.design import (
     DatabaseSpec,
@@ -46,25 +44,6 @@ CELLS = st.sampled_from(["", "0", "-3", "1e308", "inf", "x", "2 kg", "#DIV/0!", 
 MANY = settings(max_examples=150)
 
 
-def places(node, path=()):
-    if isinstance(node, dict | list):
-        for key in node if isinstance(node, dict) else range(len(node)):
-            yield (*path, key)
-            yield from places(node[key], (*path, key))
-
-
-def mangled(document, data):
-    """With one entry dropped or replaced."""
-    document = copy.deepcopy(document)
-    *path, key = data.draw(st.sampled_from(list(places(document))))
-    parent = reduce(getitem, path, document)
-    if data.draw(st.integers(0, 5)):
-        parent[key] = data.draw(VALUES)
-    else:
-        del parent[key]
-    return document
-
-
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     return tmp_path_factory.mktemp("mangled")
@@ -92,7 +71,7 @@ def test_plans(folder, data):
     plan = tomllib.loads((EXAMPLES / "finocyl_table.toml").read_text())
     plan["database"] |= {"limit": 1, "measure": "relative", "require": ["fin_length > fin_width"]}
     plan["database"] |= {"sampling": "sobol", "curves": True}
-    (folder / "plan.toml").write_text(tomli_w.dumps(mangled(plan, data)))
+    (folder / "plan.toml").write_text(tomli_w.dumps(mangled(plan, data, VALUES)))
     with suppress(InputError):
         spec = read_spec(folder / "plan.toml")
         assert 0 < spec.size <= 1e7
@@ -105,7 +84,7 @@ def test_briefs(data, name):
     document = tomllib.loads((EXAMPLES / f"{name}.toml").read_text())
     document["search"] = {"designs": 2, "aims": ["web"], "effort": 1}
     with suppress(InputError, FileNotFoundError, IsADirectoryError):
-        brief = brief_from_table(mangled(document, data), EXAMPLES)
+        brief = brief_from_table(mangled(document, data, VALUES), EXAMPLES)
         assert 0 < brief.most_misfit < np.inf
         assert all(0 <= limit.bound < np.inf for limit in brief.all_limits)
         for space in brief.spaces:
@@ -161,7 +140,7 @@ def test_models(folder, tubes, tube_model, data):
     with zipfile.ZipFile(folder / "tubes.model") as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
     if is_header := data.draw(st.booleans()):
-        members["model.json"] = json.dumps(mangled(json.loads(members["model.json"]), data))
+        members["model.json"] = json.dumps(mangled(json.loads(members["model.json"]), data, VALUES))
     else:
         name, buffer = data.draw(st.sampled_from(list(members)[1:])), io.BytesIO()
         np.save(

@@ -1,16 +1,14 @@
 """A damaged motor file or log gives a sound firing or one line, and soon."""
 
-import copy
 import json
 import tomllib
 from contextlib import suppress
-from functools import reduce
-from operator import getitem
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from mangling import mangled
 
 from burnfront.errors import InputError
 from burnfront.motor import motor_from_table, motor_to_table, read_motor, ric_yaml, simulate
@@ -30,25 +28,6 @@ GRAINS = [
     {"shape": "custom", "unit": "mm", "loops": [[[-9, -5], [9, -5, 1], [9, 5]]]},
     {"shape": "revolved", "aft_dome": "5 mm", "unit": "mm", "wall": [[0, 8, 0.02], [90, 12]]},
 ]  # fmt: skip
-
-
-def places(node, path=()):
-    if isinstance(node, dict | list):
-        for key in node if isinstance(node, dict) else range(len(node)):
-            yield (*path, key)
-            yield from places(node[key], (*path, key))
-
-
-def mangled(document, data):
-    """With one entry dropped or replaced."""
-    document = copy.deepcopy(document)
-    *path, key = data.draw(st.sampled_from(list(places(document))))
-    parent = reduce(getitem, path, document)
-    if data.draw(st.integers(0, 5)):
-        parent[key] = data.draw(ODD)
-    else:
-        del parent[key]
-    return document
 
 
 def assert_sound(motor):
@@ -71,7 +50,7 @@ def test_a_mangled_table_fires_and_is_written_back_or_is_refused(example, grain,
     table = tomllib.loads(example.read_text())
     table["grain"].append({"outer_radius": "23 mm", "length": "90 mm"} | grain)
     with suppress(InputError):
-        motor = motor_from_table(mangled(table, data))
+        motor = motor_from_table(mangled(table, data, ODD))
         assert_sound(motor)
         again = motor_from_table(motor_to_table(motor))
         assert simulate(again).peak_pressure == pytest.approx(simulate(motor).peak_pressure)
@@ -81,7 +60,7 @@ def test_a_mangled_table_fires_and_is_written_back_or_is_refused(example, grain,
 @given(st.data())
 def test_a_mangled_ric_fires_or_is_refused(samples, folder, data):
     document = json.loads(json.dumps(ric_yaml.load(samples / "fictional.ric")))
-    (folder / "motor.ric").write_text(ric_yaml.dump(mangled(document, data)))
+    (folder / "motor.ric").write_text(ric_yaml.dump(mangled(document, data, ODD)))
     with suppress(InputError):
         assert_sound(read_motor(folder / "motor.ric"))
 

@@ -6,6 +6,9 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from mangling import places
+
+from burnfront.documents import read_toml
 
 JUNK = [None, True, -1, 0, 2.5, 1e300, 10**30, float("nan"), "", "x\0", "*", [], [1], {}, {"x": 1}]
 DROPPED, RENAMED = "dropped", "renamed"
@@ -41,14 +44,6 @@ def outcome(server, action, body):
         if (job := server.call("session/job", key=found["value"])["value"])["state"] != "running":
             return job
     return found
-
-
-def places(value):
-    """Each container within a value, with each of its keys."""
-    if isinstance(value, dict | list):
-        for key in value if isinstance(value, dict) else range(len(value)):
-            yield value, key
-            yield from places(value[key])
 
 
 def test_the_undamaged_requests_succeed(server, requests):
@@ -95,3 +90,13 @@ def test_a_file_of_any_name_can_be_dropped(server, name):
     kept = json.loads(server.request("POST", f"/upload?name={name}", name.encode())[2])["value"]
     assert (server.folder / kept).parent.name == "burnfront-work"
     assert (server.folder / kept).read_text() == name
+
+
+def test_a_search_keeps_the_motors_own_limits(server):
+    motor = server.call("motor/catalogue")["value"]["first"]
+    motor["limits"]["min_port_to_throat"] = 4.5
+    target = {"quantity": "thrust", "points": [[0, 900], [2, 900]], "tolerance": 0.5}
+    grain = {"shapes": ["tube"], "outer_radius": 0.04, "length": [0.2, 0.4], "inhibited": "both"}
+    request = target | grain | {"open_end": True, "segments": 1, "limits": {}, "effort": 0.2}
+    found = server.finish("search/start", motor=motor, request=request)["value"]
+    assert read_toml(server.folder / found["file"])["limits"]["min_port_to_throat"] == 4.5

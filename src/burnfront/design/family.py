@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from types import SimpleNamespace
 from typing import Any, Self
 
 import numpy as np
@@ -20,6 +19,7 @@ from burnfront.grain import (
     summarize,
 )
 from burnfront.grain.arrays import Floats
+from burnfront.grain.summary import rules_for
 
 
 @dataclass(frozen=True)
@@ -92,12 +92,9 @@ class Family:
 
     def are_possible(self, designs: Floats) -> NDArray[np.bool_]:
         """Which designs keep the rules of their shape, as far as that shows without burn-back."""
-        columns = self.to_columns(designs)
-        values: Any = SimpleNamespace(**columns)
+        kinds: list[Any] = [self.shape, Grain] if self.is_whole else [self.shape]
         with np.errstate(all="ignore"):
-            rules = [*self.shape.rules(values), *(Grain.rules(values) if self.is_whole else ())]
-            allowed = [variable.allows(columns[variable.name]) for variable in self.variables]
-        return np.all([*allowed, *(holds for holds, _ in rules)], axis=0)
+            return np.all([holds for holds, _ in rules_for(kinds, self.to_columns(designs))], 0)
 
     def are_prisms(self, designs: Floats) -> bool:
         """Whether none needs a 3-D burn-back, which takes a hundred times as long."""

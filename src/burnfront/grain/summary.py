@@ -60,7 +60,7 @@ def summarize(
     reason = np.empty(len(designs), dtype=object)
     reason.fill("")
     with np.errstate(all="ignore"):
-        for holds, fault in _rules(kinds, columns):
+        for holds, fault in rules_for(kinds, columns):
             reason[valid & ~holds] = fault
             valid &= holds
     figures = np.full((len(designs), 3), np.nan)
@@ -96,7 +96,8 @@ def _columns(
     return dict(zip(given, np.broadcast_arrays(*arrays), strict=True))
 
 
-def _rules(kinds: list[type[Dimensions]], columns: dict[str, Floats]) -> Iterator[Rule]:
+def rules_for(kinds: list[type[Dimensions]], columns: dict[str, Floats]) -> Iterator[Rule]:
+    """For each rule of these kinds: which designs keep it, and what is wrong with the others."""
     for kind in kinds:
         for variable in kind.variables():
             yield variable.allows(columns[variable.name]), f"{variable.name} {variable.requirement}"

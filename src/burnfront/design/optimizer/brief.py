@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from burnfront.design.family import Family
-from burnfront.design.optimizer.limits import AIMS, GRAIN_FIGURES, Limit
+from burnfront.design.optimizer.limits import AIMS, GRAIN_FIGURES, Limit, motor_limits
 from burnfront.design.optimizer.proportions import FILLETS, USUAL_RANGES
 from burnfront.design.optimizer.target import Target
 from burnfront.design.redesign import SLIVER_LIMIT
@@ -88,12 +88,7 @@ class Brief:
         """`limits` and, on figures that they leave open, the motor's and a neutral target's."""
         limited = {limit.figure for limit in self.limits}
         usual = [] if isinstance(self.target, Target) else [*_NEUTRAL_LIMITS]
-        if self.motor:
-            usual += [
-                Limit("peak_pressure", "max", self.motor.limits.max_pressure),
-                Limit("peak_mass_flux", "max", self.motor.limits.max_mass_flux),
-                Limit("port_to_throat", "min", self.motor.limits.min_port_to_throat),
-            ]
+        usual += motor_limits(self.motor) if self.motor else []
         return (*self.limits, *(limit for limit in usual if limit.figure not in limited))
 
     @cached_property

@@ -6,7 +6,7 @@ from numbers import Real
 
 from burnfront.design.quantities import show_value
 from burnfront.errors import InputError, located, unknown
-from burnfront.motor import FIGURES
+from burnfront.motor import FIGURES, Motor
 
 GRAIN_FIGURES = {
     "neutrality": "fraction",
@@ -70,3 +70,12 @@ class Limit:
         scale = max(self.bound, _SMALL_SHARE) if LIMIT_KINDS[self.figure] == "share" else self.bound
         past = (value - self.bound) / (scale or 1) * (-1 if self.side == "min" else 1)
         return min(max(past - 1e-9, -_FAR), _FAR)
+
+
+def motor_limits(motor: Motor) -> list[Limit]:
+    """Those past which the motor raises an alert."""
+    return [
+        Limit("peak_pressure", "max", motor.limits.max_pressure),
+        Limit("peak_mass_flux", "max", motor.limits.max_mass_flux),
+        Limit("port_to_throat", "min", motor.limits.min_port_to_throat),
+    ]

@@ -6,6 +6,7 @@ import tomli_w
 from pydantic import BaseModel
 
 from burnfront import design
+from burnfront.design.optimizer.limits import motor_limits
 from burnfront.design.optimizer.output import main_designs
 from burnfront.design.optimizer.target import AXES
 from burnfront.design.optimizer.target_file import read_curve
@@ -26,6 +27,7 @@ __all__ = ["catalogue", "read_target", "report", "start"]
 Quantity = Literal["thrust", "pressure"]
 _KIND = "search"
 _MOST_POINTS = 1000
+_OPEN = (None, None)
 
 
 class Request(BaseModel, extra="forbid"):
@@ -89,7 +91,12 @@ def read_target(bench: Bench, path: str, quantity: Quantity) -> Any:
 
 def start(bench: Bench, motor: Document, request: Request) -> str:
     """Search with this motor's propellant and nozzle, from a brief that is left as a file."""
-    parts = motor_to_table(motor_of(motor, bench.folder))
+    fired = motor_of(motor, bench.folder)
+    for limit in motor_limits(fired):  # the brief's file carries only parts of the motor
+        if request.limits.get(limit.figure, _OPEN) == _OPEN:
+            bounds = (limit.bound, None) if limit.side == "min" else (None, limit.bound)
+            request.limits[limit.figure] = bounds
+    parts = motor_to_table(fired)
     tables = request.tables() | {
         key: parts[key] for key in ("propellant", "nozzle", "options", "hardware") if key in parts
     }
