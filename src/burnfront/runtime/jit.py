@@ -3,13 +3,13 @@
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache, cached_property
 from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar, cast, overload
 
 import numba
-from filelock import FileLock
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, NullCache
 from numba.core.runtime import rtsys
 
 from burnfront.runtime.cache import cache_folder, source_digest
@@ -17,24 +17,46 @@ from burnfront.runtime.cache import cache_folder, source_digest
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-class _SharedCache(FunctionCache):
-    """Numba's cache, with writers taking turns.
+class _SharedCache(NullCache):
+    """Numba's cache in the user's folder, opened only for kernels that are called."""
 
-    Unlocked, two processes that save different signatures can pick the same data file.
-    """
+    def __init__(self, function: FunctionType) -> None:
+        self.function, self.digest = function, _digest(function.__module__)
+
+    @cached_property
+    def stored(self) -> Any:
+        config = cast(Any, numba.config)
+        users_folder, config.CACHE_DIR = (
+            config.CACHE_DIR,
+            str(cache_folder() / "numba" / self.digest),
+        )
+        try:
+            return FunctionCache(self.function)
+        finally:
+            config.CACHE_DIR = users_folder
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         # Numba would first load its whole compiler, which is a quarter of a short command's time.
         # Cached machine code needs only the runtime; on a miss, the compiler loads itself.
         rtsys.initialize(target_context)
-        return self._load_overload(sig, target_context)
+        return self.stored._load_overload(sig, target_context)
 
     def save_overload(self, sig: Any, data: Any) -> None:
+        from filelock import FileLock
+
+        # Unlocked, two processes that save different signatures can pick the same data file.
         # On a full disk the kernel still runs; it is only compiled again next time.
         with suppress(OSError), FileLock(cache_folder() / "numba.lock"):
-            super().save_overload(sig, data)
+            self.stored.save_overload(sig, data)
 
 
+@cache
+def _digest(module: str) -> str:
+    """Numba notices edits only to a kernel's own file, though it inlines kernels from others."""
+    return source_digest(Path(__file__), *sorted(_source_files(module)))
+
+
+@cache
 def _source_files(module: str) -> set[Path]:
     """The file of a module, and of every module whose kernels or intrinsics it has imported."""
     namespace = vars(sys.modules[module])
@@ -58,14 +80,7 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
 
     def compiled(function: FunctionType) -> Any:
         dispatcher = cast(Any, numba.njit(nogil=True, error_model="numpy", **options)(function))
-        # Numba notices edits only to a kernel's own file, though it inlines kernels from others.
-        digest = source_digest(Path(__file__), *sorted(_source_files(function.__module__)))
-        config = cast(Any, numba.config)
-        users_folder, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder() / "numba" / digest)
-        try:
-            dispatcher._cache = _SharedCache(function)
-        finally:
-            config.CACHE_DIR = users_folder
+        dispatcher._cache = _SharedCache(function)
         return dispatcher
 
     return compiled if function is None else compiled(function)
