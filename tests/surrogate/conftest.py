@@ -12,6 +12,8 @@ from burnfront.surrogate import Job
 from burnfront.surrogate.states import read_states
 from burnfront.surrogate.training import Effort, train
 
+STEPS = (1e-9, 2e-8)
+
 
 @pytest.fixture(scope="session")
 def gas():
@@ -57,10 +59,10 @@ def regimes(training_run):
 
 @pytest.fixture(scope="session")
 def rates_model(gas, training_run, regimes):
-    return train([training_run], gas, regimes, Job("rates"), Effort(2000, 100_000, 32))
+    return train([training_run], gas, regimes, Job("rates", steps=STEPS), Effort(2000, 100_000, 32))
 
 
 @pytest.fixture(scope="session")
 def step_model(gas, training_run, regimes):
     effort = Effort(8000, 300_000, 32, baseline=False)
-    return train([training_run], gas, regimes, Job("step", steps=(1e-9, 2e-8)), effort)
+    return train([training_run], gas, regimes, Job("step", steps=STEPS), effort)

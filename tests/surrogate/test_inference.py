@@ -10,7 +10,7 @@ from burnfront.runtime.threads import use_threads
 from burnfront.surrogate import Job, Surrogate
 from burnfront.surrogate.examples import Labeller
 from burnfront.surrogate.routing import Routing
-from burnfront.surrogate.states import split, state_fields
+from burnfront.surrogate.states import read_states, split, state_fields
 from burnfront.surrogate.survey import without_fringe
 from burnfront.surrogate.training import Effort, train
 
@@ -107,9 +107,19 @@ def test_what_the_networks_do_not_know_gets_the_exact_answer(gas, step_model, so
 def test_a_mixture_that_the_data_barely_hold_is_left_out(gas, step_model, lean_cells, is_fringe):
     usual, lean = (np.hstack(state(1500, 28, f"H2:{x},O2:1,N2:3.76").TDY) for x in (2, 0.2))
     states = np.repeat([usual, lean], [100 - lean_cells, lean_cells], axis=0)
-    least = without_fringe(step_model.scope, gas, states).least_elements
+    wide = replace(step_model.scope, least_elements=(0, 0, 0, 0))
+    least = without_fringe(wide, gas, states).least_elements
     assert (elements(gas, lean[2:]) < 0.999 * np.array(least)).any() == is_fringe
     assert (elements(gas, usual[2:]) >= 1.9 * np.array(least)).all()
+
+
+def test_gas_thinner_than_the_data_gets_the_exact_answer(gas, step_model, training_run):
+    states = read_states([training_run], gas)
+    hot = states[states[:, 0] >= 600]
+    assert 0.8 * hot[:, 1].min() <= step_model.scope.least_density <= hot[:, 1].min()
+    T, rho, Y = state(1500, 28).TDY
+    fussy = replace(step_model, scope=replace(step_model.scope, least_density=rho))
+    assert fussy.advance(T, [0.99 * rho, 1.01 * rho], Y, 1e-8).fell_back.tolist() == [True, False]
 
 
 def test_a_species_given_twice_is_refused(gas, training_run):

@@ -91,6 +91,7 @@ def _holds_only(species: Sequence[int], cell: Cell) -> Real:
 def _in_scope(kinetics: Kinetics, scope: Scope, cell: Cell, dt: Real) -> Real:
     elements = elements_in(kinetics.species, thermo.amounts_of(kinetics.species, cell.Y))
     ordered: list[tuple[Real, Real]] = list(zip(scope.least_elements, elements, strict=True))
+    ordered.append((scope.least_density, cell.rho))
     if scope.job.target == "step":
         ordered.append((scope.job.steps[0] * (1 - _ROUNDING), dt))
     inside = _holds_only(scope.known, cell)
@@ -168,6 +169,9 @@ def _conserving(
         species, cell.T, before, hold
     )
     sound = where_less(absolute(gained), _MOST_GAIN, where_less(0.0, ended.T, 1.0, 0.0), 0.0)
+    # Far above their range the fits turn over, and the same energy has a second, false root.
+    capacity = thermo.heat_capacity(thermo.properties(species, ended.T), after, hold)
+    sound = where_less(0.0, capacity, sound, 0.0)
     for old, new in zip(elements_in(species, before), elements_in(species, after), strict=True):
         sound = where_less(1e-13 * old, absolute(new - old), 0.0, sound)
     return ended, sound

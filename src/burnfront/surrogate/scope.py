@@ -48,6 +48,8 @@ class Scope:
     """Cold gas of these species alone does not react."""
     least_elements: tuple[float, ...]
     """A cell with less of an element [kmol/kg] is leaner or richer than the networks know."""
+    least_density: float = 0.0
+    """[kg/m³]"""
 
     def check_against(self, kinetics: Kinetics) -> None:
         lists = (self.known, self.changing, self.inert)
@@ -56,6 +58,6 @@ class Scope:
             and all(list(indices) == sorted(set(indices)) for indices in lists)
             and {*self.changing, *self.inert} <= {*self.known} <= {*range(len(kinetics.species))}
             and len(self.least_elements) == len(kinetics.species[0].atoms)
-            and all(0 <= amount < math.inf for amount in self.least_elements)
+            and all(0 <= amount < math.inf for amount in (*self.least_elements, self.least_density))
         ):
             raise InputError("its species do not fit its mechanism; train it again.")

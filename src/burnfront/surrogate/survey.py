@@ -59,11 +59,12 @@ def scope_of(gas: Mechanism, job: Job, states: Floats, fresh: Floats) -> Scope:
 
 
 def without_fringe(scope: Scope, gas: Mechanism, states: Floats) -> Scope:
-    """The scope less the mixtures that the data barely hold, such as the edge of a mixing layer.
+    """The scope less the states that the data barely hold: the edge of a mixing layer, thin gas.
 
-    The networks see enough of them to stay sane there, but not to ignite them on time.
+    The networks see enough of them to stay sane there, but not to burn them on time.
     """
-    T, _, Y = split(states)
-    fringe, usual = np.quantile(_elements(gas, Y[T >= COLD]), [_FRINGE, 0.5], axis=0)
+    _, rho, Y = split(states[states[:, 0] >= COLD])
+    fringe, usual = np.quantile(_elements(gas, Y), [_FRINGE, 0.5], axis=0)
     least = np.maximum(scope.least_elements, np.minimum(fringe, usual / 2))
-    return replace(scope, least_elements=tuple(least.tolist()))
+    thinnest = float(min(rho.min(), np.quantile(rho, _FRINGE) / 1.25))
+    return replace(scope, least_elements=tuple(least.tolist()), least_density=thinnest)
