@@ -25,13 +25,20 @@ def cj_speed(gas: cantera.Solution) -> float:
 
 
 def induction_length(gas: cantera.Solution, speed: float) -> float:
-    """From the shock to the peak of thermicity [m], on a profile followed for 10 µs."""
+    """From the shock to the peak of thermicity [m], on a profile followed for 10 µs.
+
+    The tolerances are ours.
+    """
     flux, weights = gas.density * speed, gas.molecular_weights
     momentum, enthalpy = gas.P + flux * speed, gas.h + speed**2 / 2
+    thermicity = {}
 
     def shock(u: float) -> float:
         gas.DP = flux / u, momentum - flux * u
         return gas.h + u**2 / 2 - enthalpy
+
+    def mach(u: float) -> float:
+        return u / gas.sound_speed
 
     def slopes(time: float, state: np.ndarray) -> np.ndarray:
         u = state[1]
@@ -39,9 +46,13 @@ def induction_length(gas: cantera.Solution, speed: float) -> float:
         shock(u)
         change = gas.net_production_rates * weights / gas.density
         heat = (gas.mean_molecular_weight - gas.partial_molar_enthalpies / gas.cp / gas.T) / weights
-        return np.r_[u, u * (heat @ change) / (1 - (u / gas.sound_speed) ** 2), change]
+        return np.r_[u, u * (heat @ change) / (1 - mach(u) ** 2), change]
 
+    def sonic(time: float, state: np.ndarray) -> float:
+        thermicity[state[0]] = slopes(time, state)[1] / state[1] * (1 - mach(state[1]) ** 2)
+        return 0.999 - mach(state[1])
+
+    sonic.terminal = True
     start = np.r_[0, brentq(shock, speed / 30, speed / 2), gas.Y]
-    path = solve_ivp(slopes, (0, 1e-5), start, "LSODA", rtol=1e-6, atol=1e-12)
-    x, u = path.y[:2]
-    return x[np.argmax(np.diff(u) / np.diff(x))]
+    solve_ivp(slopes, (0, 1e-5), start, "LSODA", events=sonic, rtol=1e-8, atol=1e-16)
+    return max(thermicity, key=thermicity.get)

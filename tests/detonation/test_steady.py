@@ -1,3 +1,5 @@
+import warnings
+
 import cantera
 import numpy as np
 import pandas as pd
@@ -5,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
+from scipy.optimize import brentq, minimize_scalar
 
 from burnfront.chemistry import Mechanism
 from burnfront.detonation import Mixture, chapman_jouguet, post_shock, znd_profile
@@ -137,3 +140,30 @@ def test_unreadable_mixtures(hydrogen, text):
 @pytest.mark.filterwarnings("ignore:the shock heats")
 def test_refusals(burnfront, arguments, message):
     assert message in burnfront("detonation", *arguments).error
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_cj_speed_is_the_least_on_the_equilibrium_hugoniot(hydrogen, seed):
+    fuel, argon, pressure, T = np.exp(
+        np.random.default_rng(seed).uniform(
+            np.log([0.2, 0.1, 2e3, 200]), np.log([10, 20, 5e6, 900])
+        )
+    )
+    mixture = Mixture.of(hydrogen, f"H2:{fuel},O2:1,AR:{argon}", pressure, T)
+    gas = mixture.solution()
+    energy, volume = gas.u, gas.v
+
+    def speed(compression):
+        def excess(T):
+            gas.TD = T, compression / volume
+            gas.equilibrate("TV")
+            return gas.u - energy - (gas.P + pressure) * (volume - gas.v) / 2
+
+        excess(brentq(excess, 300, 5500))
+        return volume * np.sqrt((gas.P - pressure) / (volume - gas.v))
+
+    least = minimize_scalar(speed, bounds=(1.05, 2), options={"xatol": 1e-5})
+    with warnings.catch_warnings(action="ignore"):
+        wave = chapman_jouguet(mixture)
+    assert wave.speed == approx(least.fun, rel=1e-6)
+    assert wave.burnt.rho * volume == approx(least.x, rel=1e-3)

@@ -38,7 +38,8 @@ def read_phase(name: PathLike, phase: str | None, thermo: PathLike | None) -> An
         return phase_from_text(_from_chemkin(file, Path(thermo) if thermo else None))
     if thermo:
         raise InputError("a thermo file goes only with a Chemkin mechanism; leave it out.")
-    _screen(_read(file), file.parent, {file})
+    if not file.is_relative_to(Path(cantera.__file__).resolve().parent):  # its own are sound
+        _screen(_read(file), file.parent, {file})
     with _cantera_errors():
         return cantera.Solution(str(file), phase or "", transport_model=None)
 

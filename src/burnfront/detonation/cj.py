@@ -2,19 +2,22 @@
 
 import math
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 import cantera
-from scipy.optimize import brentq, minimize_scalar, newton
+import numpy as np
 
+from burnfront.detonation.hugoniot import NoPointFound, shock_point, sonic_point
 from burnfront.detonation.mixture import GasState, Mixture
 from burnfront.errors import BurnfrontWarning, InputError, SolverError
 
 _LEAST_PRESSURE_RISE = 1.1
 """A mixture that burns at constant volume to less than this ratio counts as inert."""
+_LIKELY_RISES = (2400.0, 1500.0)
+"""[K]"""
 _COOLEST_IGNITION = 800.0
 """[K]"""
 
@@ -57,10 +60,10 @@ def cantera_failures(job: str) -> Iterator[None]:
 def chapman_jouguet(mixture: Mixture) -> ChapmanJouguet:
     """The least speed on the equilibrium Hugoniot curve, and the states that go with it."""
     gas, fresh = mixture.solution(), mixture.state
-    sound_speed = gas.sound_speed
+    sound_speed, energy = gas.sound_speed, gas.u
+    atoms = np.array([species.atoms for species in mixture.mechanism.kinetics.species])
     with cantera_failures("the CJ state"):
-        speed_at = _hugoniot(gas, fresh)
-        gas.equilibrate("UV")
+        _burn(gas, fresh)
         if _LEAST_PRESSURE_RISE * fresh.p > gas.P:
             if _would_soot(mixture):  # as acetylene does, and it detonates alone
                 raise InputError(
@@ -71,8 +74,7 @@ def chapman_jouguet(mixture: Mixture) -> ChapmanJouguet:
                 f"{mixture} cannot detonate: it releases next to no heat. Give a mixture with "
                 "both fuel and oxidiser."
             )
-        least = minimize_scalar(speed_at, bounds=(1.01, 2.2), options={"xatol": 1e-5})
-        speed = speed_at(least.x)
+        speed = sonic_point(gas, fresh, energy, atoms)
     burnt = _state_of(gas, fresh, speed)
     wave = ChapmanJouguet(mixture, speed, burnt, _shock(gas, fresh, speed), speed / sound_speed)
     _warn_of_limits(wave)
@@ -90,41 +92,28 @@ def _shock(gas: Any, fresh: GasState, speed: float) -> GasState:
         raise InputError(
             f"a shock must outrun sound ({gas.sound_speed:.0f} m/s here); {speed:g} m/s does not."
         )
-    mach_squared, gamma = (speed / gas.sound_speed) ** 2, gas.cp / gas.cv
-    total_enthalpy = gas.enthalpy_mass + speed**2 / 2
-
-    def excess_enthalpy(compression: float) -> float:
-        pressure = fresh.p + fresh.rho * speed**2 * (1 - 1 / compression)
-        gas.DP = fresh.rho * compression, pressure
-        return float(gas.enthalpy_mass + (speed / compression) ** 2 / 2 - total_enthalpy)
-
-    # Heat capacity grows with temperature, so the gas compresses more than one of fixed gamma.
-    perfect = (gamma + 1) * mach_squared / ((gamma - 1) * mach_squared + 2)
     try:
-        excess_enthalpy(brentq(excess_enthalpy, (1 + perfect) / 2, 100 * perfect, xtol=1e-12))
-    except ValueError as error:
+        shock_point(gas, fresh, speed)
+    except (NoPointFound, cantera.CanteraError) as error:
         raise SolverError(
             f"a shock at {speed:.0f} m/s heats the gas far past the mechanism's thermodynamic data."
         ) from error
     return _state_of(gas, fresh, speed)
 
 
-def _hugoniot(gas: Any, fresh: GasState) -> Callable[[float], float]:
-    """Wave speed against compression ratio. Each call leaves `gas` in the burnt state."""
-    energy = gas.int_energy_mass
+def _burn(gas: Any, fresh: GasState) -> None:
+    """To equilibrium at constant volume, or to one that is surely cooler.
 
-    def speed_at(compression: float) -> float:
-        shrinkage = (1 - 1 / compression) / fresh.rho
-
-        def excess_energy(T: float) -> float:
-            gas.TD = T, fresh.rho * compression
-            gas.equilibrate("TV")
-            return float(gas.int_energy_mass - energy - (fresh.p + gas.P) / 2 * shrinkage)
-
-        excess_energy(newton(excess_energy, gas.T, x1=gas.T * 1.01, tol=1e-4))
-        return math.sqrt((gas.P - fresh.p) / shrinkage) / fresh.rho
-
-    return speed_at
+    Cantera takes a hundred times as long if it must find the temperature from a cold start.
+    """
+    state, energy = gas.state, gas.u
+    for rise in _LIKELY_RISES:
+        gas.TD = fresh.T + rise, fresh.rho
+        gas.equilibrate("TV")
+        if gas.u < energy and _LEAST_PRESSURE_RISE * fresh.p < gas.P:
+            return
+    gas.state = state
+    gas.equilibrate("UV")
 
 
 def _state_of(gas: Any, fresh: GasState, speed: float) -> GasState:
