@@ -167,3 +167,8 @@ def test_a_uniform_first_file_is_read_as_the_later_ones_are(tmp_path, table, sta
     for number, snapshot in enumerate([nitrogen, cells]):
         snapshot.to_csv(tmp_path / f"cells{number}.csv", index=False)
     np.testing.assert_allclose(open_fields(tmp_path)["Y_N2"], [np.ones(60), table["Y_N2"]])
+
+
+def test_two_spellings_of_one_species_are_not_merged(opened, table):
+    with pytest.raises(InputError, match="both 'Y_OH' and 'Y_Oh' could be OH"):
+        opened(table.assign(Y_Oh=0.0))

@@ -60,12 +60,7 @@ def find_composition(
         unit = (units.get(name) or match[2] or match[3] or "").strip().lower()
         basis, species = parse_species(match[1])
         if species and unit in _FRACTION_UNITS:
-            if species in families[basis]:
-                raise InputError(
-                    f"both {families[basis][species][0]!r} and {name!r} could be {species}; give "
-                    "one another name with --rename."
-                )
-            families[basis][species] = name, _FRACTION_UNITS[unit]
+            _add(families[basis], species, (name, _FRACTION_UNITS[unit]))
     plain = _in_one_case(families.pop(""))
     if bare_basis:
         families[bare_basis] = plain | families[bare_basis]
@@ -74,8 +69,19 @@ def find_composition(
     basis = max(families, key=lambda basis: len(families[basis]))
     fields = families[basis]
     if _careless_of_case(fields):
-        fields = {name.upper() if molar_mass(name) else name: one for name, one in fields.items()}
+        spelt, fields = fields, {}
+        for species, field in spelt.items():
+            _add(fields, species.upper() if molar_mass(species) else species, field)
     return Composition(basis, fields)
+
+
+def _add(family: dict[str, tuple[str, float]], species: str, field: tuple[str, float]) -> None:
+    if species in family:
+        raise InputError(
+            f"both {family[species][0]!r} and {field[0]!r} could be {species}; give one another "
+            "name with --rename."
+        )
+    family[species] = field
 
 
 def parse_species(name: str) -> tuple[str, str]:

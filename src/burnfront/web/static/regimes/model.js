@@ -19,7 +19,7 @@ export const state = remembered("regimes", {
   window: [],
   mechanism: "h2o2.yaml",
   target: "step",
-  dt: [1e-9, 2e-8],
+  dt: [5e-10, 2e-8],
   quick: false,
   surrogate: null,
   judgedOn: null,
