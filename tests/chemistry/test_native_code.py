@@ -14,7 +14,7 @@ STATE = (1500, 1, np.full(10, 0.1))
 def test_a_damaged_cache_is_compiled_again(tmp_path, monkeypatch):
     monkeypatch.setattr(native, "cache_folder", lambda: tmp_path)
     expected = Mechanism.load("h2o2.yaml").properties(*STATE)
-    (file,) = (file for file in (tmp_path / "programs").iterdir() if not file.suffix)
+    (file,) = (tmp_path / "programs").glob("*.zip")
     whole = file.read_bytes()
     for damaged in (whole[:100], whole[:200] + bytes(500) + whole[700:]):
         file.write_bytes(damaged)

@@ -18,14 +18,14 @@ def result(process):
 
 def test_two_runs_share_a_cold_cache(burnfront, start, folder, tmp_path):
     def stamps():
-        kernels = [path for ending in ("*.o", "*.nbc") for path in tmp_path.rglob(ending)]
+        kernels = [path for ending in ("*.zip", "*.nbc") for path in tmp_path.rglob(ending)]
         return {path: path.stat().st_mtime_ns for path in kernels}
 
     expected = burnfront(*COMMAND.split()).json
     both = [start(COMMAND, CHEMISTRY, BURNFRONT_CACHE=tmp_path) for _ in range(2)]
     assert [result(process) for process in both] == [expected] * 2
     compiled = stamps()
-    assert {path.suffix for path in compiled} == {".o", ".nbc"}
+    assert {path.suffix for path in compiled} == {".zip", ".nbc"}
     assert result(start(COMMAND, CHEMISTRY, BURNFRONT_CACHE=tmp_path)) == expected
     assert stamps() == compiled
 

@@ -62,7 +62,9 @@ class _Graph:
         return slots
 
     def dense(self, values: str, layer: Singles) -> str:
-        return self("Gemm", values, layer[:, :-1], layer[:, -1], transB=1)
+        """The sums start from the bias, as ours do: a first layer's terms nearly cancel it."""
+        led_by_one = self("Pad", values, [0, 1, 0, 0], np.float32(1))
+        return self("MatMul", led_by_one, np.roll(layer, 1, axis=1).T)
 
     def networks(self, networks: Networks, features: str, regime: str) -> str:
         """For each cell, its regime's outputs and then its reach in the guard; zeros if cold."""

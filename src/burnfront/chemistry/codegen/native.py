@@ -89,7 +89,9 @@ def compile_program(build: Callable[..., Program], *arguments: object) -> Native
     sources = sorted({*_CHEMISTRY.rglob("*.py"), *Path(inspect.getfile(build)).parent.glob("*.py")})
     key = (build.__name__, arguments, source_digest(*sources), _processor(), llvmlite.__version__)
     name = hashlib.sha256(repr(key).encode()).hexdigest()
-    objects = _cached(cache_folder() / "programs" / name, lambda: _compile(build, arguments))
+    objects = _cached(
+        cache_folder() / "programs" / f"{name}.zip", lambda: _compile(build, arguments)
+    )
     # In the global context: the garbage collector could free one of its own before the engine.
     empty = binding.parse_assembly("")
     engine = binding.create_mcjit_compiler(empty, _target_machine())
