@@ -90,9 +90,10 @@ def _timings(feature: Feature, settings: Settings, browser: bool) -> Iterator[Ti
         if feature.prepare:
             with warnings.catch_warnings(action="ignore"):
                 feature.prepare(size)
-        if size == feature.sizes[0]:
-            _script(feature.python, size)  # this one may compile
-        python, words = _in_python(feature.python, size), feature.command.format(size).split()
+        words = feature.command.format(size).split()
+        if size == feature.sizes[0]:  # this run may compile
+            command_usage(*words) if words else _script(feature.python, size)
+        python = _in_python(feature.python, size)
         command = _best(lambda words=words: command_usage(*words)) if words else None
         page = _on_page(feature, size) if browser else None
         ours = Timings(feature.name.format(size), (python, command), page)

@@ -1,9 +1,9 @@
 """From data sets to weighted cells, and the first pass over them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial, reduce
-from operator import add, call
+from operator import add
 
 import numpy as np
 import xarray as xr
@@ -85,7 +85,7 @@ class Survey:
         if self.kept:
             parts = keep_tasks(partial(Block.select, rows=rows), self.cells.parts)
         else:
-            parts = [partial(piece.read, names) for piece in self.pieces]
+            parts = keep_tasks(partial(_reader, names), self.pieces)
         moments, sample = self.moments.select(rows), self.sample.select(rows)
         return replace(self, names=tuple(names), cells=Cells(parts), moments=moments, sample=sample)
 
@@ -96,8 +96,9 @@ def survey(runs: Sequence[xr.Dataset], names: Sequence[str], memory: float = KEP
     count = sum(piece.chunk.size for piece in pieces)
     width = precision(data[name].dtype for data in runs for name in names).itemsize
     kept = count * (len(names) + 1) * width <= memory
-    readers = [partial(piece.read, names) for piece in pieces]
-    cells = Cells(keep_tasks(call, readers) if kept else readers)
+    cells = Cells(
+        keep_tasks(partial(Piece.read, names=names) if kept else partial(_reader, names), pieces)
+    )
     parts = []
     with task("Reading", len(pieces)) as advance:
         for part in cells.map(partial(_survey_block, share=SAMPLE_CELLS / count)):
@@ -105,6 +106,11 @@ def survey(runs: Sequence[xr.Dataset], names: Sequence[str], memory: float = KEP
             advance(1)
     moments, samples = zip(*parts, strict=True)
     return Survey(tuple(names), pieces, cells, kept, reduce(add, moments), Block.joined(samples))
+
+
+def _reader(names: Sequence[str], piece: Piece) -> Callable[[], Block]:
+    """Kept on a worker, so that the piece need not be sent there on each pass."""
+    return partial(piece.read, names)
 
 
 def _survey_block(block: Block, share: float) -> tuple[Moments, Block]:
