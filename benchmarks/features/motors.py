@@ -6,6 +6,8 @@ from pathlib import Path
 
 from benchmarks.features import Feature, Peer
 
+_RECORDED = {1: (0.0195, 0.998), 3: (0.022, 1.0), 30: (0.0497, 1.03)}
+
 
 def example():
     return tomllib.loads(Path("bates.toml").read_text())
@@ -101,7 +103,7 @@ FEATURES = (
         write_stack,
         fire,
         "motor simulate stack.toml",
-        Peer("openMotor", fire_by_openmotor, checkout="openmotor"),
+        Peer("openMotor", fire_by_openmotor, checkout="openmotor", recorded=_RECORDED),
         open_on_page,
     ),
     Feature(

@@ -49,7 +49,7 @@ SHORTER_PYTHON = {
 NOT_RUN = {
     r"burnfront (demo|serve)": "each has tests of its own",
     r"optimize \S+finocyl_3d": "the tests of design run it",
-    r"\bdask |--scheduler |^MALLOC_": "needs a cluster",
+    r"\bdask |--scheduler ": "needs a cluster",
     r"\b(pip install|uv sync|git clone|pytest|python -m benchmarks)\b|^\.ci/run": "for a clone",
 }
 """Lines that are not run, and why. A `burnfront` command's options must still exist."""
