@@ -6,9 +6,18 @@ from llvmlite import ir
 from numba import types
 from numba.core.cgutils import get_or_insert_function, int32_t, voidptr_t
 
-from burnfront.runtime.vectors import CACHE_LINE, Lanes, address, intrinsic, loader, picks, spreader
+from burnfront.runtime.vectors import (
+    CACHE_LINE,
+    HAS_WIDE_REGISTERS,
+    Lanes,
+    address,
+    intrinsic,
+    loader,
+    picks,
+    spreader,
+)
 
-FOLDS = 4
+FOLDS = 4 if HAS_WIDE_REGISTERS else 2
 """Lanes fill this many cache lines, which is enough to keep a core's vector units busy."""
 _FETCHED_AHEAD = 3 * FOLDS * CACHE_LINE
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import extending, types
 from numba.core.cgutils import int32_t
 from numba.extending import models, overload, register_model
@@ -21,6 +21,8 @@ intrinsic: Any = extending.intrinsic  # its stubs keep the typing context, which
 
 CACHE_LINE = 64
 """Bytes."""
+HAS_WIDE_REGISTERS = bool(binding.get_host_cpu_features().get("avx512f"))
+"""Without AVX-512, lanes that would just fill its registers spill to memory."""
 
 
 class Lanes(types.Type):

@@ -6,11 +6,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from burnfront.runtime.jit import kernel
-from burnfront.runtime.vectors import CACHE_LINE, aligned_zeros, loader, spreader, store
+from burnfront.runtime.vectors import (
+    CACHE_LINE,
+    HAS_WIDE_REGISTERS,
+    aligned_zeros,
+    loader,
+    spreader,
+    store,
+)
 
 Singles = NDArray[np.float32]
 
-_LINES = 2
+_LINES = 2 if HAS_WIDE_REGISTERS else 1
 PANEL = _LINES * CACHE_LINE // 4
 """Cells that pass through a network together."""
 ROWS = 4
