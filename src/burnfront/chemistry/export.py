@@ -7,6 +7,7 @@ from typing import Any
 import jinja2
 
 from burnfront.chemistry import cell, formulas, stiff_step
+from burnfront.chemistry.codegen import series
 from burnfront.chemistry.codegen.c import c_source, c_string
 from burnfront.chemistry.mechanism import Mechanism
 from burnfront.chemistry.thermo import Hold
@@ -56,7 +57,7 @@ def write_c(
     values |= {"gas": gas, "prefix": prefix, "header": files[1].name, "c_source": c_source}
     texts = [
         templates.get_template(f"{package}{file.suffix}.j2").render(
-            values, cell=cell, step=stiff_step
+            values, cell=cell, step=stiff_step, series=series
         )
         for file in files
     ]

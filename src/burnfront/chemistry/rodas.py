@@ -53,3 +53,14 @@ C = (
         -9.48861652309627,
     ),
 )
+
+
+def stage_times() -> list[float]:
+    """For a constraint with a term r·t, the multiple of r·h that each stage's right side gains."""
+    increments: list[float] = []
+    times = []
+    for a, c in zip(((), *A), ((), *C), strict=True):
+        point = sum(x * k for x, k in zip(a, increments, strict=True))
+        increments.append(GAMMA * (1 + sum(x * k for x, k in zip(c, increments, strict=True))))
+        times.append(point + increments[-1])
+    return times

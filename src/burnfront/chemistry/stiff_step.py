@@ -32,9 +32,13 @@ from burnfront.chemistry.conservation import conserving, density_at, held_by
 from burnfront.chemistry.kinetics import Kinetics, molar_production
 
 REMAINING, STEP, ENERGY, RTOL, ATOL, ORIGINAL = range(6)
-"""Slots, counted from the end of the cell's. Before a cell's first attempt, `STEP` is the whole
-step and `ENERGY` is infinite. `finish` finds the starting cell at `ORIGINAL`."""
+"""Slots, counted from the end of the cell's. Before a cell's first attempt, `STEP` is the
+substep to try and `ENERGY` is infinite. `finish` finds the starting cell at `ORIGINAL`."""
 MAX_ATTEMPTS = 100_000
+RETRIES, TIGHTENING = 2, 0.01
+"""A cell that fails starts again this often, each time with its tolerances multiplied by this."""
+SOLVER_RTOL, SOLVER_ATOL = 1e-4, 1e-9
+"""Tolerances for a flow solver, whose splitting of chemistry from transport errs by more."""
 
 _FROZEN = 1e-2
 """A cell that changes by less than this share of its tolerance takes one explicit step."""
@@ -56,6 +60,8 @@ class StiffStep:
 
     def __init__(self, kinetics: Kinetics, hold: thermo.Hold) -> None:
         self.kinetics, self.species, self.hold = kinetics, kinetics.species, hold
+        self.mechanics = hold
+        """What sets the density. `hold` also says which energy the cell keeps."""
         self.workspace = Workspace()
         self.valid = self.workspace.slots(1)
         self.cell = Cell.reserve(self.workspace, len(self.species))
@@ -63,13 +69,13 @@ class StiffStep:
             ORIGINAL
         )
         self.original = Cell.reserve(self.workspace, len(self.species))
-        (self.held,) = self.workspace.slots(1)
+        self.held, self.trial, self.elapsed = self.workspace.slots(3)
         self.begin, self.point, self.slope = (self._vector() for _ in range(3))
 
     def entries(self) -> dict[str, list[Routine]]:
         slope = Routine((self.slope, self._slope(self.point)))
         return {
-            "start": [self._admit(), slope, self._settle()],
+            "start": self._start(slope),
             "attempt": self._attempt(slope),
             "finish": [self._finish()],
         }
@@ -82,13 +88,13 @@ class StiffStep:
         return [*amounts, total(amounts), cell.T]
 
     def _cell(self, held: Real, amounts: Sequence[Real], T: Real) -> Cell:
-        density = density_at(held, total(amounts), T, self.hold)
+        density = density_at(held, total(amounts), T, self.mechanics)
         return Cell(T, density, thermo.fractions_of(self.species, amounts))
 
     def _slope(self, unknowns: Sequence[Real]) -> list[Real]:
         """Each amount's rate of change, then the residuals of the two constraints."""
         *amounts, moles, T = unknowns
-        density = density_at(self.held, moles, T, self.hold)
+        density = density_at(self.held, moles, T, self.mechanics)
         concentrations = [density * amount for amount in amounts]
         rates = molar_production(self.kinetics, T, density * moles, concentrations)
         volume = 1 / density
@@ -104,16 +110,20 @@ class StiffStep:
         ]
         return dot(ratios, ratios) / len(ratios)
 
-    def _admit(self) -> Routine:
+    def _if_timely(self, valid: Real) -> Real:
+        """Zero if the step is negative or not finite."""
+        finite = where_less(self.remaining, math.inf, valid, 0.0)
+        return where_less(self.remaining, 0.0, 0.0, finite)
+
+    def _start(self, slope: Routine) -> list[Routine]:
         cell = cleaned(self.cell)
-        return Routine(
-            (
-                [*self.valid, self.held],
-                [is_valid(self.cell), held_by(self.species, cell, self.hold)],
-            ),
+        admit = Routine(
+            (self.valid, [self._if_timely(is_valid(self.cell))]),
+            ([self.held], [held_by(self.species, cell, self.hold)]),
             (self.cell.Y, cell.Y),
             (self.point, self._unknowns(cell)),
         )
+        return [admit, slope, self._settle()]
 
     def _settle(self) -> Routine:
         """Ends the step of a frozen cell, whose traces of radicals still accumulate."""
@@ -124,31 +134,43 @@ class StiffStep:
         cooling = thermo.energy(state, T, change, self.hold)
         cooling = cooling / thermo.heat_capacity(state, amounts, self.hold)
         grown = [maximum(amount + gain, 0.0) for amount, gain in zip(amounts, change, strict=True)]
-        settled = [0.0, *self._cell(self.held, grown, T - cooling).values()]
+        return self._end_if_frozen(activity, self._cell(self.held, grown, T - cooling))
+
+    def _end_if_frozen(self, activity: Real, ended: Cell) -> Routine:
         slots = [self.remaining, *self.cell.values()]
-        pairs = zip(settled, slots, strict=True)
+        pairs = zip([0.0, *ended.values()], slots, strict=True)
         return Routine((slots, [where_less(activity, _FROZEN**2, *pair) for pair in pairs]))
+
+    def _energy(self, unknowns: Sequence[Real]) -> Real:
+        """At the start of a substep [J/kg]."""
+        energy = thermo.energy_at(self.species, unknowns[-1], unknowns[:-2], self.hold)
+        return where_less(self.energy, math.inf, self.energy, energy)
+
+    def _heating(self) -> Real:
+        """From outside [W/kg]."""
+        return 0.0
 
     def _attempt(self, slope: Routine) -> list[Routine]:
         unknowns = self._unknowns(self.cell)
-        energy = thermo.energy_at(self.species, self.cell.T, unknowns[:-2], self.hold)
         kept = [
-            held_by(self.species, self.cell, self.hold),
-            where_less(self.energy, math.inf, self.energy, energy),
+            held_by(self.species, self.cell, self.mechanics),
+            self._energy(unknowns),
+            where_less(self.remaining, self.step * 1.05, self.remaining, self.step),
         ]
-        routines = [Routine((self.begin, unknowns), ([self.held, self.energy], kept))]
+        routines = [Routine((self.begin, unknowns), ([self.held, self.energy, self.trial], kept))]
         linearise, factors = self._linearise()
-        carried, solved = self.workspace.slots(len(self.species)), self._vector()
-        driving = [f + c for f, c in zip(self.slope, [*carried, 0.0, 0.0], strict=True)]
+        carried, solved = self._vector(), self._vector()
+        driving = [f + c for f, c in zip(self.slope, carried, strict=True)]
+        gained = [self._heating() * self.trial * time for time in rodas.stage_times()]
         solve = Routine((solved, factors.solve(driving)))
-        routines += [linearise, Routine((carried, [0.0] * len(carried))), solve]
+        routines += [linearise, Routine((carried, [0.0] * (len(carried) - 1) + gained[:1])), solve]
         stages: list[list[Real]] = []
-        for a, c in zip(rodas.A, rodas.C, strict=True):
+        for a, c, gain in zip(rodas.A, rodas.C, gained[1:], strict=True):
             history = list(zip(*stages, solved, strict=True))
             stages.append(self._vector())
             point = [y + dot(a, k) for y, k in zip(self.begin, history, strict=True)]
-            inverse_step = 1 / self.step
-            carry = [dot(c, k) * inverse_step for k in history[:-2]]
+            inverse_step = 1 / self.trial
+            carry = [*(dot(c, k) * inverse_step for k in history[:-2]), 0.0, gain]
             combine = Routine((stages[-1], solved), (self.point, point), (carried, carry))
             routines += [combine, slope, solve]
         return [*routines, self._judge(solved, factors)]
@@ -156,7 +178,7 @@ class StiffStep:
     def _linearise(self) -> tuple[Routine, Factors]:
         """A routine that stores the slope and the factors of M/γh − J, and those stored factors."""
         slopes = self._slope([Dual(y, {index: 1.0}) for index, y in enumerate(self.begin)])
-        shift = 1 / (rodas.GAMMA * self.step)
+        shift = 1 / (rodas.GAMMA * self.trial)
         matrix = [{column: -x for column, x in partials_of(slope).items()} for slope in slopes]
         for index, row in enumerate(matrix[:-2]):
             row[index] = row.get(index, 0.0) + shift
@@ -183,13 +205,15 @@ class StiffStep:
         pivot = reduce(minimum, (row[index] for index, row in enumerate(factors.rows)))
         error = where_less(0.0, pivot, minimum(error, 1e30), 1e30)
         factor = _SAFETY * exp(log(error + 1e-30) * (-0.5 / rodas.ERROR_ORDER))
-        wanted = self.step * minimum(maximum(factor, _MOST_SHRINKING), _MOST_GROWTH)
-        remaining = where_less(error, 1.0, self.remaining - self.step, self.remaining)
-        step = where_less(remaining, wanted * 1.05, remaining, wanted)
+        step = self.trial * minimum(maximum(factor, _MOST_SHRINKING), _MOST_GROWTH)
+        # A substep that was cut short to end the step says little about the next one.
+        step = where_less(1.0, factor, maximum(step, self.step), step)
+        elapsed = where_less(error, 1.0, self.trial, 0.0)
         moved = self._cell(self.held, ended[:-2], ended[-1]).values()
         kept = self.cell.values()
         state = [where_less(error, 1.0, new, old) for new, old in zip(moved, kept, strict=True)]
-        return Routine((kept, state), ([self.remaining, self.step], [remaining, step]))
+        times = [self.remaining - elapsed, step, elapsed]
+        return Routine((kept, state), ([self.remaining, self.step, self.elapsed], times))
 
     def _finish(self) -> Routine:
         amounts = thermo.amounts_of(self.species, self.cell.Y)

@@ -1,38 +1,40 @@
-"""A program as C99, for one cell at a time."""
+"""A program as C, over the type and the functions of `templates/lanes.c.j2`."""
 
 import math
 
 from burnfront.chemistry.codegen.program import Instruction, Operand, Program
 
-_FORMS = {
-    "add": "{} + {}",
-    "sub": "{} - {}",
-    "mul": "{} * {}",
-    "div": "{} / {}",
-    "exp": "exp({0} < -700 ? -700 : {0} > 700 ? 700 : {0})",
-    "log": "log({})",
-    "sqrt": "sqrt({})",
-    "where": "{} < {} ? {} : {}",
-}
+_OPERATORS = {"add": "+", "sub": "-", "mul": "*", "div": "/"}
 
 
 def _operand(x: Operand) -> str:
     if isinstance(x, int):
         return f"t{x}"
-    return repr(x) if math.isfinite(x) else "INFINITY" if x > 0 else "-INFINITY"
+    if math.isnan(x):
+        return "(double)NAN"
+    return repr(x) if math.isfinite(x) else "HUGE_VAL" if x > 0 else "-HUGE_VAL"
+
+
+def _lanes(x: Operand) -> str:
+    """Only operators spread a constant over the lanes by themselves."""
+    return _operand(x) if isinstance(x, int) else f"ALL({_operand(x)})"
 
 
 def _statement(step: Instruction) -> str:
     operation, target, operands = step
-    if operation == "load":
-        return f"const double t{target} = w[{operands[0]}];"
     if operation == "store":
-        return f"w[{target}] = {_operand(operands[0])};"
-    return f"const double t{target} = {_FORMS[operation].format(*map(_operand, operands))};"
+        return f"w[{target}] = {_lanes(operands[0])};"
+    if operation == "load":
+        value = f"w[{operands[0]}]"
+    elif operation in _OPERATORS:
+        value = f" {_OPERATORS[operation]} ".join(map(_operand, operands))
+    else:
+        value = f"{operation.upper()}({', '.join(map(_lanes, operands))})"
+    return f"lanes t{target} = {value};"
 
 
 def _function(name: str, statements: list[str]) -> str:
-    return "\n  ".join([f"static void {name}(double *w) {{", *statements]) + "\n}\n"
+    return "\n  ".join([f"ROUTINE {name}(lanes *w) {{", *statements]) + "\n}\n"
 
 
 def c_source(name: str, program: Program) -> str:

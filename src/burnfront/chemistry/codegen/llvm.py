@@ -9,9 +9,8 @@ import struct
 from collections.abc import Iterator, Sequence
 from itertools import count
 
-import numpy as np
-
 from burnfront.chemistry.codegen.program import Instruction, Program
+from burnfront.chemistry.codegen.series import ATANH_SERIES, EXP_SERIES, ROUNDER
 
 LANES = 8
 """One AVX-512 register; LLVM uses two or four narrower ones elsewhere."""
@@ -22,18 +21,6 @@ _REALS = f"<{LANES} x double>"
 _INTEGERS = f"<{LANES} x i64>"
 _FLAGS = f"<{LANES} x i1>"
 _ATTRIBUTES = 'noinline nounwind "min-legal-vector-width"="512"'
-_HALF_OCTAVE = math.log(2) / 2
-_EXP_SERIES = [
-    1.0,  # exact, so that exp(0) is 1
-    *np.polynomial.Chebyshev.interpolate(
-        lambda r: np.expm1(r) / r, 9, (-_HALF_OCTAVE, _HALF_OCTAVE)
-    )
-    .convert(kind=np.polynomial.Polynomial)
-    .coef,
-]
-_ATANH_SERIES = [2 / (2 * power + 1) for power in range(10)]
-_ROUNDER = 1.5 * 2**52
-"""Adding this leaves a number's nearest integer in the low bits of the sum."""
 
 
 def _bits(number: float) -> int:
@@ -93,9 +80,9 @@ class _Function:
         low, high = _constant(-700), _constant(700)
         x = self.where(x, low, low, x)
         x = self.where(high, x, high, x)
-        rounded = self.multiply_add(x, _constant(1 / math.log(2)), _constant(_ROUNDER))
-        octaves = self.arithmetic("sub", rounded, _constant(_ROUNDER))
-        fraction = self.series(_EXP_SERIES, self.multiply_add(octaves, _constant(-math.log(2)), x))
+        rounded = self.multiply_add(x, _constant(1 / math.log(2)), _constant(ROUNDER))
+        octaves = self.arithmetic("sub", rounded, _constant(ROUNDER))
+        fraction = self.series(EXP_SERIES, self.multiply_add(octaves, _constant(-math.log(2)), x))
         exponent = self.integer("shl", self.to_bits(rounded), 52)
         return self.from_bits(self.integer("add", self.to_bits(fraction), exponent))
 
@@ -106,7 +93,7 @@ class _Function:
         mantissa = self.from_bits(self.integer("sub", bits, self.integer("shl", octaves, 52)))
         below, above = (self.arithmetic(sign, mantissa, _constant(1)) for sign in ("sub", "add"))
         ratio = self.arithmetic("div", below, above)
-        series = self.series(_ATANH_SERIES, self.arithmetic("mul", ratio, ratio))
+        series = self.series(ATANH_SERIES, self.arithmetic("mul", ratio, ratio))
         whole = self.value(f"sitofp {_INTEGERS} {octaves} to {_REALS}")
         return self.multiply_add(
             series, ratio, self.arithmetic("mul", whole, _constant(math.log(2)))
