@@ -9,7 +9,8 @@ import time
 import numpy as np
 import typer
 
-from burnfront.studies import grain_hidden, grain_stored
+from benchmarks import hidden_grains as grain_hidden
+from benchmarks import stored_starts as grain_stored
 
 app = typer.Typer(add_completion=False)
 

@@ -12,10 +12,10 @@ from pathlib import Path
 
 from benchmarks import openmotor
 from burnfront.motor import read_motor, simulate
-from burnfront.motor.calibration import calibrate
-from burnfront.motor.comparison import compare
-from burnfront.motor.factors import with_factors
-from burnfront.motor.static_fire import read_static_fire
+from burnfront.motor.stand.calibration import calibrate
+from burnfront.motor.stand.comparison import compare
+from burnfront.motor.stand.factors import with_factors
+from burnfront.motor.stand.static_fire import read_static_fire
 
 THEIR_KEYS = {"total_impulse": "total_impulse_Ns", "peak_pressure": "peak_pressure_Pa"}
 SHORT_STEPS = {"time_step": 0.004, "web_threshold": 2.54e-5}

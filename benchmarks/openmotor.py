@@ -5,7 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from burnfront.motor import Motor, ric_yaml, write_motor
+from burnfront.motor import Motor, write_motor
+from burnfront.motor.formats import ric_yaml
 
 
 def runner(checkout: Path, motor: Motor, folder: Path) -> Callable[[], Any]:

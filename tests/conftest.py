@@ -13,6 +13,14 @@ settings.register_profile("quick", max_examples=40, deadline=None, derandomize=T
 settings.load_profile("quick")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_receipts(tmp_path_factory):
+    """The tests' outputs leave no receipts in the user's state folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BURNFRONT_STATE", str(tmp_path_factory.mktemp("state")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     """Real input, which lies beside the checkout and is no part of it."""
@@ -73,8 +81,14 @@ def refused_under_caps():
     return refused
 
 
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="Also run the tests marked slow.")
+
+
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     """Under `--dist loadgroup`, a folder's tests share a process, and so their fixtures."""
     for item in items:
         item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
+        if item.get_closest_marker("slow") and not config.getoption("--slow"):
+            item.add_marker(pytest.mark.skip("slow; run with --slow"))

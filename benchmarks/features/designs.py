@@ -76,7 +76,7 @@ def train_by_scikit_learn(stars):
 
 def predict(stars):
     from burnfront import design
-    from burnfront.design.answers import answers
+    from burnfront.design.learning.answers import answers
 
     model = design.DesignModel.load("stars.model")
     return answers(model, design.read_queries("stars.parquet", model.space, None)[1])

@@ -21,7 +21,8 @@ def write_toml(name, table):
 
 def write_stack(count):
     """Tubes that all differ, so that each is burnt back."""
-    from burnfront.motor import read_motor, ric_yaml, write_motor
+    from burnfront.motor import read_motor, write_motor
+    from burnfront.motor.formats import ric_yaml
 
     tube = example()["grain"][0] | {"count": 1, "length": "77 mm", "inhibited": "neither"}
     tubes = [tube | {"core_radius": f"{9 + place / 10:g} mm"} for place in range(count)]
@@ -70,15 +71,16 @@ def report(count):
 
 
 def compare(samples):
-    from burnfront.motor import calibration, read_motor
-    from burnfront.motor.static_fire import read_static_fire
+    from burnfront.motor import read_motor
+    from burnfront.motor.stand import calibration
+    from burnfront.motor.stand.static_fire import read_static_fire
 
     return calibration.calibrate(read_motor("stack.toml"), read_static_fire("log.csv"))
 
 
 def scatter(runs):
     from burnfront.motor import read_motor
-    from burnfront.motor.scatter import Tolerances, scatter
+    from burnfront.motor.monte_carlo import Tolerances, scatter
 
     return scatter(read_motor("bates.toml"), Tolerances(), runs)
 

@@ -36,7 +36,8 @@ def train(steps):
     from burnfront.chemistry import Mechanism
     from burnfront.fields import open_runs
     from burnfront.regimes import fit_regimes
-    from burnfront.surrogate import Job, training
+    from burnfront.surrogate import Job
+    from burnfront.surrogate.training import pipeline as training
 
     runs, effort = open_runs(["planar.nc"]), training.Effort(steps, 100 * steps, baseline=False)
     model = training.train(
@@ -53,15 +54,16 @@ def step(cells):
 
 def check(cells):
     from burnfront.fields import open_runs
-    from burnfront.surrogate import Surrogate, checking
+    from burnfront.surrogate import Surrogate
+    from burnfront.surrogate.checking import assessment as checking
 
     return checking.check(Surrogate.load("step.model"), open_runs(["unseen.nc"]))
 
 
 def export(form):
     from burnfront.surrogate import Surrogate
-    from burnfront.surrogate.export_c import export_c
-    from burnfront.surrogate.export_onnx import export_onnx
+    from burnfront.surrogate.export.c import export_c
+    from burnfront.surrogate.export.onnx import export_onnx
 
     write = export_c if form == "c" else export_onnx
     write(Surrogate.load("step.model"), Path(f"learned.{form}"))

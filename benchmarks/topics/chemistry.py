@@ -14,7 +14,7 @@ from pyrometheus import get_thermochem_class
 from benchmarks.harness import Row, best_time
 from benchmarks.reaction_zone import reaction_zone, repeated
 from burnfront.chemistry import Mechanism
-from burnfront.surrogate.timing import cantera_rates, cantera_stepper
+from burnfront.surrogate.checking.timing import cantera_rates, cantera_stepper
 
 NAMES = {"h2o2.yaml": "hydrogen", "gri30.yaml": "GRI-3.0"}
 

@@ -9,7 +9,9 @@ import numpy as np
 from sklearn.svm import SVC
 
 from benchmarks.harness import Row, Settings, best_time
+from benchmarks.hidden_grains import GOAL, HIDDEN_RANGES, area_curve, random_grain
 from benchmarks.star_loop import numpy_loop
+from benchmarks.stored_starts import CASE, evolved
 from burnfront.design import (
     PAPER,
     Brief,
@@ -21,13 +23,11 @@ from burnfront.design import (
     optimize,
     redesign,
 )
-from burnfront.design.fitting import PAPER_SETTINGS
+from burnfront.design.learning.fitting import PAPER_SETTINGS
 from burnfront.grain import Star, summarize
 from burnfront.runtime.threads import use_threads
 from burnfront.studies import grain_paper
-from burnfront.studies.grain_hidden import GOAL, HIDDEN_RANGES, area_curve, random_grain
 from burnfront.studies.grain_searches import fresh_stars
-from burnfront.studies.grain_stored import CASE, evolved
 
 
 def hidden_sections() -> Row:

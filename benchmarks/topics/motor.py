@@ -11,7 +11,7 @@ from benchmarks import openmotor
 from benchmarks.harness import Row, Settings, best_time
 from burnfront.motor import Options, read_motor, simulate
 from burnfront.motor.ballistics.charge import solved
-from burnfront.motor.scatter import scatter
+from burnfront.motor.monte_carlo import scatter
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 CASES = (("finocyl", "om-n2950", 0.4, 100), ("BATES", "om-o3100", 0.065, 30))

@@ -10,10 +10,10 @@ from burnfront.chemistry import Mechanism
 from burnfront.detonation import load_case, simulate
 from burnfront.regimes import fit_regimes
 from burnfront.surrogate import Job
+from burnfront.surrogate.checking.timing import time_chemistry
 from burnfront.surrogate.scope import COLD
 from burnfront.surrogate.states import read_states
-from burnfront.surrogate.timing import time_chemistry
-from burnfront.surrogate.training import Effort, train
+from burnfront.surrogate.training.pipeline import Effort, train
 
 CASES = (
     ("hydrogen", "h2o2.yaml", "H2:2,O2:1,N2:3.76", "H2:2.3,O2:1,N2:3.76", 100),

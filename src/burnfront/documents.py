@@ -1,20 +1,23 @@
 """Documents of keys and values that users write: reading TOML, and the checks that all share."""
 
+import os
 import tomllib
 from collections.abc import Collection, Mapping
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from burnfront.errors import InputError, located, unknown
-from burnfront.store import PathLike
 
 if TYPE_CHECKING:
-    from pydantic import ValidationError
+    from pydantic import TypeAdapter, ValidationError
+
+Document = TypeVar("Document")
 
 MAX_TOML_BYTES = 2**24
 
 
-def read_toml(path: PathLike) -> dict[str, Any]:
+def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
     """A user's TOML file, with any fault in it as an `InputError` that names the file."""
     with Path(path).open("rb") as file, located(path):
         content = file.read(MAX_TOML_BYTES + 1)
@@ -45,6 +48,26 @@ def known_entries(table: object, kind: str, known: Collection[str]) -> dict[str,
         if key not in known:
             raise unknown(kind, key, known)
     return entries
+
+
+def validated(kind: type[Document], document: object, **context: Any) -> Document:
+    """A document as a dataclass, `TypedDict` or Pydantic model, or an error that names its fault.
+
+    `context` reaches the type's own validators.
+    """
+    from pydantic import ValidationError  # a tenth of a second, which only its users pay
+
+    try:
+        return _adapter(kind).validate_python(document, context=context)  # type: ignore[arg-type]
+    except ValidationError as error:
+        raise InputError(first_fault(error)) from error
+
+
+@cache
+def _adapter(kind: Any) -> "TypeAdapter[Any]":
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(kind)
 
 
 def first_fault(error: "ValidationError") -> str:

@@ -1,7 +1,8 @@
 """Errors that a user can act on, and notices about results that deserve a second look."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
 from numbers import Real
 
@@ -29,6 +30,35 @@ def located(where: object) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{where}: {error}") from error
+
+
+Naming = Callable[[str, object, str], str]
+"""Words an argument, given its name in Python, a value or None, and its flag."""
+
+
+def _in_python(name: str, value: object, flag: str) -> str:
+    return name if value is None else f"{name}={value!r}"
+
+
+_naming: ContextVar[Naming] = ContextVar("argument_naming", default=_in_python)
+
+
+@contextmanager
+def naming_arguments(naming: Naming) -> Iterator[None]:
+    """Have the block's messages name arguments as its user knows them: flags, or controls."""
+    token = _naming.set(naming)
+    try:
+        yield
+    finally:
+        _naming.reset(token)
+
+
+def argument(name: str, value: object = None, *, flag: str = "") -> str:
+    """How a message names an argument: `sheet='Run 2'`, `--sheet 'Run 2'`, or the page's control.
+
+    Give the `flag` where it is not the name with dashes.
+    """
+    return _naming.get()(name, value, flag or "--" + name.replace("_", "-"))
 
 
 def check_version(version: object, newest: int) -> None:

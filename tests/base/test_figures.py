@@ -1,8 +1,8 @@
 import pytest
 from matplotlib.colors import LogNorm
 
-from burnfront.report.figures import plot
 from burnfront.report.page import Picture
+from burnfront.results.style import plot
 
 
 def labels(figure):

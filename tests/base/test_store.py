@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from burnfront.errors import InputError
-from burnfront.store import ModelFormat, atomic_path
+from burnfront.store import atomic_path
+from burnfront.store.models import ModelFormat
 
 FORMAT = ModelFormat("example", 1)
 

@@ -34,7 +34,7 @@ def test_quantities_convert(text, unit, value):
     [
         (182, "no unit"),
         ("1,5 mm", "decimal point"),
-        ("5/16 in", "decimal point"),
+        ("5.5/16 in", "decimal point"),
         ("3 kg", "converts to m"),
         ("1 m**9**9**9", "not a unit"),
         ("1e999 m", "too large"),
@@ -47,7 +47,8 @@ def test_bad_quantities_name_the_cause(text, cause):
 
 @pytest.mark.parametrize("unit", _SIZES)
 def test_common_units_equal_pints(unit):
-    theirs = PINT.Quantity(1.0, unit).to_base_units()
+    pints = {'"': "in", "″": "in", "”": "in", "psia": "psi", "bara": "bar"}
+    theirs = PINT.Quantity(1.0, pints.get(unit, unit)).to_base_units()
     assert _SIZES[unit][0] == pytest.approx(theirs.magnitude, rel=1e-14)
     kinds = ("[length]", "[mass]", "[time]", "[temperature]", "[substance]")
     assert _SIZES[unit][1] == tuple(theirs.dimensionality[kind] for kind in kinds)
@@ -69,3 +70,10 @@ def test_any_text_is_a_number_or_an_input_error(text):
         assert isinstance(parse_quantity(text, "m"), float)
     except InputError as error:
         assert str(error).endswith(".")
+
+
+@pytest.mark.parametrize(
+    ("text", "inches"), [("5/16 in", 0.3125), ("1 5/8in", 1.625), ('0.6"', 0.6)]
+)
+def test_inches_as_a_workshop_writes_them(text, inches):
+    assert parse_quantity(text, "m") == pytest.approx(inches * 0.0254)

@@ -1,7 +1,7 @@
 from functools import partial
 
 from burnfront.design import DesignModel, fit_model, read_design_table
-from burnfront.design.tuning import usual_settings
+from burnfront.design.learning.tuning import usual_settings
 from burnfront.studies import grain, grain_demo
 
 

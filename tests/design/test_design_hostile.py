@@ -30,7 +30,7 @@ from burnfront.design import (
     read_spec,
     write_design_table,
 )
-from burnfront.design.answers import answers
+from burnfront.design.learning.answers import answers
 from burnfront.design.optimizer.target_file import read_curve
 from burnfront.errors import InputError
 from burnfront.grain import Tube

@@ -18,7 +18,7 @@ from burnfront.design import (
     score,
     train,
 )
-from burnfront.design.svm import Settings, fit_graded
+from burnfront.design.learning.svm import Settings, fit_graded
 from burnfront.grain import Tube
 from burnfront.studies.grain_paper import CASES
 from burnfront.studies.grain_styblinski import demonstrate

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.hidden_grains import area_curve, curve_error, recoveries
 from burnfront.design import (
     SEARCHABLE_SHAPES,
     Brief,
@@ -25,7 +26,6 @@ from burnfront.grain import Cone, Finocyl, Grain, Tube, burn_back
 from burnfront.motor import read_motor, simulate
 from burnfront.runtime.progress import showing_progress
 from burnfront.runtime.threads import use_threads
-from burnfront.studies.grain_hidden import area_curve, curve_error, recoveries
 
 MOTOR = read_motor(Path(__file__).parents[2] / "examples" / "bates.toml")
 CASE = {"outer_radius": 0.023, "length": 0.2}

@@ -14,8 +14,8 @@ from burnfront.design import (
     fit_model,
     redesign,
 )
-from burnfront.design.family import design_of
-from burnfront.design.tuning import usual_settings
+from burnfront.design.learning.tuning import usual_settings
+from burnfront.design.stored.family import design_of
 from burnfront.errors import SolverError
 from burnfront.grain import Cone, Grain, Tube, burn_back, read_grain, write_grain
 from burnfront.studies.grain_paper import CASES, FIXED, PLAIN_SIMPLEX_END, START

@@ -6,7 +6,7 @@ from burnfront.fields import open_fields
 from burnfront.studies import regimes, regimes_demo
 from burnfront.surrogate import Surrogate
 from burnfront.surrogate.scope import Job
-from burnfront.surrogate.training import Effort, train
+from burnfront.surrogate.training.pipeline import Effort, train
 
 pytestmark = pytest.mark.filterwarnings("ignore:.* cells to the induction length")
 

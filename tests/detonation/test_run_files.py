@@ -15,7 +15,7 @@ from burnfront.chemistry import CellError
 from burnfront.detonation import Case, load_case, simulate
 from burnfront.errors import BurnfrontError, BurnfrontWarning, InputError, SolverError
 from burnfront.fields import open_fields
-from burnfront.store import ModelFormat
+from burnfront.store.models import ModelFormat
 
 pytestmark = pytest.mark.filterwarnings("ignore:(with|the wave)")
 

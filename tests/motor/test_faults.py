@@ -12,7 +12,7 @@ from pytest import approx
 from burnfront.errors import InputError
 from burnfront.grain import Cone, EndBurner, Finocyl, Grain, Moon, PointedStar, Tube, XCore
 from burnfront.motor import Options, read_motor, simulate
-from burnfront.motor.flight_files import eng_text
+from burnfront.motor.formats.flight_files import eng_text
 
 THROAT = math.pi * 0.005**2
 

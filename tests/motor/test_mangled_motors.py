@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 from mangling import mangled
 
 from burnfront.errors import InputError
-from burnfront.motor import motor_from_table, motor_to_table, read_motor, ric_yaml, simulate
-from burnfront.motor.comparison import compare
-from burnfront.motor.static_fire import read_static_fire
+from burnfront.motor import motor_from_table, motor_to_table, read_motor, simulate
+from burnfront.motor.formats import ric_yaml
+from burnfront.motor.stand.comparison import compare
+from burnfront.motor.stand.static_fire import read_static_fire
 
 pytestmark = pytest.mark.filterwarnings("ignore::burnfront.errors.BurnfrontWarning")
 

@@ -20,11 +20,10 @@ from burnfront.motor import (
     simulate,
     write_motor,
 )
-from burnfront.motor.export import export
-from burnfront.motor.flight_files import eng_text
-from burnfront.motor.quantities import _KINDS, si_unit
+from burnfront.motor.formats.export import export
+from burnfront.motor.formats.flight_files import eng_text
 from burnfront.tables import read_table
-from burnfront.units import conversion
+from burnfront.units import KINDS, conversion, si_unit
 
 
 def figures(motor):
@@ -49,7 +48,7 @@ def test_toml_keeps_everything(example, tmp_path):
     assert [law.temperature for law in copy.propellant.laws] == [2600, 2600]
 
 
-@pytest.mark.parametrize("kind", _KINDS)
+@pytest.mark.parametrize("kind", KINDS)
 def test_shown_units_agree_with_pint(kind):
     for system in ("metric", "imperial"):
         unit = display_unit(kind, system)

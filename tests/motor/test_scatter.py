@@ -9,7 +9,7 @@ from pytest import approx
 from burnfront.errors import InputError
 from burnfront.grain import Custom, Grain
 from burnfront.motor import Limits, simulate
-from burnfront.motor.scatter import Tolerances, scatter
+from burnfront.motor.monte_carlo import Tolerances, scatter
 
 NONE = Tolerances(dimensions=0, throat=0, burn_rate=0, density=0)
 

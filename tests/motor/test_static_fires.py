@@ -6,10 +6,10 @@ from pytest import approx
 
 from burnfront.errors import BurnfrontWarning, InputError
 from burnfront.motor import read_motor, simulate
-from burnfront.motor.calibration import calibrate
-from burnfront.motor.comparison import compare
-from burnfront.motor.factors import with_factors
-from burnfront.motor.static_fire import StaticFire, read_static_fire
+from burnfront.motor.stand.calibration import calibrate
+from burnfront.motor.stand.comparison import compare
+from burnfront.motor.stand.factors import with_factors
+from burnfront.motor.stand.static_fire import StaticFire, read_static_fire
 
 TRUTH = {"burn_rate": 1.15, "combustion_efficiency": 0.93, "nozzle_efficiency": 0.96}
 

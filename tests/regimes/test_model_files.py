@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 
 from burnfront.errors import InputError
 from burnfront.regimes import RegimeMap
-from burnfront.store import ModelFormat
+from burnfront.store.models import ModelFormat
 
 SAMPLE = RegimeMap.load(Path(__file__).parent / "samples" / "version1.regimes")
 VALUES = [None, -1, 10**400, float("nan"), "", "T", [], {}, [1], ["T", "T"], [[]], True]

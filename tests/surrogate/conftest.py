@@ -10,7 +10,7 @@ from burnfront.detonation import load_case, simulate
 from burnfront.regimes import fit_regimes
 from burnfront.surrogate import Job
 from burnfront.surrogate.states import read_states
-from burnfront.surrogate.training import Effort, train
+from burnfront.surrogate.training.pipeline import Effort, train
 
 STEPS = (1e-9, 2e-8)
 

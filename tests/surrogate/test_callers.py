@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from burnfront.surrogate import Surrogate
-from burnfront.surrogate.export_c import export_c
+from burnfront.surrogate.export.c import export_c
 from burnfront.surrogate.states import split
 
 HERE = Path(__file__).parent

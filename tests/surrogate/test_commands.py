@@ -6,9 +6,9 @@ import pytest
 import xarray as xr
 
 from burnfront.regimes import fit_regimes
-from burnfront.surrogate.checking import check
-from burnfront.surrogate.timing import Timing
-from burnfront.surrogate.verdict import verdict
+from burnfront.surrogate.checking.assessment import check
+from burnfront.surrogate.checking.timing import Timing
+from burnfront.surrogate.checking.verdict import verdict
 
 BRIEFLY = ("--steps", 200, "--examples", 5000, "--width", 32)
 

@@ -9,8 +9,8 @@ import onnx
 import onnxruntime
 import pytest
 
-from burnfront.surrogate.export_c import export_c
-from burnfront.surrogate.export_onnx import export_onnx
+from burnfront.surrogate.export.c import export_c
+from burnfront.surrogate.export.onnx import export_onnx
 from burnfront.surrogate.states import split
 
 HOSTILE = '*/ "\\ ??/ %s #include <none> é'

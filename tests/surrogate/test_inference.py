@@ -8,11 +8,11 @@ import pytest
 from burnfront.errors import InputError
 from burnfront.runtime.threads import use_threads
 from burnfront.surrogate import Job, Surrogate
-from burnfront.surrogate.examples import Labeller
-from burnfront.surrogate.routing import Routing
+from burnfront.surrogate.inference.routing import Routing
 from burnfront.surrogate.states import read_states, split, state_fields
 from burnfront.surrogate.survey import without_fringe
-from burnfront.surrogate.training import Effort, train
+from burnfront.surrogate.training.examples import Labeller
+from burnfront.surrogate.training.pipeline import Effort, train
 
 AIR_AND_HYDROGEN = "H2:2,O2:1,N2:3.76"
 

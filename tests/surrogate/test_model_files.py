@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from burnfront.errors import InputError
-from burnfront.store import ModelFormat
+from burnfront.store.models import ModelFormat
 from burnfront.surrogate import Surrogate
 
 FORMAT = ModelFormat("surrogate", 1)

@@ -10,7 +10,7 @@ from scipy.spatial.distance import pdist
 from burnfront.fields import open_fields
 from burnfront.grain import Grain, Tube, burn_back
 from burnfront.report import side_view
-from burnfront.report.figures import regime_colours
+from burnfront.results.style import regime_colours
 from burnfront.web.datasets import view_of
 from burnfront.web.starters import starter
 from burnfront.web.thinning import extremes, simplified

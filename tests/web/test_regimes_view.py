@@ -4,7 +4,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from burnfront.regimes import RegimeMap
-from burnfront.report.figures import regime_colours
+from burnfront.results.style import regime_colours
 from burnfront.surrogate import Surrogate
 
 

@@ -10,9 +10,10 @@ from io import TextIOWrapper
 
 import typer
 
-from burnfront.cli.terminal import show_notice, show_task
-from burnfront.errors import BurnfrontError
+from burnfront.cli.terminal import as_flag, show_notice, show_task
+from burnfront.errors import BurnfrontError, naming_arguments
 from burnfront.runtime.progress import showing_progress
+from burnfront.store import guarding_outputs
 
 # Searching Numba's and Pint's objects for garbage on the way out takes a third of a second.
 atexit.register(gc.freeze)
@@ -50,7 +51,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="replace")
     words = sys.argv[1:] if arguments is None else arguments
     try:
-        with showing_progress(show_task), warnings.catch_warnings():
+        with (
+            showing_progress(show_task),
+            naming_arguments(as_flag),
+            guarding_outputs(),
+            warnings.catch_warnings(),
+        ):
             warnings.showwarning = show_notice
             command_tree(*words[:1])(arguments, prog_name="burnfront")
     except BurnfrontError as error:

@@ -38,8 +38,8 @@ def database(
 ) -> None:
     """Burn back many designs, and store them with their classes. Run it again to resume."""
     from burnfront import design
-    from burnfront.design.journal import clear_journal, journal_folder
     from burnfront.design.library import read_growable
+    from burnfront.design.stored.journal import clear_journal, journal_folder
     from burnfront.runtime.cluster import use_scheduler
     from burnfront.tables import check_table_name
 

@@ -28,7 +28,7 @@ def predict(
 ) -> None:
     """Class designs without burning them back. Impossible or out-of-range ones are unknown."""
     from burnfront import design
-    from burnfront.design.answers import answers
+    from burnfront.design.learning.answers import answers
     from burnfront.tables import write_table
 
     check_outputs([output], [model, table])
@@ -67,8 +67,8 @@ def redesign(
 ) -> None:
     """Change a grain as little as possible, so that it meets a model's requirements."""
     from burnfront import design
-    from burnfront.design.family import family_of, values_of
-    from burnfront.design.quantities import parse_value
+    from burnfront.design.stored.family import family_of, values_of
+    from burnfront.design.stored.quantities import parse_value
     from burnfront.grain import read_grain, write_grain
 
     check_outputs([output, report], [model, grain])

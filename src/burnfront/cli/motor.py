@@ -48,7 +48,7 @@ def simulate(
     """Pressure and thrust against time, with impulse, class and alerts."""
     from burnfront import motor as ballistics
     from burnfront.motor import digest
-    from burnfront.motor import export as exporting
+    from burnfront.motor.formats import export as exporting
 
     system, exports = units or "metric", export or []
     for path in exports:
@@ -105,9 +105,10 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Lay a static fire over the prediction, and fit burn rate and efficiency to it."""
-    from burnfront.motor import comparison, digest, simulate, write_motor
-    from burnfront.motor.files import check_motor_name
-    from burnfront.motor.static_fire import read_static_fire
+    from burnfront.motor import digest, simulate, write_motor
+    from burnfront.motor.formats.files import check_motor_name
+    from burnfront.motor.stand import comparison
+    from burnfront.motor.stand.static_fire import read_static_fire
 
     system = units or "metric"
     factors = (fit or "").lower().replace("-", "_").replace(",", " ").split()
@@ -122,7 +123,7 @@ def compare(
     fire = read_static_fire(log, choices, names=names, gauge=gauge)
     fitted = None
     if factors != ["none"]:
-        from burnfront.motor.calibration import calibrate  # only a fit pays for SciPy
+        from burnfront.motor.stand.calibration import calibrate  # only a fit pays for SciPy
 
         for_openmotor = output is not None and output.suffix.lower() == ".ric"
         fitted = calibrate(motor, fire, factors, erosive=not for_openmotor)
@@ -166,9 +167,8 @@ def scatter(
     as_json: AsJson = False,
 ) -> None:
     """Bands on the curves, from standard deviations of dimensions and burn rate."""
-    from burnfront.motor import digest
-    from burnfront.motor import scatter as monte_carlo
-    from burnfront.motor.export import write_curves
+    from burnfront.motor import digest, monte_carlo
+    from burnfront.motor.formats.export import write_curves
 
     system = units or "metric"
     options = {"transient": transient, "erosive": erosive, "ambient_pressure": ambient_pressure}

@@ -55,7 +55,8 @@ def train(
     """Train a network for each regime, on the data widened and labelled by exact chemistry."""
     from burnfront.chemistry import Mechanism
     from burnfront.regimes import RegimeMap, fit_regimes
-    from burnfront.surrogate import Job, training
+    from burnfront.surrogate import Job
+    from burnfront.surrogate.training import pipeline as training
 
     check_outputs([output], [*data, Path(mechanism), thermo, regimes])
     check_data_kept([output])
@@ -85,7 +86,9 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Judge a surrogate on runs that it never saw: errors, trials, speed and a verdict."""
-    from burnfront.surrogate import Surrogate, checking, verdict
+    from burnfront.surrogate import Surrogate
+    from burnfront.surrogate.checking import assessment as checking
+    from burnfront.surrogate.checking import verdict
 
     check_outputs([report], [model, *data])
     check_data_kept([report])
@@ -112,8 +115,8 @@ def export(
     """Write a surrogate for another solver."""
     from burnfront.chemistry.export import c_files
     from burnfront.surrogate import Surrogate
-    from burnfront.surrogate.export_c import export_c
-    from burnfront.surrogate.export_onnx import export_onnx
+    from burnfront.surrogate.export.c import export_c
+    from burnfront.surrogate.export.onnx import export_onnx
 
     files = c_files(output) if to == "c" else (output,)
     check_outputs(files, [model])

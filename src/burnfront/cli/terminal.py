@@ -1,34 +1,45 @@
 """What the command prints: results on standard output, progress and notices on standard error."""
 
 import json
-import math
+import shlex
 import sys
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from burnfront.runtime.progress import Advance
+
+if TYPE_CHECKING:
+    from burnfront.results import Result
 
 _SECONDS_BETWEEN_LOG_LINES = 10.0
 
 
-def _plain(value: Any) -> Any:
-    """`value` in JSON's types; a number that is not finite becomes null."""
-    if hasattr(value, "tolist"):
-        return _plain(value.tolist())
-    if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    if isinstance(value, float) and not math.isfinite(value):
-        return None
-    return value
+def show(result: "Result", as_json: bool, units: str = "metric", **more: Any) -> None:
+    """Print a result as text, or as one JSON object with `more` keys."""
+    if as_json:
+        show_result(result.to_dict() | more, "", as_json)
+    else:
+        print(result.to_text(units))
 
 
 def show_result(result: Mapping[str, Any], text: str, as_json: bool) -> None:
     """Print `result` (SI, snake_case keys) as one JSON object, or else `text` for a person."""
-    print(json.dumps(_plain(result), default=str) if as_json else text)
+    from burnfront.results.view import json_ready
+
+    print(json.dumps(json_ready(result), default=str) if as_json else text)
+
+
+def as_flag(name: str, value: object, flag: str) -> str:
+    """An argument as it is typed in a command."""
+    if value is None or isinstance(value, bool):
+        return flag
+    if isinstance(value, Mapping):
+        return " ".join(as_flag(name, f"{key}={own}", flag) for key, own in value.items())
+    if isinstance(value, list | tuple):
+        value = ",".join(map(str, value))
+    return f"{flag} {shlex.quote(str(value))}"
 
 
 def show_notice(message: Warning | str, *origin: Any, **more: Any) -> None:

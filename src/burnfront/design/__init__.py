@@ -31,22 +31,22 @@ Learn from stored designs:
 
 from typing import TYPE_CHECKING
 
-from burnfront.design.curves import Curves
 from burnfront.design.database import build_database
-from burnfront.design.family import Family
-from burnfront.design.fitting import fit_model
-from burnfront.design.goals import Bands, Goals
+from burnfront.design.learning.fitting import fit_model
+from burnfront.design.learning.goals import Bands, Goals
+from burnfront.design.learning.model import DesignModel
+from burnfront.design.learning.scoring import Score, score
+from burnfront.design.learning.training import Training, train
 from burnfront.design.library import grow_table, keep_tables, read_stored
-from burnfront.design.model import DesignModel
-from burnfront.design.quantities import show_value
-from burnfront.design.redesign import Redesign, redesign
-from burnfront.design.requirement import Requirement
-from burnfront.design.scoring import Score, score
-from burnfront.design.space import DesignSpace
-from burnfront.design.spec import PAPER, DatabaseSpec, read_spec
-from burnfront.design.table import DesignTable
-from burnfront.design.table_files import read_design_table, read_queries, write_design_table
-from burnfront.design.training import Training, train
+from burnfront.design.redesigning.redesign import Redesign, redesign
+from burnfront.design.stored.curves import Curves
+from burnfront.design.stored.family import Family
+from burnfront.design.stored.quantities import show_value
+from burnfront.design.stored.requirement import Requirement
+from burnfront.design.stored.space import DesignSpace
+from burnfront.design.stored.spec import PAPER, DatabaseSpec, read_spec
+from burnfront.design.stored.table import DesignTable
+from burnfront.design.stored.table_files import read_design_table, read_queries, write_design_table
 from burnfront.runtime.lazy_names import lazy_names
 
 if TYPE_CHECKING:

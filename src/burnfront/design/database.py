@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from burnfront.design.features import feature_count
-from burnfront.design.fitting import fit_model
-from burnfront.design.journal import Journal
-from burnfront.design.spec import DatabaseSpec
-from burnfront.design.table import DesignTable
-from burnfront.design.tuning import usual_settings
+from burnfront.design.learning.features import feature_count
+from burnfront.design.learning.fitting import fit_model
+from burnfront.design.learning.tuning import usual_settings
+from burnfront.design.stored.journal import Journal
+from burnfront.design.stored.spec import DatabaseSpec
+from burnfront.design.stored.table import DesignTable
 from burnfront.errors import BurnfrontWarning, InputError
 from burnfront.grain.arrays import Floats
 from burnfront.runtime.progress import track

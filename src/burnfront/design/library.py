@@ -6,9 +6,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from burnfront.design.model import DesignModel
-from burnfront.design.table import DesignTable
-from burnfront.design.table_files import is_own_table, read_design_table, write_design_table
+from burnfront.design.learning.model import DesignModel
+from burnfront.design.stored.table import DesignTable
+from burnfront.design.stored.table_files import is_own_table, read_design_table, write_design_table
 from burnfront.errors import InputError, located
 from burnfront.runtime.cache import cache_folder
 from burnfront.store import PathLike

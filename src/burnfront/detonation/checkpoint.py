@@ -16,7 +16,7 @@ from burnfront.detonation.output import SnapshotFile
 from burnfront.detonation.solver import Flow
 from burnfront.detonation.solver.flow import Clock
 from burnfront.errors import InputError
-from burnfront.store import ModelFormat
+from burnfront.store.models import ModelFormat
 
 _FORMAT = ModelFormat("checkpoint", 1)
 

@@ -15,7 +15,7 @@ from burnfront.detonation.from_snapshot import Snapshot, gas_ahead
 from burnfront.detonation.mixture import Floats, Mixture
 from burnfront.detonation.solver import Gas, Grid
 from burnfront.errors import InputError
-from burnfront.store import MAX_MODEL_BYTES
+from burnfront.store.models import MAX_MODEL_BYTES
 
 _SNAPSHOTS = 12
 _LAST_FRONT = 0.93

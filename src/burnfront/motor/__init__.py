@@ -29,15 +29,9 @@ Modules that load more, and so are imported by name: `export` (`.eng`, `.rse`, t
 """
 
 from burnfront.motor.alerts import Alert
-from burnfront.motor.files import read_motor, write_motor
 from burnfront.motor.firing import CAUTION, CURVES, FIGURES, Firing
-from burnfront.motor.motor import Motor
-from burnfront.motor.nozzle import Nozzle
-from burnfront.motor.propellant import BurnLaw, Propellant
-from burnfront.motor.quantities import display_unit, shown
-from burnfront.motor.settings import Hardware, Limits, Options
-from burnfront.motor.simulation import simulate
-from burnfront.motor.toml_file import (
+from burnfront.motor.formats.files import read_motor, write_motor
+from burnfront.motor.formats.toml_file import (
     motor_from_table,
     motor_to_table,
     part_from_table,
@@ -45,6 +39,12 @@ from burnfront.motor.toml_file import (
     propellant_from_table,
     propellant_to_table,
 )
+from burnfront.motor.parts.motor import Motor
+from burnfront.motor.parts.nozzle import Nozzle
+from burnfront.motor.parts.propellant import BurnLaw, Propellant
+from burnfront.motor.parts.settings import Hardware, Limits, Options
+from burnfront.motor.simulation import simulate
+from burnfront.units import display_unit, shown
 
 __all__ = [
     "CAUTION",

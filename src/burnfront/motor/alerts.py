@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from burnfront.grain.arrays import Flags
-from burnfront.motor.propellant import Propellant
-from burnfront.motor.quantities import shown
+from burnfront.motor.parts.propellant import Propellant
+from burnfront.units import shown
 
 if TYPE_CHECKING:
     from burnfront.motor.firing import Firing

@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from burnfront.motor.factors import FACTORS
 from burnfront.motor.firing import FIGURES, Firing
-from burnfront.motor.quantities import display_unit, shown
+from burnfront.motor.stand.factors import FACTORS
+from burnfront.units import display_unit, shown
 
 if TYPE_CHECKING:
-    from burnfront.motor.calibration import Calibration
-    from burnfront.motor.comparison import Comparison
-    from burnfront.motor.scatter import Scatter
+    from burnfront.motor.monte_carlo import Scatter
+    from burnfront.motor.stand.calibration import Calibration
+    from burnfront.motor.stand.comparison import Comparison
 
 Rows = list[list[str]]
 """A header, then the rows."""
@@ -43,7 +43,7 @@ def firing_rows(firing: Firing, system: str) -> Rows:
 
 def comparison_rows(before: "Comparison", after: "Comparison | None", system: str) -> Rows:
     """Measured figures, and each prediction's with its error."""
-    from burnfront.motor.comparison import COMPARED
+    from burnfront.motor.stand.comparison import COMPARED
 
     measured = before.measured
     columns = [["", *map(title, before.errors)], ["measured"]]
@@ -75,7 +75,7 @@ def factor_rows(fit: "Calibration", system: str) -> Rows:
 
 
 def scatter_rows(result: "Scatter", system: str) -> Rows:
-    from burnfront.motor.scatter import PERCENTILES
+    from burnfront.motor.monte_carlo import PERCENTILES
 
     rows = [["", "nominal", "deviation", *(f"{share:g} %" for share in PERCENTILES)]]
     for name in _SCATTERED.split():

@@ -10,8 +10,8 @@ from burnfront.grain import GrainBurnBack
 from burnfront.grain.arrays import Flags, Floats
 from burnfront.grain.lazy import lazy
 from burnfront.motor.alerts import Alert, gather_alerts
-from burnfront.motor.motor import Motor
-from burnfront.motor.quantities import STANDARD_GRAVITY
+from burnfront.motor.parts.motor import Motor
+from burnfront.units import STANDARD_GRAVITY
 
 CAUTION = (
     "A prediction is no safety limit: measured peak pressures have been well above and below "

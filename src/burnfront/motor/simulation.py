@@ -13,8 +13,8 @@ from burnfront.motor.ballistics.laws import law_records
 from burnfront.motor.ballistics.marching import march
 from burnfront.motor.ballistics.steady import burn_steadily
 from burnfront.motor.firing import Firing
-from burnfront.motor.motor import Motor
-from burnfront.motor.propellant import MAX_PRESSURE
+from burnfront.motor.parts.motor import Motor
+from burnfront.motor.parts.propellant import MAX_PRESSURE
 
 _THROAT_STEP = 0.01
 

@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 from burnfront.errors import InputError, unknown
 from burnfront.regimes.cells import Block, Labels
 from burnfront.regimes.scaling import Floats, Scaling
-from burnfront.store import ModelFormat, PathLike
+from burnfront.store import PathLike
+from burnfront.store.models import ModelFormat
 
 MAX_REGIMES = 100
 _FORMAT = ModelFormat("regimes", version=1)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from burnfront.design import DesignModel, DesignTable, Redesign, Training
-from burnfront.design.family import design_of, values_of
-from burnfront.design.regression import Learner
+from burnfront.design.learning.regression import Learner
+from burnfront.design.stored.family import design_of, values_of
 from burnfront.grain import Grain, Shape
 from burnfront.grain.arrays import Floats
 from burnfront.report.design_figures import (

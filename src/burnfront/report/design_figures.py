@@ -14,8 +14,8 @@ from burnfront.grain import Grain, Section, Shape, Variable, burn_back
 from burnfront.grain.arrays import Floats
 from burnfront.grain.space.cuts import cuts
 from burnfront.grain.space.sweep import SpaceSweep
-from burnfront.report.figures import COLOURS, plot
 from burnfront.report.grain_figures import draw_section
+from burnfront.results.style import COLOURS, plot
 
 NEUTRAL, OTHER = COLOURS[0], COLOURS[3]
 _MOST_DOTS = 20_000

@@ -11,9 +11,9 @@ from burnfront.design.optimizer.output import main_designs
 from burnfront.grain import burn_back
 from burnfront.motor import CAUTION, display_unit
 from burnfront.report.design_figures import draw_grain
-from burnfront.report.figures import COLOURS, plot
 from burnfront.report.grain_figures import solid_fronts
 from burnfront.report.page import Block, Heading, Picture, Table, Text
+from burnfront.results.style import COLOURS, plot
 
 _AXES = {
     "area": ("depth [mm]", 1e3, "burning area [cm²]", 1e4),

@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from burnfront.detonation import Run, summary
-from burnfront.report.figures import plot
 from burnfront.report.page import Animation, Block, Picture, Table, Text, write_report
+from burnfront.results.style import plot
 from burnfront.store import PathLike
 
 _MOST_FRAMES, _MOST_PIXELS, _SPEED_POINTS = 40, 2000, 300

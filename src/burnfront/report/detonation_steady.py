@@ -4,8 +4,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from burnfront.detonation import ChapmanJouguet, ZndProfile, summary
-from burnfront.report.figures import COLOURS, plot
 from burnfront.report.page import Block, Heading, Picture, Table, write_report
+from burnfront.results.style import COLOURS, plot
 from burnfront.store import PathLike
 
 

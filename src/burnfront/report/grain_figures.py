@@ -19,7 +19,7 @@ from burnfront.grain.plane.outline import flatten
 from burnfront.grain.plane.sweep import PlaneSweep
 from burnfront.grain.space.cuts import cuts
 from burnfront.grain.space.sweep import SpaceSweep
-from burnfront.report.figures import plot
+from burnfront.results.style import plot
 
 FRONTS = 14
 _PROPELLANT, _INK = "#f6ecd9", "#1d232a"

@@ -9,9 +9,9 @@ from burnfront.report import motor_figures
 from burnfront.report.page import Block, Heading, Picture, Table, Text
 
 if TYPE_CHECKING:
-    from burnfront.motor.calibration import Calibration
-    from burnfront.motor.comparison import Comparison
-    from burnfront.motor.scatter import Scatter
+    from burnfront.motor.monte_carlo import Scatter
+    from burnfront.motor.stand.calibration import Calibration
+    from burnfront.motor.stand.comparison import Comparison
 
 
 def _table(rows: digest.Rows, caption: str = "") -> Table:

@@ -8,11 +8,11 @@ from matplotlib.figure import Figure
 from burnfront.motor import CURVES, FIGURES, Firing, display_unit
 from burnfront.motor.digest import title
 from burnfront.report import side_view as outlines
-from burnfront.report.figures import COLOURS, plot
+from burnfront.results.style import COLOURS, plot
 
 if TYPE_CHECKING:
-    from burnfront.motor.comparison import Comparison
-    from burnfront.motor.scatter import Scatter
+    from burnfront.motor.monte_carlo import Scatter
+    from burnfront.motor.stand.comparison import Comparison
 
 _PROPELLANT, _INK, _LIMIT = "#d9b77e", "#1d232a", COLOURS[3]
 _KINDS = CURVES | FIGURES

@@ -12,8 +12,8 @@ from burnfront.fields.layout import times_of
 from burnfront.regimes import Analysis
 from burnfront.regimes.scaling import Floats
 from burnfront.regimes.selection import LEAST_GAIN, Evidence
-from burnfront.report.figures import plot, regime_colours
 from burnfront.report.regimes_maps import add_legend, time_unit
+from burnfront.results.style import plot, regime_colours
 
 LINES = ("-", "--")
 """Training, then test."""

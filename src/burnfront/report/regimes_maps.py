@@ -20,7 +20,7 @@ from burnfront.regimes import RegimeMap
 from burnfront.regimes.scaling import Floats
 from burnfront.regimes.triple_points import TriplePoints
 from burnfront.report.fields import aspect_of, draw_raster, length_unit
-from burnfront.report.figures import plot, regime_colours
+from burnfront.results.style import plot, regime_colours
 
 _MOST_PANELS = 6
 

@@ -8,12 +8,12 @@ from matplotlib.figure import Figure
 
 from burnfront.fields.layout import cell_counts
 from burnfront.report.fields import draw_field
-from burnfront.report.figures import plot
 from burnfront.report.page import Block, Heading, Picture, Table, Text
-from burnfront.surrogate.accuracy import Errors
-from burnfront.surrogate.checking import Check
-from burnfront.surrogate.trials import IGNITION_RISE, Ignitions, Planar
-from burnfront.surrogate.verdict import findings, verdict
+from burnfront.results.style import plot
+from burnfront.surrogate.checking.accuracy import Errors
+from burnfront.surrogate.checking.assessment import Check
+from burnfront.surrogate.checking.trials import IGNITION_RISE, Ignitions, Planar
+from burnfront.surrogate.checking.verdict import findings, verdict
 
 _MOST_SPECIES = 12
 _MOST_CELLS_DRAWN = 3_000_000

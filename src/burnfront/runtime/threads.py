@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from functools import cache
 from itertools import count
 from typing import Any, TypeVar
@@ -70,7 +70,7 @@ def map_threads(work: Callable[[Item], Result], items: Sequence[Item]) -> list[R
         finally:
             stop.set()
 
-    helpers = [_pool().submit(drain) for _ in range(threads - 1)]
+    helpers = [_pool().submit(copy_context().run, drain) for _ in range(threads - 1)]
     drain()
     for helper in helpers:
         if not helper.cancel():

@@ -16,8 +16,8 @@ from burnfront.design import (
     redesign,
     score,
 )
-from burnfront.design.family import design_of
-from burnfront.design.search import climb_margin
+from burnfront.design.redesigning.search import climb_margin
+from burnfront.design.stored.family import design_of
 from burnfront.grain.arrays import Floats
 from burnfront.runtime.threads import map_threads
 from burnfront.studies import grain_paper as paper

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from burnfront.design import PAPER, DesignTable
-from burnfront.design.family import design_of
-from burnfront.design.model import CLASS_NAMES, classes_of
-from burnfront.design.search import stopping_margin
+from burnfront.design.learning.model import CLASS_NAMES, classes_of
+from burnfront.design.redesigning.search import stopping_margin
+from burnfront.design.stored.family import design_of
 from burnfront.grain.arrays import Floats
 from burnfront.report.design import settings_cells
 from burnfront.report.design_figures import burning_grains, margin_contours, table_overview

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from burnfront.design import PAPER, DesignModel, DesignTable, Requirement, redesign
-from burnfront.design.family import design_of
-from burnfront.design.redesign import SLIVER_LIMIT
-from burnfront.design.search import climb_margin
-from burnfront.design.simplex import simplex
-from burnfront.design.space import DesignSpace
+from burnfront.design.redesigning.redesign import SLIVER_LIMIT
+from burnfront.design.redesigning.search import climb_margin
+from burnfront.design.redesigning.simplex import simplex
+from burnfront.design.stored.family import design_of
+from burnfront.design.stored.space import DesignSpace
 from burnfront.errors import SolverError
 from burnfront.grain.arrays import Floats
 from burnfront.grain.neutrality import neutrality

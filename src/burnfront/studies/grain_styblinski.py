@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from burnfront.design.simplex import simplex
-from burnfront.design.svm import Machine, Settings, fit_classic
+from burnfront.design.learning.svm import Machine, Settings, fit_classic
+from burnfront.design.redesigning.simplex import simplex
 from burnfront.grain.arrays import Floats
 from burnfront.studies import grain_paper as paper
 

@@ -3,8 +3,8 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from burnfront.report.figures import plot
 from burnfront.report.page import Block, Heading, Picture, Text
+from burnfront.results.style import plot
 from burnfront.studies import grain_paper as paper
 from burnfront.studies.grain_styblinski import AXIS, CRITERION, Demonstration, styblinski_tang
 

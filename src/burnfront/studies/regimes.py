@@ -7,9 +7,9 @@ from typing import Any
 from burnfront.chemistry import Mechanism
 from burnfront.detonation import Run, load_case, simulate
 from burnfront.regimes import Analysis, FitSettings, analyse_regimes
-from burnfront.surrogate.checking import Check, check
+from burnfront.surrogate.checking.assessment import Check, check
 from burnfront.surrogate.scope import Job
-from burnfront.surrogate.training import Effort, train
+from burnfront.surrogate.training.pipeline import Effort, train
 
 TRAINING_STEPS, EXAMPLES = 5_000, 500_000
 """Less than `surrogate train` spends, so that the demo ends within minutes."""

@@ -11,7 +11,7 @@ from burnfront.report.page import Block, Heading, Text, write_report
 from burnfront.report.regimes import regime_blocks
 from burnfront.report.surrogate import check_blocks
 from burnfront.studies.regimes import Study, run
-from burnfront.surrogate.verdict import check_values
+from burnfront.surrogate.checking.verdict import check_values
 
 
 def demo(folder: Path, seed: int) -> tuple[dict[str, Any], str]:

@@ -16,12 +16,14 @@ from burnfront.chemistry.drivers import Cells, Floats
 from burnfront.chemistry.thermo import Hold
 from burnfront.errors import InputError
 from burnfront.regimes import RegimeMap
-from burnfront.store import ModelFormat, PathLike
-from burnfront.surrogate import kernels, stored
-from burnfront.surrogate.features import feature_counts
-from burnfront.surrogate.networks import Networks
-from burnfront.surrogate.programs import conclude_program, prepare_program
-from burnfront.surrogate.routing import Routing
+from burnfront.store import PathLike
+from burnfront.store.models import ModelFormat
+from burnfront.surrogate import stored
+from burnfront.surrogate.inference import kernels
+from burnfront.surrogate.inference.features import feature_counts
+from burnfront.surrogate.inference.networks import Networks
+from burnfront.surrogate.inference.programs import conclude_program, prepare_program
+from burnfront.surrogate.inference.routing import Routing
 from burnfront.surrogate.scope import Scope, Target
 
 _FORMAT = ModelFormat("surrogate", version=1)

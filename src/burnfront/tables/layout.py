@@ -5,7 +5,7 @@ import re
 from collections import Counter
 
 from burnfront.errors import InputError
-from burnfront.tables.columns import split_unit
+from burnfront.tables.headers import split_unit
 
 MAX_COLUMNS = 16_384
 _NUMBER = re.compile(r"[-+−]?(\d[\d.,'’\xa0\u202f]*\d|[.,]?\d+|\d\.)([eE][-+]?\d+)?( ?[^\W\d]+)?")

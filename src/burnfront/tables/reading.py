@@ -12,9 +12,9 @@ from pathlib import Path
 import pandas as pd
 import python_calamine
 
-from burnfront.errors import InputError, located
+from burnfront.errors import InputError, argument, located, unknown
 from burnfront.store import PathLike
-from burnfront.tables.layout import find_header, regularity, split_lines
+from burnfront.tables.layout import Rows, find_header, numeric_places, regularity, split_lines
 from burnfront.tables.spelling import decimal_sign, plainly_spelt
 from burnfront.tables.writing import FORMULA
 
@@ -30,11 +30,14 @@ _SEPARATORS = ("\t", ";", "|", ",", " ")
 _SUMMARY_ROW = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
 
 
-def read_table(path: PathLike, names: Sequence[str] | None = None) -> pd.DataFrame:
+def read_table(
+    path: PathLike, names: Sequence[str] | None = None, sheet: str | None = None
+) -> pd.DataFrame:
     """The table in a file, indexed by the file's own row numbers; `names` replaces its header.
 
     Title rows, blank rows, comments and totals are dropped. A row of units joins the header,
     as `web [mm]`. A column that holds anything but numbers stays text; `numbers` says where.
+    A workbook in which several sheets hold a table needs `sheet`, a name or a number from 1.
     """
     file = Path(path)
     with located(path):
@@ -44,7 +47,7 @@ def read_table(path: PathLike, names: Sequence[str] | None = None) -> pd.DataFra
             if file.suffix.lower() == ".parquet":
                 frame, header = _read_parquet(file)
             elif file.suffix.lower() in SPREADSHEETS:
-                frame, header = _read_sheet(file)
+                frame, header = _read_sheet(file, sheet)
             else:
                 frame, header = _read_text(file)
         except InputError:
@@ -98,8 +101,7 @@ def _read_text(file: Path) -> tuple[pd.DataFrame, list[str]]:
     return _tidy(frame, skipped, decimal), header
 
 
-def _read_sheet(file: Path) -> tuple[pd.DataFrame, list[str]]:
-    """The sheet that holds the most numbers."""
+def _read_sheet(file: Path, sheet: str | None) -> tuple[pd.DataFrame, list[str]]:
     if file.suffix.lower() != ".xls":
         with zipfile.ZipFile(file) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_SHEET_BYTES:
@@ -109,9 +111,29 @@ def _read_sheet(file: Path) -> tuple[pd.DataFrame, list[str]]:
         name: cells.head(_SAMPLE_ROWS).fillna("").map(str.strip).to_numpy().tolist()
         for name, cells in sheets.items()
     }
-    chosen = max(samples, key=lambda name: regularity(samples[name]))
+    chosen = _only_table(samples) if sheet is None else _named_sheet(list(samples), str(sheet))
     header, skipped = find_header(samples[chosen])
     return _tidy(sheets[chosen].iloc[skipped:], skipped, "."), header
+
+
+def _only_table(samples: dict[str, Rows]) -> str:
+    """A sheet of notes, with one number to a row, is no table."""
+    rows = {name: map(numeric_places, sample) for name, sample in samples.items()}
+    tables = [name for name in samples if any(len(places) > 1 for places in rows[name])]
+    if len(tables) > 1:
+        raise InputError(
+            f"several sheets hold a table ({', '.join(map(repr, tables)):.200}); choose one, like "
+            f"{argument('sheet', tables[0])}."
+        )
+    return tables[0] if tables else max(samples, key=lambda name: regularity(samples[name]))
+
+
+def _named_sheet(names: list[str], sheet: str) -> str:
+    numbered = {str(number): name for number, name in enumerate(names, 1)}
+    known = numbered | {name.strip().lower(): name for name in names}
+    if sheet.strip().lower() not in known:
+        raise unknown("sheet", sheet, names)
+    return known[sheet.strip().lower()]
 
 
 def _tidy(frame: pd.DataFrame, skipped: int, decimal: str) -> pd.DataFrame:
@@ -146,6 +168,15 @@ def _named(frame: pd.DataFrame, header: list[str], names: Sequence[str] | None) 
         names = [header[i] or f"column {i + 1}" for i in used]
     elif len(names) != len(used):
         raise InputError(f"it has {len(used)} columns, but {len(names)} names are given.")
+    # Exporters repeat a column, such as Fluent's coordinates; an exact copy says nothing new.
+    first: dict[str, int] = {}
+    kept = [
+        (name, place)
+        for name, place in zip(names, used, strict=True)
+        if first.setdefault(name, place) == place
+        or not frame.iloc[:, place].equals(frame.iloc[:, first[name]])
+    ]
+    names, used = [name for name, _ in kept], [place for _, place in kept]
     if twice := [name for name, count in Counter(names).items() if count > 1]:
         raise InputError(f"two columns are named {twice[0]!r}; rename one.")
     return frame.iloc[:, used].set_axis(list(names), axis=1)

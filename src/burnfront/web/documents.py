@@ -22,7 +22,7 @@ from burnfront.motor import (
     motor_from_table,
     part_to_table,
 )
-from burnfront.motor.quantities import Part
+from burnfront.motor.parts.quantities import Part
 from burnfront.web.folder import Folder
 
 Document = dict[str, Any]

@@ -8,8 +8,8 @@ from burnfront.grain import ENDS, SHAPES, Grain, Variable
 from burnfront.grain.shape import Dimensions
 from burnfront.motor import CAUTION, CURVES, FIGURES, BurnLaw, Propellant, display_unit
 from burnfront.motor.digest import title
-from burnfront.motor.quantities import si_unit
-from burnfront.report.figures import COLOURS
+from burnfront.results.style import COLOURS
+from burnfront.units import si_unit
 from burnfront.web.documents import PARTS
 
 

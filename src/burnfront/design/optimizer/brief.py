@@ -8,18 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from burnfront.design.family import Family
 from burnfront.design.optimizer.limits import AIMS, GRAIN_FIGURES, Limit, motor_limits
 from burnfront.design.optimizer.proportions import FILLETS, USUAL_RANGES
 from burnfront.design.optimizer.target import Target
-from burnfront.design.redesign import SLIVER_LIMIT
-from burnfront.design.requirement import Requirement
-from burnfront.design.space import DesignSpace
+from burnfront.design.redesigning.redesign import SLIVER_LIMIT
+from burnfront.design.stored.family import Family
+from burnfront.design.stored.requirement import Requirement
+from burnfront.design.stored.space import DesignSpace
 from burnfront.errors import InputError, located, unknown
 from burnfront.grain import Variable
 from burnfront.grain.arrays import Floats
 from burnfront.motor import Motor
-from burnfront.motor.motor import MAX_GRAINS
+from burnfront.motor.parts.motor import MAX_GRAINS
 
 USUAL_SHAPES = ("star", "finocyl", "wagon_wheel")
 MAX_DESIGNS, MAX_EFFORT = 20, 50

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from burnfront.design.entries import parse_range
-from burnfront.design.family import Family
 from burnfront.design.optimizer.brief import USUAL_SHAPES, Brief, variables_of
 from burnfront.design.optimizer.limits import LIMIT_KINDS, OTHER_NAMES, Limit
 from burnfront.design.optimizer.target_file import target_from_table
-from burnfront.design.quantities import parse_value
+from burnfront.design.stored.entries import parse_range
+from burnfront.design.stored.family import Family
+from burnfront.design.stored.quantities import parse_value
 from burnfront.documents import known_entries, read_toml, table_entries
 from burnfront.errors import InputError, check_version, located
 from burnfront.grain import Variable

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from burnfront.design.family import family_of, values_of
 from burnfront.design.optimizer.brief import Brief
 from burnfront.design.optimizer.limits import LIMIT_KINDS
 from burnfront.design.optimizer.results import Candidate
 from burnfront.design.optimizer.target import Target
-from burnfront.design.quantities import show_value
+from burnfront.design.stored.family import family_of, values_of
+from burnfront.design.stored.quantities import show_value
 
 Rows = list[list[str]]
 """The first row is the header."""

@@ -9,7 +9,7 @@ from burnfront.design.optimizer.judge import Judge
 from burnfront.design.optimizer.limits import Limit
 from burnfront.design.optimizer.target import Target
 from burnfront.design.optimizer.trial import Trial
-from burnfront.design.space import DesignSpace
+from burnfront.design.stored.space import DesignSpace
 from burnfront.grain.arrays import Floats
 
 _SAMPLES, _DESCENTS, _HOPPERS, _KICKS = 96, 4, 3, 2

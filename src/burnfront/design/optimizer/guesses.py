@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from burnfront.design.curves import Curves
-from burnfront.design.model import DesignModel
+from burnfront.design.learning.model import DesignModel
 from burnfront.design.optimizer.brief import Brief
 from burnfront.design.optimizer.judge import Examiner
 from burnfront.design.optimizer.quick_firing import reading
 from burnfront.design.optimizer.target import Target
 from burnfront.design.optimizer.trial import Trial, neutral_errors
-from burnfront.design.space import DesignSpace
+from burnfront.design.stored.curves import Curves
+from burnfront.design.stored.space import DesignSpace
 from burnfront.grain.arrays import Floats
 
 _SHOWN = ("web", "sliver_fraction", "loading", "mean_area")

@@ -9,9 +9,9 @@ import numpy as np
 from burnfront.design.optimizer.brief import Brief
 from burnfront.design.optimizer.target import Target
 from burnfront.design.optimizer.trial import Measurement, Trial
-from burnfront.design.requirement import Requirement
-from burnfront.design.space import DesignSpace
-from burnfront.design.table import DesignTable, burn_row
+from burnfront.design.stored.requirement import Requirement
+from burnfront.design.stored.space import DesignSpace
+from burnfront.design.stored.table import DesignTable, burn_row
 from burnfront.errors import BurnfrontError
 from burnfront.grain import Grain
 from burnfront.grain.arrays import Floats

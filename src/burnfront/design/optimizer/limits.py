@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from numbers import Real
 
-from burnfront.design.quantities import show_value
+from burnfront.design.stored.quantities import show_value
 from burnfront.errors import InputError, located, unknown
 from burnfront.motor import FIGURES, Motor
 

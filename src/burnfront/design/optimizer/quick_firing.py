@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from burnfront.design.curves import running_sum
+from burnfront.design.stored.curves import running_sum
 from burnfront.errors import InputError
 from burnfront.grain import Grain, Tube
 from burnfront.grain.arrays import Floats

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from burnfront.design.family import values_of
 from burnfront.design.optimizer.brief import Brief
 from burnfront.design.optimizer.limits import Limit
-from burnfront.design.table import DesignTable
+from burnfront.design.stored.family import values_of
+from burnfront.design.stored.table import DesignTable
 from burnfront.grain import Grain
 from burnfront.grain.arrays import Floats
 from burnfront.motor import Alert, Motor

@@ -6,17 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from burnfront.design.curves import CURVE_COLUMNS
-from burnfront.design.fitting import fit_model
-from burnfront.design.goals import Goals
-from burnfront.design.model import DesignModel
+from burnfront.design.learning.fitting import fit_model
+from burnfront.design.learning.goals import Goals
+from burnfront.design.learning.model import DesignModel
 from burnfront.design.optimizer.brief import Brief
 from burnfront.design.optimizer.descent import Descent
 from burnfront.design.optimizer.exploration import distinct
 from burnfront.design.optimizer.guesses import Guesses, ModelJudge
 from burnfront.design.optimizer.trial import Trial
-from burnfront.design.space import DesignSpace
-from burnfront.design.table import DesignTable
+from burnfront.design.stored.curves import CURVE_COLUMNS
+from burnfront.design.stored.space import DesignSpace
+from burnfront.design.stored.table import DesignTable
 from burnfront.errors import InputError
 from burnfront.grain.arrays import Floats
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from burnfront.design.curves import running_sum
+from burnfront.design.stored.curves import running_sum
 from burnfront.errors import InputError, unknown
 from burnfront.grain.arrays import Floats
 

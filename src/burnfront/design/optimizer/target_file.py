@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from burnfront.design.optimizer.target import AXES, Target
-from burnfront.design.quantities import parse_value
-from burnfront.design.requirement import Requirement
+from burnfront.design.stored.quantities import parse_value
+from burnfront.design.stored.requirement import Requirement
 from burnfront.documents import known_entries
 from burnfront.errors import InputError, located
 from burnfront.grain.arrays import Floats

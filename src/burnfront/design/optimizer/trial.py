@@ -7,13 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from burnfront.design.curves import rated_samples
 from burnfront.design.optimizer.brief import Brief
 from burnfront.design.optimizer.limits import GRAIN_FIGURES, Limit
 from burnfront.design.optimizer.proportions import OPEN_TO_THE_CASE, smallest_fillet
 from burnfront.design.optimizer.target import Errors, Target
-from burnfront.design.requirement import Requirement
-from burnfront.design.space import DesignSpace
+from burnfront.design.stored.curves import rated_samples
+from burnfront.design.stored.requirement import Requirement
+from burnfront.design.stored.space import DesignSpace
 from burnfront.errors import InputError
 from burnfront.grain import Grain, GrainBurnBack, burn_back
 from burnfront.grain.arrays import Floats

@@ -11,7 +11,7 @@ import numpy as np
 from burnfront.errors import InputError, located
 from burnfront.grain import Grain, GrainBurnBack, burn_back
 from burnfront.grain.arrays import Floats, Ints
-from burnfront.motor.motor import MAX_GRAINS
+from burnfront.motor.parts.motor import MAX_GRAINS
 from burnfront.runtime.jit import kernel
 
 DEPTH, AREA, VOLUME, PORT, PERIMETER = range(5)

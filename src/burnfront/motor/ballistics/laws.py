@@ -7,7 +7,7 @@ import numpy as np
 
 from burnfront.grain.arrays import Records
 from burnfront.motor.ballistics.gas import characteristic_velocity, choking_ratio
-from burnfront.motor.propellant import GAS_CONSTANT, Propellant
+from burnfront.motor.parts.propellant import GAS_CONSTANT, Propellant
 
 _FIELDS = "low high coefficient exponent gamma energy c_star choking density alpha beta"
 LAW = np.dtype([(name, float) for name in _FIELDS.split()])

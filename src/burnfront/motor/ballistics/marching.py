@@ -15,7 +15,7 @@ from burnfront.motor.ballistics.chamber import STATION, Instant, settle
 from burnfront.motor.ballistics.charge import DEPTH, Charge, Solved, charge_of, read_station
 from burnfront.motor.ballistics.gas import Outlet, choking_ratio, exhaust, throat_growth, worn
 from burnfront.motor.ballistics.history import History
-from burnfront.motor.propellant import MAX_PRESSURE
+from burnfront.motor.parts.propellant import MAX_PRESSURE
 from burnfront.runtime.jit import kernel
 
 STEPS = 800

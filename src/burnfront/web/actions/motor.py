@@ -12,8 +12,8 @@ from burnfront.errors import InputError
 from burnfront.grain import GrainBurnBack, Section
 from burnfront.grain.digest import figures
 from burnfront.motor import digest
-from burnfront.motor import export as exporting
-from burnfront.motor.quantities import System
+from burnfront.motor.formats import export as exporting
+from burnfront.units import System
 from burnfront.web import forms, outlines, starters
 from burnfront.web.bench import Bench
 from burnfront.web.documents import Document, firsts, motor_document, motor_of
@@ -21,7 +21,7 @@ from burnfront.web.outcomes import Binary, download
 from burnfront.web.thinning import extremes
 
 if TYPE_CHECKING:
-    from burnfront.motor.static_fire import StaticFire
+    from burnfront.motor.stand.static_fire import StaticFire
 
 __all__ = ["catalogue", "compare", "export", "fit", "read", "save", "simulate"]
 
@@ -96,7 +96,7 @@ def export(
 
 @lru_cache(maxsize=4)
 def _read_fire(file: Path, edited: int, choices: tuple[tuple[str, str], ...]) -> "StaticFire":
-    from burnfront.motor.static_fire import read_static_fire  # pandas is slow to load
+    from burnfront.motor.stand.static_fire import read_static_fire  # pandas is slow to load
 
     return read_static_fire(file, dict(choices))
 
@@ -112,7 +112,7 @@ def compare(
     bench: Bench, motor: Document, system: System, path: str, choices: dict[str, str]
 ) -> dict[str, Any]:
     """A static fire's curves, from ignition and with absolute pressure, and the errors."""
-    from burnfront.motor import comparison
+    from burnfront.motor.stand import comparison
 
     made = motor_of(motor, bench.folder)
     found = comparison.compare(ballistics.simulate(made), _fire(bench, path, choices))
@@ -127,7 +127,7 @@ def compare(
 
 def fit(bench: Bench, motor: Document, system: System, path: str, choices: dict[str, str]) -> str:
     """Fit burn rate and efficiencies to a static fire."""
-    from burnfront.motor.calibration import calibrate
+    from burnfront.motor.stand.calibration import calibrate
 
     def work(job: object) -> dict[str, Any]:
         fitted = calibrate(motor_of(motor, bench.folder), _fire(bench, path, choices))

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 from burnfront.regimes import Analysis, FitSettings, analyse_regimes
-from burnfront.report.figures import regime_colours
+from burnfront.results.style import regime_colours
 from burnfront.web.bench import Bench
 from burnfront.web.datasets import Source
 from burnfront.web.jobs import Job

@@ -10,11 +10,11 @@ from burnfront.design.optimizer.limits import motor_limits
 from burnfront.design.optimizer.output import main_designs
 from burnfront.design.optimizer.target import AXES
 from burnfront.design.optimizer.target_file import read_curve
-from burnfront.design.redesign import SLIVER_LIMIT
+from burnfront.design.redesigning.redesign import SLIVER_LIMIT
 from burnfront.errors import located
 from burnfront.motor import motor_to_table
 from burnfront.motor.digest import title
-from burnfront.motor.quantities import si_unit
+from burnfront.units import si_unit
 from burnfront.web import outlines
 from burnfront.web.bench import Bench
 from burnfront.web.documents import Document, grain_document, motor_of

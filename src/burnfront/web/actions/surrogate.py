@@ -36,7 +36,7 @@ def train(
     analysis = named(bench, fit, names)
 
     def work(job: Job) -> dict[str, Any]:
-        from burnfront.surrogate import training  # JAX takes seconds to load
+        from burnfront.surrogate.training import pipeline as training
 
         job.product = model = training.train(
             analysis.splits[0].runs,
@@ -52,7 +52,8 @@ def train(
 
 def check(bench: Bench, model: str, source: Source) -> str:
     def work(job: Job) -> dict[str, Any]:
-        from burnfront.surrogate import checking, verdict
+        from burnfront.surrogate.checking import assessment as checking
+        from burnfront.surrogate.checking import verdict
 
         trained = bench.jobs.product(model, _MODEL)
         job.product = found = checking.check(trained, [source.open(bench.folder, afresh=True)])
@@ -62,8 +63,8 @@ def check(bench: Bench, model: str, source: Source) -> str:
 
 
 def export(bench: Bench, model: str, form: Literal["model", "c", "onnx"]) -> Binary:
-    from burnfront.surrogate.export_c import export_c
-    from burnfront.surrogate.export_onnx import export_onnx
+    from burnfront.surrogate.export.c import export_c
+    from burnfront.surrogate.export.onnx import export_onnx
 
     trained = bench.jobs.product(model, _MODEL)
 

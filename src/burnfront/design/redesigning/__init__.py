@@ -1,0 +1,1 @@
+"""The smallest change to a grain that meets a model's requirements."""

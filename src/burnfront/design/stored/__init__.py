@@ -1,0 +1,1 @@
+"""Stored designs: their families, ranges, tables and files."""

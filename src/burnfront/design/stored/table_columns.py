@@ -1,0 +1,139 @@
+"""The columns of a table of designs, however they are spelt and whatever their units."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from burnfront.design.stored.curves import CURVE_COLUMNS, Curves
+from burnfront.design.stored.family import Family
+from burnfront.design.stored.space import DesignSpace
+from burnfront.design.stored.table import FIGURES
+from burnfront.errors import InputError, check_version
+from burnfront.grain.arrays import Floats
+from burnfront.tables import numbers, split_unit
+
+VERSION = 1
+_ROUND_OFF, _HUGE = 1e-6, 1e9
+_SYNONYMS = {
+    "n": "points",
+    "re": "outer_radius",
+    "ri": "inner_radius",
+    "w": "web",
+    "f": "fillet",
+    "e": "angle_fraction",
+    "web_thickness": "web",
+    "fillet_radius": "fillet",
+    "sigma": "neutrality",
+    "σ": "neutrality",
+}
+
+
+@dataclass(frozen=True)
+class DesignFile:
+    """A table as it was read; `length_unit` is for lengths that name none."""
+
+    frame: pd.DataFrame
+    length_unit: str | None
+
+    def __post_init__(self) -> None:
+        check_version(self.setting("format_version", None) or VERSION, VERSION)
+
+    @cached_property
+    def _headers(self) -> dict[str, list[tuple[str, str]]]:
+        """By their plain spelling: the headers as they stand, each with its unit."""
+        headers = defaultdict(list)
+        for header in map(str, self.frame):
+            label, unit = split_unit(header)
+            key = re.sub(r"[\s_-]+", "_", label.lower())
+            if not unit and (suffixed := re.fullmatch(r"(.+)_(mm|cm|m|in)", key)):
+                key, unit = suffixed.groups()
+            headers[key].append((header, unit.lower()))
+        return headers
+
+    def column(self, name: str) -> tuple[pd.Series, str] | None:
+        """The column for `name`, however it is spelt, and the unit in its header."""
+        # Beside a column called fillet, one called F is something else, such as a thrust.
+        others = (key for key, meaning in _SYNONYMS.items() if meaning == name)
+        found = self._headers[name] or [each for key in others for each in self._headers[key]]
+        if len(found) > 1:
+            raise InputError(
+                f"columns {found[0][0]!r} and {found[1][0]!r} each give {name}; keep one."
+            )
+        return (self.frame[found[0][0]], found[0][1]) if found else None
+
+    def setting(self, name: str, given: Any) -> Any:
+        """The one value of a column that describes the whole table, or else `given`."""
+        found = self.column(name)
+        cells = found[0].dropna().unique().tolist() if found else []
+        values = sorted({c.lower() if isinstance(c, str) else c for c in cells}, key=str)
+        if len(values) > 1:
+            raise InputError(f"its {name} is both {values[0]} and {values[1]}; split the table.")
+        if values and given is not None and values[0] != given:
+            raise InputError(f"it records its {name} as {values[0]}, which cannot become {given}.")
+        return values[0] if values else given
+
+    def values(self, name: str, target: str = "") -> Floats | None:
+        if not (found := self.column(name)):
+            return None
+        column, unit = found
+        if target:
+            return numbers(column, target, unit or self.setting("length_unit", self.length_unit))
+        is_per_cent = unit == "%" and name != "neutrality"
+        return numbers(column) / (100 if is_per_cent else 1)
+
+    def designs(self, family: Family) -> Floats:
+        columns = {}
+        for variable in family.variables:
+            if (values := self.values(variable.name, variable.unit)) is None:
+                continue
+            if (gaps := ~np.isfinite(values)).any():
+                row = self.frame.index[gaps][0]
+                raise InputError(f"row {row}: {variable.name} is missing or not finite.")
+            columns[variable.name] = values.round(15)  # whatever unit it came in
+        return family.from_columns(columns)
+
+    def stored_rows(self, family: Family, designs: Floats, neutrality: Floats) -> pd.DataFrame:
+        """A `DesignTable`'s frame. Only burnfront's own files hold more than the neutrality."""
+        ours, blank = self.column("format_version") is not None, np.full(len(designs), np.nan)
+        columns: dict[str, Any] = family.to_columns(designs) | {"neutrality": neutrality}
+        has_curves = ours and self.column(CURVE_COLUMNS[0])
+        for name in (*FIGURES[1:], *(CURVE_COLUMNS if has_curves else ())):
+            found = self.figure(name) if ours else None
+            columns[name] = blank if found is None else found
+        if has_curves:
+            self._check_curves(np.column_stack([columns[name] for name in CURVE_COLUMNS]))
+        reason = self.column("reason") if ours else None
+        columns["reason"] = reason[0].astype(str).fillna("").to_numpy() if reason else ""
+        return pd.DataFrame(columns)
+
+    def figure(self, name: str) -> Floats | None:
+        """A column of results, in which a cell may be empty."""
+        values = self.values(name)
+        if values is not None and (wrong := (values < -_ROUND_OFF) | (values > _HUGE)).any():
+            raise InputError(
+                f"row {self.frame.index[wrong][0]}: {name} must be from 0 to {_HUGE:g}."
+            )
+        return values
+
+    def _check_curves(self, rows: Floats) -> None:
+        curves = Curves.of(rows)
+        is_whole = (curves.burnout > 0) & (curves.perimeter.sum(axis=1) > 0) & ~np.isnan(curves.web)
+        if (wrong := ~is_whole & ~np.isnan(rows).all(axis=1)).any():
+            raise InputError(
+                f"row {self.frame.index[wrong][0]}: part of its curve is missing; empty its cells "
+                f"from {CURVE_COLUMNS[0]} to {CURVE_COLUMNS[-1]}."
+            )
+
+    def holds_bare_metres(self, space: DesignSpace) -> bool:
+        """Whether no unit is given, and the case radii make sense as metres."""
+        found = self.column("outer_radius")
+        if not found or found[1] or self.setting("length_unit", self.length_unit):
+            return False
+        radii = pd.to_numeric(found[0], errors="coerce")
+        _, low, high = next(r for r in space.ranges() if r[0].name == "outer_radius")
+        return bool(radii.between(low, high).any())

@@ -1,0 +1,1 @@
+"""Motor files, and firings for other programs."""

@@ -1,0 +1,85 @@
+"""Writing openMotor's `.ric` files."""
+
+import warnings
+from typing import Any
+
+from burnfront.errors import BurnfrontWarning, InputError, located
+from burnfront.motor.formats import ric_yaml
+from burnfront.motor.formats.ric import KEYS, MOTOR_FILE, TO_SI
+from burnfront.motor.formats.ric_grains import grain_to_ric
+from burnfront.motor.parts.motor import Motor
+from burnfront.motor.parts.quantities import Part
+from burnfront.motor.parts.settings import Hardware, Limits
+
+_RANGES = {
+    "length": (0, 3),
+    "diameter": (0, 1),
+    "exit": (0, 1),
+    "throat": (0, 0.5),
+    "numFins": (0, 64),
+    "numPoints": (0, 64),
+    "a": (1e-8, 2),
+    "m": (0, 100),
+    "density": (1, 1e4),
+    "ambPressure": (0, 102e3),
+    "slagCoeff": (0, 1e6),
+}
+"""openMotor replaces a value outside these in silence."""
+_CEILINGS = {"maxPressure": 7e7, "maxMassFlux": 1e4}
+"""A limit above these would become zero there, so it is written as the ceiling."""
+
+
+def _entries(part: Part) -> dict[str, Any]:
+    entries = {key: getattr(part, name) for key, name in KEYS[type(part)].items()}
+    return entries | {key: round(entries[key] / TO_SI[key], 12) for key in TO_SI.keys() & entries}
+
+
+def _fit_ranges(data: dict[str, Any]) -> None:
+    propellant, grains = data["propellant"], [grain["properties"] for grain in data["grains"]]
+    for block in (data["nozzle"], data["config"], propellant, *propellant["tabs"], *grains):
+        block |= {key: min(block[key], most) for key, most in _CEILINGS.items() if key in block}
+        for key, (low, high) in _RANGES.items():
+            if not low <= block.get(key, low) <= high:
+                notice = (
+                    f"openMotor takes {key} only from {low:g} to {high:g}, and will ignore this "
+                    f"file's {block[key]:g}."
+                )
+                warnings.warn(notice, BurnfrontWarning, stacklevel=3)
+
+
+def ric_text(motor: Motor) -> str:
+    """A file that openMotor opens. What it has no place for is refused or noted."""
+    propellant = motor.propellants[0]
+    if len(set(motor.propellants)) > 1:
+        raise InputError("openMotor has one propellant for all grains; save the motor as .toml.")
+    grains = []
+    for place, grain in enumerate(motor.grains, 1):
+        with located(f"grain {place}"):
+            grains.append(grain_to_ric(grain))
+    extras = {
+        "chamber filling": motor.options.transient,
+        "erosive burning": motor.options.erosive or propellant.erosive_alpha,
+        "the discharge coefficient": motor.nozzle.discharge_coefficient != 1,
+        "the hardware": motor.hardware != Hardware(),
+    }
+    if lost := [name for name, is_used in extras.items() if is_used]:
+        notice = f"a .ric file has no place for {', '.join(lost)}; a .toml file keeps everything."
+        warnings.warn(notice, BurnfrontWarning, stacklevel=2)
+    # c* goes as the root of temperature, so this carries the efficiency exactly.
+    cooling = propellant.combustion_efficiency**2
+    tabs = [
+        _entries(law) | {"a": law.coefficient, "t": law.temperature * cooling}
+        for law in propellant.laws
+    ]
+    data = {
+        "grains": grains,
+        "nozzle": _entries(motor.nozzle),
+        "propellant": {"name": propellant.name, "density": propellant.density, "tabs": tabs},
+        "config": _entries(motor.options) | _entries(motor.limits) | _entries(motor.openmotor),
+    }
+    _fit_ranges(data)
+    # The oldest version that holds everything, since openMotor refuses any newer than itself.
+    open_cones = any(g.shape.name == "cone" and g.inhibited != "both" for g in motor.grains)
+    version = (0, 6, int(open_cones or motor.limits.max_mach != Limits().max_mach))
+    kind = ric_yaml.FileType([MOTOR_FILE])
+    return ric_yaml.dump({"data": data, "type": kind, "version": version})

@@ -1,0 +1,75 @@
+"""A whole motor."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from burnfront.errors import InputError
+from burnfront.grain import EndBurner, Grain
+from burnfront.motor.parts.nozzle import Nozzle
+from burnfront.motor.parts.propellant import Propellant
+from burnfront.motor.parts.settings import Hardware, Limits, OpenMotorSettings, Options
+
+MAX_GRAINS = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class Motor:
+    """Grains stacked end to end, forward first, and a nozzle. Vary it with `replace`."""
+
+    name: str = ""
+    grains: Sequence[Grain]
+    """Kept as a tuple."""
+    propellant: Propellant
+    nozzle: Nozzle
+    own_propellants: Sequence[Propellant | None] = ()
+    """Empty, or one for each grain; None stands for the motor's `propellant`."""
+    options: Options = field(default=Options())
+    limits: Limits = field(default=Limits())
+    hardware: Hardware = field(default=Hardware())
+    openmotor: OpenMotorSettings = field(default=OpenMotorSettings(), repr=False)
+
+    def __post_init__(self) -> None:
+        grains, own = tuple(self.grains), tuple(self.own_propellants)
+        object.__setattr__(self, "grains", grains)
+        object.__setattr__(self, "own_propellants", own if any(own) else ())
+        if not 1 <= len(grains) <= MAX_GRAINS:
+            raise InputError(f"a motor needs from 1 to {MAX_GRAINS} grains.")
+        if any(own) and len(own) != len(grains):
+            raise InputError(f"own_propellants has {len(own)} entries for {len(grains)} grains.")
+        if not isinstance(self.propellant, Propellant) or not isinstance(self.nozzle, Nozzle):
+            raise InputError("a motor needs a Propellant and a Nozzle.")
+        for number, grain in enumerate(grains, 1):
+            if not isinstance(grain, Grain):
+                raise InputError(f"grain {number} has no length; a motor needs whole grains.")
+            if number > 1 and isinstance(grain.shape, EndBurner):
+                raise InputError(
+                    f"grain {number} is an end burner, which would block the gas of the grains "
+                    "before it; make it the first."
+                )
+
+    @property
+    def propellants(self) -> tuple[Propellant, ...]:
+        """What each grain is made of."""
+        own = self.own_propellants or [None] * len(self.grains)
+        return tuple(propellant or self.propellant for propellant in own)
+
+    @property
+    def diameter(self) -> float:
+        """The hardware's, or else the widest grain's [m]."""
+        return self.hardware.diameter or 2 * max(grain.outer_radius for grain in self.grains)
+
+    @property
+    def length(self) -> float:
+        """The hardware's, or else the stack's [m]."""
+        return self.hardware.length or sum(grain.length for grain in self.grains)
+
+    @property
+    def sources(self) -> list[Path]:
+        """The drawings and meshes that its grains were read from."""
+        return [file for grain in self.grains for file in grain.shape.sources]
+
+    def with_propellants(self, change: Callable[[Propellant], Propellant]) -> "Motor":
+        """The same motor with `change` made to each of its propellants."""
+        own = [propellant and change(propellant) for propellant in self.own_propellants]
+        return replace(self, propellant=change(self.propellant), own_propellants=own)

@@ -1,0 +1,1 @@
+"""Measured firings from a test stand, and motors fitted to them."""

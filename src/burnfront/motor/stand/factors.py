@@ -1,0 +1,49 @@
+"""The changes to a motor that a static fire can decide."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from burnfront.errors import unknown
+from burnfront.motor.parts.motor import Motor
+from burnfront.motor.parts.propellant import Propellant
+
+
+class _Factor(NamedTuple):
+    kind: str
+    start: float
+    low: float
+    high: float
+    scale: float = 1.0
+
+
+FACTORS = {
+    "burn_rate": _Factor("fraction", 1.0, 0.2, 5.0),
+    "combustion_efficiency": _Factor("fraction", 1.0, 0.3, 1.5),
+    "nozzle_efficiency": _Factor("fraction", 1.0, 0.3, 2.0),
+    "throat_erosion": _Factor("erosion", 1e-11, 0.0, 5e-9, 1e-10),
+    "erosive_alpha": _Factor("fraction", 5e-6, 0.0, 1e-3, 1e-5),
+}
+"""What can be fitted. The first three multiply the motor's values; the others replace them."""
+
+
+def with_factors(motor: Motor, factors: Mapping[str, float]) -> Motor:
+    """A motor with `FACTORS` applied, such as those fitted on another with the same propellant."""
+    for name in factors.keys() - FACTORS.keys():
+        raise unknown("factor", name, FACTORS)
+
+    def changed(propellant: Propellant) -> Propellant:
+        efficiency = propellant.combustion_efficiency * factors.get("combustion_efficiency", 1)
+        return replace(
+            propellant.faster(factors.get("burn_rate", 1)),
+            combustion_efficiency=efficiency,
+            erosive_alpha=factors.get("erosive_alpha", propellant.erosive_alpha),
+        )
+
+    nozzle = replace(
+        motor.nozzle,
+        efficiency=motor.nozzle.efficiency * factors.get("nozzle_efficiency", 1),
+        erosion=factors.get("throat_erosion", motor.nozzle.erosion),
+    )
+    options = replace(motor.options, erosive=motor.options.erosive or "erosive_alpha" in factors)
+    return replace(motor.with_propellants(changed), nozzle=nozzle, options=options)

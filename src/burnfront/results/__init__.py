@@ -1,0 +1,6 @@
+"""Results declare their figures and curves once; text, HTML, JSON, frames and charts follow."""
+
+from burnfront.results.result import Result
+from burnfront.results.view import Chart, Entry, Series, Table, View
+
+__all__ = ["Chart", "Entry", "Result", "Series", "Table", "View"]

@@ -1,0 +1,1 @@
+"""A surrogate for other programs."""

@@ -1,0 +1,1 @@
+"""What runs for each cell: inputs, routing, the guard and the networks."""

@@ -1,0 +1,5 @@
+"""From snapshots to a surrogate."""
+
+from burnfront.surrogate.training.pipeline import Effort, train
+
+__all__ = ["Effort", "train"]

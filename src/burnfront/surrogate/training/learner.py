@@ -1,0 +1,88 @@
+"""Fitting one network, with JAX on whatever device it finds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import optax
+
+from burnfront.surrogate.inference.dense import Singles, activation
+from burnfront.surrogate.training.soap import Soap
+
+BATCH = 512
+STRIDE = 50
+"""Steps that one compiled call takes, on the same bases of the optimiser."""
+_PEAK_RATE = 6e-3
+_SMOOTHING = 0.01
+"""The loss is quadratic in errors below this, and absolute above."""
+
+
+def _forward(layers: Sequence[jax.Array], values: jax.Array) -> jax.Array:
+    for depth, layer in enumerate(layers):
+        values = (activation(values) if depth else values) @ layer[:-1] + layer[-1]
+    return values
+
+
+def _loss(layers: Sequence[jax.Array], inputs: jax.Array, outputs: jax.Array) -> jax.Array:
+    return jnp.sqrt((_forward(layers, inputs) - outputs) ** 2 + _SMOOTHING**2).mean()
+
+
+@jax.jit
+def _stride(layers: Any, states: Any, inputs: Any, outputs: Any, done: Any, steps: Any) -> Any:
+    def step(carried: Any, batch: Any) -> Any:
+        layers, states, count = carried
+        gradients = jax.grad(_loss)(layers, *batch)
+        moves = [state.step(g, count) for state, g in zip(states, gradients, strict=True)]
+        rate = _PEAK_RATE * jnp.minimum(count / 200, 1) * (1 - count / steps)
+        layers = optax.apply_updates(layers, [-rate * direction for _, direction in moves])
+        return (layers, [state for state, _ in moves], count + 1), None
+
+    (layers, states, _), _ = jax.lax.scan(step, (layers, states, done + 1), (inputs, outputs))
+    return layers, [state.realigned() for state in states]
+
+
+@dataclass(frozen=True)
+class Learner:
+    """A network part of the way through its training."""
+
+    layers: list[jax.Array]
+    """Each (inputs + 1, outputs), on standardised inputs."""
+    states: list[Soap]
+    centre: Singles
+    spread: Singles
+    steps: int
+    done: int = 0
+
+    @classmethod
+    def start(
+        cls, inputs: Singles, widths: Sequence[int], steps: int, random: np.random.Generator
+    ) -> "Learner":
+        """An untrained network with layers of these `widths`, for inputs like these."""
+        layers = []
+        for before, after in pairwise([inputs.shape[1], *widths]):
+            weights = random.normal(0, 0.6 / before**0.5, (before + 1, after))
+            layers.append(jnp.asarray(weights, jnp.float32))
+        spread = inputs.std(axis=0, dtype=float).clip(3e-3).astype(np.float32)
+        centre = inputs.mean(axis=0, dtype=float).astype(np.float32)
+        return cls(layers, list(map(Soap.start, layers)), centre, spread, steps)
+
+    def after_stride(self, inputs: Singles, outputs: Singles) -> "Learner":
+        """The network after `STRIDE` steps, on examples that are (STRIDE, BATCH, …)."""
+        standard = (inputs - self.centre) / self.spread
+        counts = np.float32(self.done), np.float32(self.steps)
+        with jax.default_matmul_precision("highest"):  # a GPU's default keeps three digits
+            layers, states = _stride(self.layers, self.states, standard, outputs, *counts)
+        return replace(
+            self, layers=jax.block_until_ready(layers), states=states, done=self.done + STRIDE
+        )
+
+    def weights(self) -> list[Singles]:
+        """Each layer as (outputs, inputs + 1), on inputs as they come."""
+        first, *others = (np.array(layer, float).T for layer in self.layers)
+        first[:, :-1] /= self.spread
+        first[:, -1] -= first[:, :-1] @ self.centre
+        return [layer.astype(np.float32) for layer in (first, *others)]

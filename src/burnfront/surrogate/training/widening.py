@@ -1,0 +1,123 @@
+"""More states than the snapshots hold.
+
+Snapshots barely resolve ignition, and lie on one thin sheet of the space of states. A network
+trained on them alone ignites late, and is lost once its own error takes it off that sheet.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from burnfront.chemistry import Mechanism, Step
+from burnfront.chemistry.drivers import Floats
+from burnfront.surrogate.inference.features import TRACE
+from burnfront.surrogate.scope import COLD, Job
+from burnfront.surrogate.states import split, states_after
+
+_PATH_POINTS = 80
+_HORIZON = 5000
+"""Paths end after this many of the longest steps."""
+_VISITS = 40
+"""States kept from each roll-out."""
+
+
+@dataclass(frozen=True)
+class Widening:
+    gas: Mechanism
+    job: Job
+    hot: Floats
+    """States from the data, as many of one regime as of another."""
+    fresh: Floats
+    """Mass fractions of the data's unburnt gas."""
+    random: np.random.Generator
+
+    def draw(self, rows: Floats, count: int) -> Floats:
+        return rows[self.random.integers(len(rows), size=count)]
+
+    def _log_uniform(self, low: float, high: float, count: int) -> Floats:
+        return np.exp(self.random.uniform(np.log(low), np.log(high), count))
+
+    def steps(self, count: int) -> Floats:
+        """Steps in the job's range [s], with both of its ends among them."""
+        shortest, longest = self.job.steps
+        return self._log_uniform(shortest / 1.1, longest * 1.1, count).clip(shortest, longest)
+
+    def exact_step(self, states: Floats, dt: Floats, rtol: float = 1e-3) -> Floats:
+        return states_after(self.gas.advance(*split(states), dt, self.job.hold, rtol))
+
+    def perturbed(self, states: Floats, strongest: float = 1.0) -> Floats:
+        """Each state moved a little or a lot, in T, density and the exponents of its fractions."""
+        strength = strongest * self._log_uniform(0.02, 1, len(states))[:, None]
+        noise = strength * self.random.uniform(-1, 1, states.shape)
+        T, rho, Y = split(states)
+        Y = Y * np.exp(noise[:, 2:] * (0.15 - 0.08 * np.log(Y.clip(1e-8))))
+        T, rho = T * np.exp(0.12 * noise[:, 0]), rho * np.exp(0.5 * noise[:, 1])
+        return np.column_stack([T, rho, Y / Y.sum(axis=1, keepdims=True)])
+
+    def shocked(self, count: int) -> Floats:
+        """Unburnt gas, richer and leaner than the data's, as hot and dense as shocks make it."""
+        Y = self.draw(self.fresh, count)
+        Y = Y * np.exp(self.random.uniform(-0.2, 0.2, Y.shape))
+        hottest = max(np.quantile(self.hot[:, 0], 0.99), 2 * COLD)
+        T = self.random.triangular(COLD, max(0.5 * hottest, COLD), 0.75 * hottest, count)
+        thin, dense = np.quantile(self.hot[:, 1], [0.02, 0.998])
+        rho = self._log_uniform(thin / 1.2, dense * 1.2, count)
+        return np.column_stack([T, rho, Y / Y.sum(axis=1, keepdims=True)])
+
+    def starts(self, count: int) -> Floats:
+        """Shocked gas, alone and with hot gas mixed in as a solver mixes it, and hot gas."""
+        shocked, hot = self.shocked(count), self.perturbed(self.draw(self.hot, count))
+        kinds = self.random.random(count)
+        share = np.select([kinds < 0.6, kinds < 0.85], [0, self._log_uniform(1e-7, 1, count)], 1)
+        return shocked + share[:, None] * (hot - shocked)
+
+    def paths(self, count: int) -> Floats:
+        """States along exact reactor paths, spaced by how much they change, not by time."""
+        shortest, longest = self.job.steps
+        states = self.starts(count // _PATH_POINTS + 1)
+        dt = self._log_uniform(shortest / 3, shortest * 3, len(states))
+        time = np.zeros(len(states))
+        visited: list[Floats] = []
+        while sum(map(len, visited)) < count:
+            visited.append(states)
+            ended = self.exact_step(states, dt)
+            time, pace = time + dt, self._change(states, ended)
+            over = (time > _HORIZON * longest) | ((pace < 0.003) & (dt > longest))
+            dt = dt * (1 / (pace + 1e-9)).clip(0.3, 3) * self.random.uniform(0.7, 1.4, len(dt))
+            states, dt = ended, dt.clip(shortest / 3, _HORIZON * longest)
+            states[over], time[over], dt[over] = self.starts(over.sum()), 0, shortest
+        return np.concatenate(visited)[:count]
+
+    def _change(self, before: Floats, after: Floats) -> Floats:
+        """About one for states as far apart as neighbours on a path should be."""
+        floor = TRACE * self.gas.weights * 10
+        growth = np.log((after[:, 2:] + floor) / (before[:, 2:] + floor))
+        heating = np.log(after[:, 0] / before[:, 0])
+        return np.sqrt((growth**2).mean(axis=1) / 0.4**2 + (heating / 0.03) ** 2)
+
+    def around(self, states: Floats) -> Floats:
+        """As many states again: a third as given, the rest perturbed, half of those a step on."""
+        kept, moved, relaxed = np.array_split(self.random.permutation(states), 3)
+        relaxed = self.exact_step(self.perturbed(relaxed), self.steps(len(relaxed)))
+        return np.concatenate([kept, self.perturbed(moved), relaxed])
+
+    def visited(self, advance: Callable[..., Step], starts: Floats, count: int) -> Floats:
+        """States that a surrogate reaches by its own steps, in cells that act as a flow's do.
+
+        Each is slowly compressed or expanded, and other gas keeps mixing into some.
+        """
+        cells = count // _VISITS + 1
+        states = self.draw(np.concatenate([self.shocked(cells), self.draw(starts, cells)]), cells)
+        inflow = self.draw(np.concatenate([self.shocked(cells), self.draw(self.hot, cells)]), cells)
+        mixing = self._log_uniform(1e-3, 0.5, cells) * (self.random.random(cells) < 0.4)
+        squeeze = self._log_uniform(1e-4, 1e-2, cells) * self.random.normal(size=cells)
+        dt = self.steps(cells)
+        visited = []
+        for visit in range(_VISITS):
+            states[:, :2] *= np.exp(np.outer(squeeze, [0.3, 1]))
+            for _ in range(1 + visit // 5):
+                states = states_after(advance(*split(states), dt))
+                states += (mixing * self.random.random(cells) ** 2)[:, None] * (inflow - states)
+            visited.append(states.copy())
+        return self.random.permutation(np.concatenate(visited))[:count]
