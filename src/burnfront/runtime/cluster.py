@@ -1,14 +1,12 @@
 """Independent tasks on this machine's threads or, inside `use_scheduler`, on a Dask cluster."""
 
-import ctypes
 import math
-import platform
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from itertools import cycle, pairwise
 from typing import Any, TypeVar
 
@@ -125,19 +123,6 @@ class _Group:
         return iter(self.items)
 
 
-@cache
-def _reuse_freed_memory() -> None:
-    """Dask has glibc return all freed memory at once, which makes reading three times as slow.
-
-    These are the most that glibc would choose by itself: it keeps up to 64 MiB for reuse.
-    """
-    if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_threshold = -1, -3  # from malloc.h
-        for setting, size in ((trim_threshold, 2**26), (mmap_threshold, 2**25)):
-            ctypes.CDLL(None).mallopt(setting, size)
-
-
 def _run_group(work: Callable[[Any], Result], group: Iterable[Any]) -> list[Result]:
-    _reuse_freed_memory()
     with use_threads(1):  # a worker has threads of its own, one to a task
         return [work(item) for item in group]

@@ -1,8 +1,13 @@
-"""The one way that hot loops are compiled."""
+"""The one way that hot loops are compiled.
+
+Numba has no public way to choose a kernel's cache, to retire it when a kernel that it calls is
+edited, or to recover from a damaged one. So this module uses Numba's internals, and
+`pyproject.toml` caps Numba at the last release that it was tested with.
+"""
 
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache, cached_property
 from pathlib import Path
 from types import FunctionType
@@ -39,15 +44,26 @@ class _SharedCache(NullCache):
         # Numba would first load its whole compiler, which is a quarter of a short command's time.
         # Cached machine code needs only the runtime; on a miss, the compiler loads itself.
         rtsys.initialize(target_context)
-        return self.stored._load_overload(sig, target_context)
+        try:
+            return self.stored._load_overload(sig, target_context)
+        except Exception:  # noqa: BLE001  (unpickling a damaged file can raise anything)
+            with _writing():
+                self.stored.flush()
+            return None
 
     def save_overload(self, sig: Any, data: Any) -> None:
-        from filelock import FileLock
-
-        # Unlocked, two processes that save different signatures can pick the same data file.
-        # On a full disk the kernel still runs; it is only compiled again next time.
-        with suppress(OSError), FileLock(cache_folder() / "numba.lock"):
+        with _writing():
             self.stored.save_overload(sig, data)
+
+
+@contextmanager
+def _writing() -> Iterator[None]:
+    """Unlocked, two processes that save different signatures can pick the same data file."""
+    from filelock import FileLock
+
+    # On a full disk the kernel still runs; it is only compiled again next time.
+    with FileLock(cache_folder() / "numba.lock"), suppress(OSError):
+        yield
 
 
 @cache

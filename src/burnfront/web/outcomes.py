@@ -11,8 +11,18 @@ from typing import Any
 from pydantic import ValidationError
 
 from burnfront.documents import first_fault
-from burnfront.errors import BurnfrontError, BurnfrontWarning
+from burnfront.errors import BurnfrontError, BurnfrontWarning, naming_arguments
+from burnfront.store import guarding_outputs
 
+_CONTROLS = {
+    "force": "Replace",
+    "sheet": "Sheet",
+    "unit": "Unit",
+    "time": "Column of time",
+    "thrust": "Column of thrust",
+    "pressure": "Column of pressure",
+}
+"""The page's control for each of the library's arguments that has one."""
 _notices: ContextVar[list[str] | None] = ContextVar("notices", default=None)
 
 
@@ -49,12 +59,20 @@ def attempt(work: Callable[[], Any]) -> dict[str, Any]:
     notices: list[str] = []
     token = _notices.set(notices)
     try:
-        outcome = {"value": work()}
+        with naming_arguments(_as_control), guarding_outputs():
+            outcome = {"value": work()}
     except Exception as error:  # noqa: BLE001  (the page goes on, whatever went wrong)
         outcome = {"error": _message(error)}
     finally:
         _notices.reset(token)
     return outcome | {"notices": list(dict.fromkeys(notices))}
+
+
+def _as_control(name: str, value: object, flag: str) -> str:
+    if name not in _CONTROLS:
+        return f"the command's {flag}"
+    control = f"“{_CONTROLS[name]}”"
+    return control if value is None or isinstance(value, bool) else f"{value!r} in {control}"
 
 
 def _message(error: Exception) -> str:
