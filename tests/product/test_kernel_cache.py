@@ -1,6 +1,7 @@
 """The kernel cache under runs that share it, and where it cannot be written."""
 
 import json
+import os
 
 COMMAND = "regimes label sample.regimes injector.nc -o labels.nc --json"
 CHEMISTRY = (
@@ -37,3 +38,14 @@ def test_a_home_that_cannot_be_written_to(burnfront, start, folder, tmp_path):
     process = start(f"{COMMAND} --report {page}", CHEMISTRY, HOME=home, **dict.fromkeys(elsewhere))
     assert result(process) == burnfront(*COMMAND.split()).json
     assert "data:image/png" in page.read_text()
+
+
+def test_a_cache_whose_files_are_cut_short_is_made_again(burnfront, start, folder, tmp_path):
+    cache = tmp_path / "cache"
+    expected = result(start(COMMAND, CHEMISTRY, BURNFRONT_CACHE=cache))
+    sizes = {file: file.stat().st_size for file in cache.rglob("*") if file.is_file()}
+    assert {".nbi", ".nbc", ".zip"} <= {file.suffix for file in sizes}
+    for file, size in sizes.items():
+        os.truncate(file, size // 2)
+    assert result(start(COMMAND, CHEMISTRY, BURNFRONT_CACHE=cache)) == expected
+    assert all(file.stat().st_size > 0.9 * size for file, size in sizes.items() if size)

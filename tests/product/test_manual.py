@@ -49,6 +49,9 @@ SHORTER_PYTHON = {
 NOT_RUN = {
     r"burnfront (demo|serve)": "each has tests of its own",
     r"optimize \S+finocyl_3d": "the tests of design run it",
+    r"burnfront plugin|Foam\b|\bFOAM_|blockMesh|decomposePar|mpirun|micromamba|^cd |^make ": (
+        "needs the solver; the tests of the plug-ins run it"
+    ),
     r"\bdask |--scheduler ": "needs a cluster",
     r"\b(pip install|uv sync|git clone|pytest|python -m benchmarks)\b|^\.ci/run": "for a clone",
 }
