@@ -1,8 +1,8 @@
 """What every shape shares: a name, described variables, and rules that make it real."""
 
+import inspect
 from collections.abc import Container, Iterator, Mapping
-from dataclasses import MISSING, dataclass, fields
-from functools import cache
+from dataclasses import Field, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -20,11 +20,32 @@ SHAPES: dict[str, type["Shape"]] = {}
 """Every shape, by the name that files use."""
 
 
+def _with_parameters(docstring: str, variables: tuple[Variable, ...]) -> str:
+    """The variables go after the docstring's own parameters, if any, and before its examples."""
+    text, heading, examples = inspect.cleandoc(docstring).partition("\nExamples\n")
+    if variables and "\nParameters\n" not in text:
+        text = text.rstrip() + "\n\nParameters\n----------"
+    lines = "".join(variable.documented() for variable in variables)
+    return f"{text.rstrip()}\n{lines}{heading}{examples}"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Dimensions:
-    """A frozen set of described variables, in SI, checked when it is made."""
+    """A frozen set of described variables, checked when it is made and held in SI.
 
-    variable_type: ClassVar[type[Variable]] = Variable
+    A subclass's docstring gains each variable, with its unit, under Parameters.
+    """
+
+    _variables: ClassVar[tuple[Variable, ...]] = ()
+
+    def __init_subclass__(cls, **settings: Any) -> None:
+        super().__init_subclass__(**settings)
+        declared = {variable.name: variable for variable in cls._variables}
+        for name, value in vars(cls).items():
+            if isinstance(value, Field) and "variable" in value.metadata:
+                declared[name] = replace(value.metadata["variable"], name=name)
+        cls._variables = tuple(declared.values())
+        cls.__doc__ = _with_parameters(cls.__doc__ or cls.__name__, cls._variables)
 
     def __post_init__(self) -> None:
         variables = self.variables()
@@ -36,18 +57,9 @@ class Dimensions:
                 raise InputError(fault.format_map(shown) + ".")
 
     @classmethod
-    @cache
     def variables(cls) -> tuple[Variable, ...]:
         """The numbers and switches."""
-        return tuple(
-            cls.variable_type(
-                field.name,
-                default=None if field.default is MISSING else field.default,
-                **field.metadata["variable"],
-            )
-            for field in fields(cls)
-            if "variable" in field.metadata
-        )
+        return cls._variables
 
     def values(self) -> dict[str, float]:
         """Each variable's value, in SI."""
@@ -86,6 +98,7 @@ class Shape(Dimensions):
     outer_radius: float = length("inside radius of the case")
 
     def __init_subclass__(cls, name: str | None = None) -> None:
+        super().__init_subclass__()
         if name:
             cls.name = name
             SHAPES[name] = cls

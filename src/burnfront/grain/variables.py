@@ -3,10 +3,10 @@
 import math
 from dataclasses import MISSING, dataclass, field
 from numbers import Real
-from typing import Any, Literal
+from typing import Any
 
 from burnfront.errors import InputError, located
-from burnfront.units import parse_quantity
+from burnfront.units import display_unit, parse_quantity, si_unit, to_si
 
 MAX_LENGTH = 100.0
 """The largest dimension of a grain [m]."""
@@ -18,10 +18,11 @@ MAX_COUNT = 200
 
 @dataclass(frozen=True)
 class Variable:
-    """One number or switch of a shape."""
+    """One number or switch of a shape, or of a motor's part."""
 
     name: str
-    kind: Literal["length", "count", "fraction", "switch"]
+    kind: str
+    """A key of `units.KINDS`; or `count`, `fraction` or `switch`."""
     description: str
     low: float
     """The least value, itself allowed, in SI."""
@@ -33,7 +34,7 @@ class Variable:
     @property
     def unit(self) -> str:
         """The SI unit; empty for a pure number."""
-        return "m" if self.kind == "length" else ""
+        return si_unit(self.kind)
 
     @property
     def is_whole(self) -> bool:
@@ -53,9 +54,11 @@ class Variable:
         return inside & (value % 1 == 0) if self.is_whole else inside
 
     def checked(self, value: Any) -> float:
-        """`value` as a plain float, int or bool, if it meets the requirement."""
+        """A number in SI, text with a unit or a Pint quantity, as a plain float, int or bool."""
         if type(value) is float and self.low <= value <= self.high and not self.is_whole:
             return value  # the usual case, which a Monte Carlo run meets forty times
+        if self.unit:
+            value = to_si(value, self.unit, self.name)
         number = value.item() if getattr(value, "shape", None) == () else value
         is_number = isinstance(number, float | Real)
         if not is_number or (isinstance(number, bool) and self.kind != "switch"):
@@ -65,7 +68,7 @@ class Variable:
         return {"count": int, "switch": bool}.get(self.kind, float)(number)
 
     def parse(self, entry: object) -> float:
-        """The SI value of an entry in a file, where a length carries its unit."""
+        """The SI value of an entry in a file, where a quantity carries its unit."""
         if self.unit:
             with located(self.name):
                 entry = parse_quantity(entry, self.unit)
@@ -73,7 +76,8 @@ class Variable:
 
     def entry(self, value: float) -> object:
         """A value as a file holds it."""
-        return f"{value * 1e3:.15g} mm" if self.unit else value
+        unit = display_unit(self.kind)
+        return f"{value / unit.size:.15g} {unit.name}" if self.unit else value
 
     def show(self, value: float) -> str:
         """A value for a person to read."""
@@ -83,13 +87,24 @@ class Variable:
             value = math.inf if value > 0 else -math.inf
         if not self.unit:
             return f"{value:g}"
-        return f"{value:g} m" if abs(value) >= 10 else f"{value * 1e3:g} mm"
+        is_long = self.kind == "length" and abs(value) >= 10
+        unit = display_unit(self.kind, "si" if is_long else "metric")
+        return f"{value / unit.size:g} {unit.name}"
+
+    def documented(self) -> str:
+        """Its lines under Parameters, in a docstring."""
+        form = {"count": "int", "switch": "bool"}.get(self.kind, "float")
+        if self.unit:
+            form = f"float [{self.unit}], or text with a unit"
+        if self.default is not None:
+            form += f", default {self.default if self.is_whole else format(self.default, 'g')}"
+        return f"{self.name} : {form}\n    {self.description[0].upper()}{self.description[1:]}.\n"
 
 
 def quantity(kind: str, description: str, low: float, high: float, default: Any = MISSING) -> Any:
     """Declares a field that holds an SI value from `low` to `high`."""
-    about = {"kind": kind, "description": description, "low": low, "high": high}
-    return field(default=default, metadata={"variable": about})
+    unnamed = Variable("", kind, description, low, high, None if default is MISSING else default)
+    return field(default=default, metadata={"variable": unnamed})
 
 
 def length(description: str, *, low: float = MIN_LENGTH, default: Any = MISSING) -> Any:

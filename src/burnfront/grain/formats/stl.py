@@ -5,13 +5,13 @@ from pathlib import Path
 
 import numpy as np
 import trimesh
-from manifold3d import Manifold, Mesh64, OpType
+from manifold3d import Manifold, OpType
 
 from burnfront.errors import InputError
 from burnfront.grain.arrays import Floats, Ints
 from burnfront.grain.entries import check_size
 from burnfront.grain.grain import Grain
-from burnfront.grain.space.bodies import propellant_mesh
+from burnfront.grain.space.bodies import body_of, propellant_mesh
 from burnfront.grain.variables import MAX_LENGTH, place
 from burnfront.store import PathLike, atomic_path
 
@@ -34,7 +34,7 @@ def read_stl(path: PathLike, scale: float, axis: str, length: float) -> Manifold
         vertices[abs(vertices[:, 2] - end) < _FLUSH * length, 2] = end
     with np.errstate(all="ignore"):
         faces = mesh.faces if mesh.volume > 0 else mesh.faces[:, ::-1]
-    body = Manifold(Mesh64(vertices, np.ascontiguousarray(faces, dtype=np.uint64)))
+    body = body_of(vertices, faces)
     shells = body.decompose()
     if not body.volume() > 0:
         raise InputError("the mesh encloses nothing.")

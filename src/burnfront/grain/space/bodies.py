@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from manifold3d import CrossSection, Manifold
+from manifold3d import CrossSection, Manifold, Mesh64
 
 from burnfront.errors import InputError
 from burnfront.grain.arrays import Floats, Ints
@@ -103,6 +103,11 @@ def arrays_of(body: Manifold) -> tuple[Floats, Ints]:
     """(vertices, 3), and (triangles, 3) that run anticlockwise seen from outside."""
     mesh = body.to_mesh64()
     return np.array(mesh.vert_properties[:, :3]), np.array(mesh.tri_verts, dtype=np.int64)
+
+
+def body_of(vertices: Floats, triangles: Ints) -> Manifold:
+    """The inverse of `arrays_of`."""
+    return Manifold(Mesh64(np.array(vertices), np.array(triangles, dtype=np.uint64, order="C")))
 
 
 def _revolved(profile: CrossSection, folds: int) -> Manifold:

@@ -9,7 +9,7 @@ from burnfront.grain.arrays import Floats, Ints
 from burnfront.grain.grain import Grain
 from burnfront.grain.lazy import lazy
 from burnfront.grain.shape import Section
-from burnfront.grain.space.bodies import FINE_FACETS, Case, arrays_of, propellant
+from burnfront.grain.space.bodies import FINE_FACETS, Case, arrays_of, body_of, propellant
 from burnfront.grain.space.rays import cast
 from burnfront.grain.space.reach import ELSEWHERE, SIDE
 from burnfront.grain.space.surface import burning_surface
@@ -33,11 +33,12 @@ class SpaceSweep(GrainSweep):
             raise InputError("a rod on a support cannot have a taper or a dome.")
         self._grain, self._radius = grain, grain.outer_radius
         self._case = Case.of(grain, use_symmetry=True)
-        self._body = propellant(grain, self._case, FINE_FACETS)
-        surface = burning_surface(*arrays_of(self._body), self._case, grain.burning_ends)
+        body = propellant(grain, self._case, FINE_FACETS)
+        self._mesh = arrays_of(body)  # which, unlike the body, pickles
+        surface = burning_surface(*self._mesh, self._case, grain.burning_ends)
         if not len(surface.faces.area):
             raise InputError("with no port and no open end, nothing can burn.")
-        volume, self._touched = self._body.volume(), surface.touched
+        volume, self._touched = body.volume(), surface.touched
         rays = self._rays = cast(surface, self._case, volume)
         # Facets spread a round front's last moment over their sagitta; gather it again.
         rays.reach.clip(
@@ -112,9 +113,10 @@ class SpaceSweep(GrainSweep):
         """At (stations, depths) of `z`: the port at ignition, and what has burnt thereabouts."""
         case, slab = self._case, self._grain.length / _SLABS
         # Where the port runs through a dome, the propellant stops short of the dome's tip.
-        low, high = self._body.bounding_box()[2::3]
+        body = body_of(*self._mesh)
+        low, high = body.bounding_box()[2::3]
         cuts = low + np.linspace(1e-6, 1 - 1e-6, _SLICES) * (high - low)
-        solid = np.array([self._body.slice(cut).area() for cut in cuts]) * self._area_unit
+        solid = np.array([body.slice(cut).area() for cut in cuts]) * self._area_unit
         room = math.pi * self._radius**2 * (1 - case.into_dome(cuts)[0] ** 2)
         burnt = burnt_in_slabs(self._rays, depth / self._radius, case.length, _SLABS)
         burnt *= self._volume_unit / slab
