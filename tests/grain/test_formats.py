@@ -8,6 +8,7 @@ import ezdxf
 import numpy as np
 import pytest
 import shapely
+import tomli_w
 import trimesh
 from ezdxf.render import forms
 
@@ -356,11 +357,23 @@ def test_a_table_from_no_file_cannot_name_files():
         grain_from_table({"shape": "custom", "drawing": "core.dxf"})
 
 
-def test_a_file_in_openmotors_words_is_read_or_told_what_to_write():
-    table = {"shape": "BATES", "outer_radius": "40 mm"}
-    assert isinstance(grain_from_table(table | {"core_radius": "8 mm"}), Tube)
-    with pytest.raises(InputError, match="give half of it as core_radius"):
-        grain_from_table(table | {"core_diameter": "16 mm"})
+def test_a_file_takes_diameters_fractions_of_an_inch_and_numbers_in_quotes(tmp_path):
+    table = {"shape": "BATES", "Outer_Diameter": "3 1/4 in", "core_diameter": '3/4"'}
+    expected = {"outer_radius": 0.041275, "core_radius": 0.009525}
+    assert grain_from_table(table).values() == pytest.approx(expected)
+    finned = {"shape": "partial_finocyl", "fin_width": "3 mm", "fin_length": "9 mm"}
+    quoted = {"fins": "6", "fin_fraction": "40 %", "ramp_fraction": "0.5", "fins_forward": "true"}
+    shape = grain_from_table(table | finned | quoted | {"length": "1 m"}).shape
+    assert [getattr(shape, name) for name in quoted] == [6, 0.4, 0.5, True]
+    (tmp_path / "tube.toml").write_text(tomli_w.dumps({"grain": table}))
+    assert read_grain(tmp_path / "tube.toml", {"outer_radius": "5 cm"}).outer_radius == 0.05
+    for more, message in (
+        ({"core_radius": "8 mm"}, "core_radius and core_diameter are both given"),
+        ({"core_diameter": 16}, "core_diameter: 16 has no unit"),
+        ({"taper": "some", "length": "1 m"}, r"taper \('some'\) must be from"),
+    ):
+        with pytest.raises(InputError, match=message):
+            grain_from_table(table | more)
 
 
 def test_an_island_that_touches_its_port_survives_a_grain_file(tmp_path):

@@ -38,9 +38,7 @@ def grain_from_table(table: Mapping[str, Any], folder: Path | None = None) -> Sh
     kind = shape_named(entries.pop("shape"))
     whole = [*(variable.name for variable in Grain.variables()), "inhibited"]
     known = [*(variable.name for variable in kind.variables()), *kind.geometry_keys, *whole]
-    for key in entries:
-        if key not in known and (radius := key.replace("diameter", "radius")) in known:
-            raise InputError(f"{key}: grains take radii; give half of it as {radius}.")
+    entries = kind.respelled(entries)
     values = kind.parsed(known_entries(entries, f"{kind.name} variable", known))
     values |= kind.read_geometry(entries, values, folder)
     is_grain = not issubclass(kind, Section) or any(key in entries for key in whole)
@@ -81,8 +79,13 @@ def read_grain(path: PathLike, changes: Mapping[str, Any] | None = None) -> Shap
             raise InputError("a grain file needs one [grain] table.")
         if stray := [key for key, entry in content.items() if not isinstance(entry, dict)]:
             raise InputError(f"{stray[0]} stands above [grain]; move it below.")
-        kept = {key: entry for key, entry in table.items() if key.lower() not in changes}
+        replaced = set(map(_as_radius, changes))
+        kept = {key: entry for key, entry in table.items() if _as_radius(key) not in replaced}
         return grain_from_table(kept | changes, file.parent)
+
+
+def _as_radius(key: str) -> str:
+    return key.lower().replace("diameter", "radius")
 
 
 def write_grain(path: PathLike, grain: Shape | Grain) -> None:

@@ -6,9 +6,10 @@ from dataclasses import Field, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from burnfront.errors import InputError
+from burnfront.errors import InputError, located
 from burnfront.grain.plane.outline import Loop, Outline
 from burnfront.grain.variables import Variable, length
+from burnfront.units import parse_quantity
 
 if TYPE_CHECKING:
     from manifold3d import Manifold
@@ -64,6 +65,21 @@ class Dimensions:
     def values(self) -> dict[str, float]:
         """Each variable's value, in SI."""
         return {variable.name: getattr(self, variable.name) for variable in self.variables()}
+
+    @classmethod
+    def respelled(cls, entries: Mapping[str, Any]) -> dict[str, Any]:
+        """A file's entries, with a diameter given for a radius halved, and the reverse doubled."""
+        found = dict(entries)
+        for name in (variable.name for variable in cls.variables()):
+            for own, other, factor in (("radius", "diameter", 0.5), ("diameter", "radius", 2)):
+                key = name.replace(own, other)
+                if key == name or key not in entries:
+                    continue
+                if name in entries:
+                    raise InputError(f"{name} and {key} are both given; keep one.")
+                with located(key):
+                    found[name] = f"{parse_quantity(found.pop(key), 'm') * factor!r} m"
+        return found
 
     @classmethod
     def parsed(cls, entries: Mapping[str, Any]) -> dict[str, Any]:

@@ -59,6 +59,8 @@ class Variable:
             return value  # the usual case, which a Monte Carlo run meets forty times
         if self.unit:
             value = to_si(value, self.unit, self.name)
+        elif isinstance(value, str):
+            value = _pure_number(value)
         number = value.item() if getattr(value, "shape", None) == () else value
         is_number = isinstance(number, float | Real)
         if not is_number or (isinstance(number, bool) and self.kind != "switch"):
@@ -99,6 +101,17 @@ class Variable:
         if self.default is not None:
             form += f", default {self.default if self.is_whole else format(self.default, 'g')}"
         return f"{self.name} : {form}\n    {self.description[0].upper()}{self.description[1:]}.\n"
+
+
+def _pure_number(text: str) -> object:
+    """The number, percentage or switch in quotes; or the text, if it is none of them."""
+    word = text.strip().lower()
+    if word in ("true", "false"):
+        return word == "true"
+    try:
+        return float(word[:-1]) / 100 if word.endswith("%") else float(word)
+    except ValueError:
+        return text
 
 
 def quantity(kind: str, description: str, low: float, high: float, default: Any = MISSING) -> Any:
