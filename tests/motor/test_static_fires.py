@@ -119,7 +119,7 @@ def test_logs_as_stands_write_them(log, header, scales, choices):
 def test_a_log_without_a_header_and_with_a_tare(log):
     path = log("", offsets=(0, 30, 101325), separator=";")
     with pytest.warns(BurnfrontWarning, match="thrust reads 30 N before ignition"):
-        fire = read_static_fire(path, names=["time [s]", "thrust [N]", "pressure [Pa]"])
+        fire = read_static_fire(path, columns=["time [s]", "thrust [N]", "pressure [Pa]"])
     for name, curve in fire.curves(101325).items():
         assert curve == approx(getattr(log.fire, name), abs=0.01)
 
@@ -127,8 +127,8 @@ def test_a_log_without_a_header_and_with_a_tare(log):
 @pytest.mark.parametrize(
     ("header", "message"),
     [
-        ("time,thrust [N],x", "'time' states no unit of time; give it, like --time s"),
-        ("time [s],thrust [x1000 lbf],x", "states no unit of thrust"),
+        ("time,thrust [N],x", "'time': it states no unit of time; .* give time='s'"),
+        ("time [s],thrust [x1000 lbf],x", "is no unit of thrust"),
         ("time [s],a,b", "named as thrust or pressure"),
         ("time [s],thrust 1 [N],thrust 2 [N]", "could both be thrust"),
         ("thrust [N],time [s],x", r"row \d+: time runs backward"),

@@ -120,7 +120,7 @@ def compare(
     motor = read(file, [output, report], log, **options)
     choices = {"time": time or "", "thrust": thrust or "", "pressure": pressure or ""}
     names = [name.strip() for name in columns.split(",")] if columns else None
-    fire = read_static_fire(log, choices, names=names, gauge=gauge)
+    fire = read_static_fire(log, choices, columns=names, gauge=gauge)
     fitted = None
     if factors != ["none"]:
         from burnfront.motor.stand.calibration import calibrate  # only a fit pays for SciPy

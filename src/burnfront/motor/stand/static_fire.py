@@ -7,11 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from burnfront.errors import BurnfrontWarning, InputError, located, unknown
+from burnfront.documents import known_entries
+from burnfront.errors import BurnfrontWarning, InputError, argument, located
 from burnfront.grain.arrays import Floats
-from burnfront.motor.stand.log_columns import ROLES, find_column, words_in
+from burnfront.motor.stand.log_columns import ROLES
 from burnfront.store import PathLike
-from burnfront.tables import numbers, read_table
+from burnfront.tables import Header, Role, find_column, read_column, read_table, words_in
 from burnfront.units import shown
 
 MIN_SAMPLES = 8
@@ -59,52 +60,44 @@ def read_static_fire(
     path: PathLike,
     choices: Mapping[str, str] | None = None,
     *,
-    names: Sequence[str] | None = None,
+    columns: Sequence[str] | None = None,
     gauge: bool | None = None,
+    sheet: str | None = None,
 ) -> StaticFire:
     """The log in a table. Columns and units are taken from its header where that states them.
 
     `choices` gives what it does not: `time`, `thrust` or `pressure` to `"UNIT"`, `"COLUMN"`,
-    `"COLUMN [UNIT]"` or `"none"`. `names` replaces the whole header. Pressure is absolute unless
+    `"COLUMN [UNIT]"` or `"none"`. `columns` replaces the whole header. Pressure is absolute unless
     `gauge`, its unit or its lowest reading says otherwise. A steady reading before ignition is
     taken as the sensor's zero.
     """
-    frame, choices = read_table(path, names), choices or {}
+    frame, choices = read_table(path, columns, sheet), known_entries(choices or {}, "curve", ROLES)
     with located(path):
-        for role in choices.keys() - ROLES.keys():
-            raise unknown("curve", role, ROLES)
-        found = {role: find_column(list(frame), role, choices.get(role, "")) for role in ROLES}
-        picked = {role: column for role, column in found.items() if column}
+        found = {name: find_column(frame, ROLES[name], choices.get(name, "")) for name in ROLES}
+        picked = {name: header for name, header in found.items() if header}
         if "time" not in picked or len(picked) < 2:
             wanted = "time" if "time" not in picked else "thrust"
             raise InputError(
                 f"none of its columns ({', '.join(frame):.200}) is named as "
                 f"{wanted.replace('thrust', 'thrust or pressure')}; choose one, like "
-                f'--{wanted} "COLUMN [{ROLES[wanted]}]".'
+                f"{argument(wanted, f'COLUMN [{ROLES[wanted].unit}]')}."
             )
-        values = {role: _values(frame[name], role, unit) for role, (name, unit) in picked.items()}
+        values = {name: _values(frame, header, ROLES[name]) for name, header in picked.items()}
         time, curves = _on_one_clock(values, frame.index)
         zeroed = {role for role, curve in curves.items() if _zero(role, curve)}
         if "pressure" in curves and gauge is None:
-            header = f"{picked['pressure'][0]} {choices.get('pressure', '')}"
+            header = f"{picked['pressure'].text} {choices.get('pressure', '')}"
             stated = {"psig", "barg", "gauge"} & set(words_in(header))
             gauge = bool(stated) or curves["pressure"].min() < _SURELY_GAUGE
         gauge = bool(gauge) or "pressure" in zeroed
         return StaticFire(time, curves.get("thrust"), curves.get("pressure"), gauge)
 
 
-def _values(column: pd.Series, role: str, unit: str) -> Floats:
-    if not unit and column.dtype.kind != "O":
-        raise InputError(
-            f"column {column.name!r} states no unit of {role}; give it, like "
-            f"--{role} {ROLES[role]}."
-        )
+def _values(frame: pd.DataFrame, header: Header, role: Role) -> Floats:
     with np.errstate(over="ignore"):
-        values = numbers(column, ROLES[role], unit)
-    for row in column.index[abs(values) > _LARGEST]:
-        raise InputError(
-            f"column {column.name!r}: row {row}: {column[row]} is no reading; empty that cell."
-        )
+        values = read_column(frame, header, role)
+    if len(rows := frame.index[abs(values) > _LARGEST]):
+        raise InputError(f"column {header.text!r}: row {rows[0]} is no reading; empty that cell.")
     return values
 
 
@@ -118,7 +111,8 @@ def _on_one_clock(values: dict[str, Floats], rows: pd.Index) -> tuple[Floats, di
         raise InputError(f"row {row}: time runs backward; keep one firing in a file, in order.")
     means = pd.DataFrame(values)[timed].groupby(clock[timed]).mean()
     if empty := [role for role in means if means[role].isna().all()]:
-        raise InputError(f"its {empty[0]} column is empty; leave it out with --{empty[0]} none.")
+        advice = f"leave it out with {argument(empty[0], 'none')}"
+        raise InputError(f"its {empty[0]} column is empty; {advice}.")
     means = means.interpolate("index", limit_direction="both")
     return means.index.to_numpy(float), {role: np.array(means[role], float) for role in means}
 
