@@ -77,6 +77,8 @@ _ANY_CASE = {name.lower(): name for name in _SIZES}
 _IN_FILES = {
     "N": {"kg": "kgf", "g": "gf", "lb": "lbf", "lbs": "lbf"},  # load cells are sold by mass
     "Pa": {"psig": "psi", "barg": "bar", "kpag": "kPa", "mpag": "MPa"},
+    "kg/m^3": {"kgm-3": "kg/m^3"},
+    "m/s": {"ms-1": "m/s"},
     "K": {"c": "degC", "celsius": "degC", "f": "degF", "fahrenheit": "degF"},
 }
 """Spellings that mean a unit only in a file's column of that quantity."""
