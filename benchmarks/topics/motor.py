@@ -20,7 +20,7 @@ CASES = (("finocyl", "om-n2950", 0.4, 100), ("BATES", "om-o3100", 0.065, 30))
 
 def _from_file(path: Path) -> None:
     solved.cache_clear()  # or every repeat would skip the burn-back
-    simulate(read_motor(path)).summary()
+    simulate(read_motor(path)).designation  # noqa: B018
 
 
 def run(settings: Settings) -> Iterator[Row]:

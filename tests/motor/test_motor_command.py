@@ -3,6 +3,7 @@ import shlex
 import shutil
 from pathlib import Path
 
+import pytest
 from pytest import approx
 
 from burnfront.motor import CAUTION, read_motor, simulate
@@ -76,3 +77,24 @@ def test_the_manuals_commands_run(burnfront, example, tmp_path, monkeypatch):
         run = burnfront(*arguments)
         assert run.code == 0, run.err
         assert all(CAUTION in Path(a).read_text() for a in arguments if a.endswith(".html"))
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [
+        ("simulate bates.toml --export", "out.csv"),
+        ("simulate bates.toml --report", "out.html"),
+        ("compare bates.toml static_fire.csv -o", "out.toml"),
+        ("scatter bates.toml --runs 4 --export", "out.csv"),
+    ],
+)
+def test_only_our_own_output_is_replaced(burnfront, example, tmp_path, monkeypatch, command, name):
+    shutil.copytree(example.parent, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    line, out = ["motor", *command.split()], Path(name)
+    out.write_text("a measured log")
+    assert "--force" in burnfront(*line, out).error
+    assert out.read_text() == "a measured log"
+    assert burnfront(*line, out, "--force").code == burnfront(*line, out).code == 0
+    Path(f"link{out.suffix}").symlink_to("bates.toml")
+    assert "also an input" in burnfront(*line, f"link{out.suffix}", "--force").error

@@ -43,7 +43,7 @@ def test_drawn_grains_that_serve_several_runs_scatter_as_much(bates):
 
 
 def test_a_seed_decides_the_result(bates):
-    first, again, other = (scatter(bates, runs=5, seed=seed).summary() for seed in (1, 1, 2))
+    first, again, other = (scatter(bates, runs=5, seed=seed).to_dict() for seed in (1, 1, 2))
     assert first == again != other
 
 

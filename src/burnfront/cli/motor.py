@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -13,14 +13,15 @@ from burnfront.cli.motor_options import (
     MotorFile,
     Shown,
     Transient,
-    as_text,
     changed,
     option,
+    present,
     read,
 )
-from burnfront.cli.options import AsJson, ReportFile, Seed, quantity
-from burnfront.cli.terminal import show_result
+from burnfront.cli.options import AsJson, Force, ReportFile, Seed, Sheet
+from burnfront.cli.terminal import show
 from burnfront.errors import InputError, located
+from burnfront.store import claim
 
 app = typer.Typer(help="Predict a motor's pressure and thrust.", no_args_is_help=True)
 
@@ -43,18 +44,18 @@ def simulate(
     points: Annotated[int, typer.Option(min=8, help="The most points in .eng and .rse.")] = 200,
     units: Shown = None,
     report: ReportFile = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Pressure and thrust against time, with impulse, class and alerts."""
     from burnfront import motor as ballistics
-    from burnfront.motor import digest
     from burnfront.motor.formats import export as exporting
 
     system, exports = units or "metric", export or []
     for path in exports:
         exporting.check_export_name(path)
-    options = {"transient": transient, "erosive": erosive, "ambient_pressure": ambient_pressure}
-    motor = read(file, [*exports, report], **options)
+    motor = read(file, transient=transient, erosive=erosive, ambient_pressure=ambient_pressure)
+    claim({"motor export": exports, "motor report": report}, [file, *motor.sources], force=force)
     case = {"dry_mass": dry_mass, "diameter": diameter, "length": length}
     motor = replace(motor, hardware=changed(motor.hardware, maker=maker, delays=delays, **case))
     with located(file):
@@ -66,11 +67,7 @@ def simulate(
         from burnfront.report.page import write_report
 
         write_report(report, f"Predicted firing of {motor.name}", firing_blocks(firing, system))
-    curves = {name: getattr(firing, name) for name in ballistics.CURVES}
-    alerts = [f"alert: {alert.message(system)}" for alert in firing.alerts]
-    show_result(
-        firing.summary() | curves, as_text(digest.firing_rows(firing, system), *alerts), as_json
-    )
+    show(firing, as_json, system)
 
 
 @app.command()
@@ -83,6 +80,7 @@ def compare(
     columns: Annotated[
         str | None, option("NAMES", 'A header for the whole log, as "time [s],thrust [N]".')
     ] = None,
+    sheet: Sheet = None,
     gauge: Annotated[
         bool | None, typer.Option("--gauge/--absolute", help="What the log's pressure is.")
     ] = None,
@@ -102,50 +100,32 @@ def compare(
     ambient_pressure: Ambient = None,
     units: Shown = None,
     report: ReportFile = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Lay a static fire over the prediction, and fit burn rate and efficiency to it."""
-    from burnfront.motor import digest, simulate, write_motor
+    from burnfront import motor as ballistics
     from burnfront.motor.formats.files import check_motor_name
-    from burnfront.motor.stand import comparison
-    from burnfront.motor.stand.static_fire import read_static_fire
 
-    system = units or "metric"
     factors = (fit or "").lower().replace("-", "_").replace(",", " ").split()
     if output:
         check_motor_name(output)
         if factors == ["none"]:
             raise InputError("--output writes the fitted motor; leave out --fit none.")
-    options = {"transient": transient, "erosive": erosive, "ambient_pressure": ambient_pressure}
-    motor = read(file, [output, report], log, **options)
+    motor = read(file, transient=transient, erosive=erosive, ambient_pressure=ambient_pressure)
+    inputs = [file, log, *motor.sources]
+    claim({"fitted motor": output, "comparison report": report}, inputs, force=force)
     choices = {"time": time or "", "thrust": thrust or "", "pressure": pressure or ""}
     names = [name.strip() for name in columns.split(",")] if columns else None
-    fire = read_static_fire(log, choices, columns=names, gauge=gauge)
-    fitted = None
-    if factors != ["none"]:
-        from burnfront.motor.stand.calibration import calibrate  # only a fit pays for SciPy
-
+    fire = ballistics.read_static_fire(log, choices, columns=names, gauge=gauge, sheet=sheet)
+    if factors == ["none"]:
+        result = ballistics.compare(ballistics.simulate(motor), fire)
+    else:
         for_openmotor = output is not None and output.suffix.lower() == ".ric"
-        fitted = calibrate(motor, fire, factors, erosive=not for_openmotor)
-    before = fitted.before if fitted else comparison.compare(simulate(motor), fire)
-    parts: list[Any] = [digest.comparison_rows(before, fitted.after if fitted else None, system)]
-    if fitted:
-        parts.append(digest.factor_rows(fitted, system))
+        result = ballistics.calibrate(motor, fire, factors, erosive=not for_openmotor)
         if output:
-            write_motor(output, fitted.motor)
-    if fire.pressure is not None:
-        parts.append(f"The log's pressure was read as {'gauge' if fire.gauge else 'absolute'}.")
-    if report:
-        from burnfront.report.motor import comparison_blocks
-        from burnfront.report.page import write_report
-
-        blocks = comparison_blocks(before, fitted, system)
-        write_report(report, f"{motor.name} against {log.name}", blocks)
-    show_result((fitted or before).summary() | {"gauge": fire.gauge}, as_text(*parts), as_json)
-
-
-def _share(flag: str, text: str | None) -> float | None:
-    return None if text is None else quantity(flag, text, "%") / 100
+            ballistics.write_motor(output, result.motor)
+    present(result, motor, units, report, as_json)
 
 
 @app.command()
@@ -164,34 +144,22 @@ def scatter(
     ambient_pressure: Ambient = None,
     units: Shown = None,
     report: ReportFile = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Bands on the curves, from standard deviations of dimensions and burn rate."""
-    from burnfront.motor import digest, monte_carlo
+    from burnfront.motor import monte_carlo
     from burnfront.motor.formats.export import write_curves
 
-    system = units or "metric"
-    options = {"transient": transient, "erosive": erosive, "ambient_pressure": ambient_pressure}
-    motor = read(file, [export, report], **options)
+    motor = read(file, transient=transient, erosive=erosive, ambient_pressure=ambient_pressure)
+    claim({"scatter bands": export, "scatter report": report}, [file, *motor.sources], force=force)
     if export:
         from burnfront.tables import check_table_name
 
         check_table_name(export)
-    tolerances = changed(
-        monte_carlo.Tolerances(),
-        dimensions=dimensions,
-        throat=throat,
-        burn_rate=_share("--burn-rate", burn_rate),
-        density=_share("--density", density),
-        efficiency=_share("--efficiency", efficiency),
-    )
+    shares = {"burn_rate": burn_rate, "density": density, "efficiency": efficiency}
+    tolerances = changed(monte_carlo.Tolerances(), dimensions=dimensions, throat=throat, **shares)
     result = monte_carlo.scatter(motor, tolerances, runs, seed)
     if export:
-        write_curves(export, result.columns(), units)
-    if report:
-        from burnfront.report.motor import scatter_blocks
-        from burnfront.report.page import write_report
-
-        write_report(report, f"Scatter of {motor.name}", scatter_blocks(result, system))
-    text = as_text(digest.scatter_rows(result, system), *digest.scatter_notes(result, system))
-    show_result(result.summary(), text, as_json)
+        write_curves(export, result.view().curves, units)
+    present(result, motor, units, report, as_json)

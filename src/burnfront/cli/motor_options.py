@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from burnfront.cli.options import check_outputs, quantity
+from burnfront.cli.options import quantity
+from burnfront.cli.terminal import show
 from burnfront.errors import located
 
 if TYPE_CHECKING:
     from burnfront.motor import Motor
+    from burnfront.results import Result
 
 
 class Units(StrEnum):
@@ -44,23 +46,21 @@ def changed(part: Any, **options: Any) -> Any:
     return part
 
 
-def read(file: Path, outputs: list[Path | None], *inputs: Path, **options: Any) -> "Motor":
+def read(file: Path, **options: Any) -> "Motor":
     from burnfront.motor import read_motor
 
     motor = read_motor(file)
-    check_outputs(outputs, [file, *inputs, *motor.sources])
     return replace(motor, options=changed(motor.options, **options))
 
 
-def as_text(*parts: list[list[str]] | str) -> str:
-    """Tables in columns and lines of text, then the caution."""
-    from burnfront.motor import CAUTION
+def present(
+    result: "Result", motor: "Motor", units: Units | None, report: Path | None, as_json: bool
+) -> None:
+    """Write a result's report, if one is wanted, and print it."""
+    system = units or "metric"
+    if report:
+        from burnfront.report.motor import result_blocks
+        from burnfront.report.page import write_report
 
-    lines = []
-    for part in parts:
-        if isinstance(part, str):
-            lines.append(part)
-            continue
-        widths = [max(map(len, column)) for column in zip(*part, strict=True)]
-        lines += ["  ".join(map(str.ljust, row, widths)).rstrip() for row in [*part, []]]
-    return "\n".join([*lines, CAUTION])
+        write_report(report, result.view().title, result_blocks(result, motor, system))
+    show(result, as_json, system)

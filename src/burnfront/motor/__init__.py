@@ -1,35 +1,20 @@
-"""Internal ballistics and motor files. Everything is SI, and every value is frozen.
+"""Internal ballistics, motor files and static fires. Values are SI, and frozen.
 
-    motor = Motor(
-        grains=[Grain(shape=Tube(outer_radius=0.025, core_radius=0.01), length=0.08)] * 3,
-        propellant=Propellant(density=1700, laws=[BurnLaw(
-            rate=0.006, reference_pressure=5e6, exponent=0.35,
-            gamma=1.2, temperature=2500, molar_mass=0.025)]),
-        nozzle=Nozzle(throat_diameter=0.01, exit_diameter=0.025),
-    )
-    firing = simulate(motor)       # a Firing
-    firing.time, firing.pressure, firing.thrust               # and the rest of CURVES
-    firing.total_impulse, firing.burn_time, firing.designation    # and the rest of FIGURES
-    [alert.message("imperial") for alert in firing.alerts]    # each has code, value and limit
-    firing.summary()               # figures and alerts, for JSON
+Quantities may be given as text with a unit. Vary a motor with `dataclasses.replace`; an impossible
+value raises an `InputError` that names its field. The last few grains' burn-backs are kept, so a
+change of nozzle or propellant is cheap, and `simulate` may be called from several threads.
 
-Vary a motor with `dataclasses.replace`; an impossible value raises an `InputError` that names its
-field. `Nozzle`, `Propellant`, `BurnLaw`, `Options`, `Limits` and `Hardware` describe their fields
-as shapes do, by `variables()` and `values()`; `display_unit(variable.kind, "imperial")` gives the
-unit for a form, and `shown` a value as text. The last few grains' burn-backs are kept, so a change
-of nozzle or propellant is cheap, and `simulate` may be called from several threads.
-
-`read_motor` and `write_motor` take TOML and openMotor's `.ric`. `motor_from_table` and
-`motor_to_table` do the same with a document in memory, and `part_from_table` and
-`propellant_from_table` with one of its tables.
-
-Modules that load more, and so are imported by name: `export` (`.eng`, `.rse`, tables),
-`static_fire`, `comparison`, `calibration` and `factors` (measurements, and fits to them), and
-`scatter` (Monte Carlo).
+Examples
+--------
+>>> from dataclasses import replace
+>>> motor = read_motor("examples/bates.toml")
+>>> firing = simulate(replace(motor, nozzle=replace(motor.nozzle, throat_diameter="9 mm")))
+>>> fit = calibrate(motor, read_static_fire("examples/static_fire.csv"))
 """
 
 from burnfront.motor.alerts import Alert
-from burnfront.motor.firing import CAUTION, CURVES, FIGURES, Firing
+from burnfront.motor.figures import CAUTION, CURVES, FIGURES, title
+from burnfront.motor.firing import Firing
 from burnfront.motor.formats.files import read_motor, write_motor
 from burnfront.motor.formats.toml_file import (
     motor_from_table,
@@ -44,7 +29,23 @@ from burnfront.motor.parts.nozzle import Nozzle
 from burnfront.motor.parts.propellant import BurnLaw, Propellant
 from burnfront.motor.parts.settings import Hardware, Limits, Options
 from burnfront.motor.simulation import simulate
+from burnfront.runtime.lazy_names import lazy_names
 from burnfront.units import display_unit, shown
+
+_LAZY = {
+    "Calibration": "stand.calibration",
+    "Comparison": "stand.comparison",
+    "Scatter": "monte_carlo",
+    "StaticFire": "stand.static_fire",
+    "Tolerances": "monte_carlo",
+    "calibrate": "stand.calibration",
+    "compare": "stand.comparison",
+    "export": "formats.export",
+    "read_static_fire": "stand.static_fire",
+    "scatter": "monte_carlo",
+    "with_factors": "stand.factors",
+}
+__getattr__ = lazy_names(__name__, _LAZY)
 
 __all__ = [
     "CAUTION",
@@ -69,5 +70,7 @@ __all__ = [
     "read_motor",
     "shown",
     "simulate",
+    "title",
     "write_motor",
 ]
+__all__ += _LAZY

@@ -2,16 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from burnfront.grain.arrays import Flags
+from burnfront.grain.arrays import Floats
 from burnfront.motor.parts.propellant import Propellant
 from burnfront.units import shown
-
-if TYPE_CHECKING:
-    from burnfront.motor.firing import Firing
 
 _TEXTS = {
     "never_chokes": (
@@ -46,6 +42,8 @@ _NEGLIGIBLE = 0.02
 
 @dataclass(frozen=True)
 class Alert:
+    """A `value` that is past its `limit`, both in SI; `message()` says it in words."""
+
     code: str
     """`never_chokes`, `pressure`, `port_to_throat`, `mass_flux`, `mach`, `separation`,
     `burn_law_range` or `no_erosive_coefficient`."""
@@ -61,35 +59,9 @@ class Alert:
         return text.format(value=value, limit=limit, where=self.where) + "."
 
 
-def gather_alerts(firing: "Firing") -> Iterator[Alert]:
-    motor, limits = firing.motor, firing.motor.limits
-    if not firing.choked.any():
-        yield Alert("never_chokes", firing.peak_pressure)
-    if firing.peak_pressure > limits.max_pressure:
-        yield Alert("pressure", firing.peak_pressure, limits.max_pressure)
-    if firing.port_to_throat < limits.min_port_to_throat:
-        yield Alert("port_to_throat", firing.port_to_throat, limits.min_port_to_throat)
-    if firing.peak_mass_flux > limits.max_mass_flux:
-        worst = f"grain {firing.grain_mass_flux.max(1).argmax() + 1}"
-        yield Alert("mass_flux", firing.peak_mass_flux, limits.max_mass_flux, worst)
-    if firing.peak_mach > limits.max_mach:
-        yield Alert("mach", firing.peak_mach, limits.max_mach)
-    low = firing.exit_pressure < limits.separation_ratio * motor.options.ambient_pressure
-    if (separated := low & firing.choked).any():
-        spent = float(np.trapezoid(separated * 1.0, np.minimum(firing.time, firing.burn_time)))
-        if spent > (allowed := limits.max_separated_share * firing.burn_time):
-            yield Alert("separation", spent, allowed)
-    propellants = motor.propellants
-    for propellant in dict.fromkeys(propellants):
-        made_of_it = np.array([each == propellant for each in propellants])
-        yield from _out_of_range(firing, propellant, made_of_it)
-    if motor.options.erosive and not any(each.erosive_alpha for each in propellants):
-        yield Alert("no_erosive_coefficient")
-
-
-def _out_of_range(firing: "Firing", propellant: Propellant, grains: Flags) -> Iterator[Alert]:
-    mass = firing.grain_mass[grains].sum(0)
-    burnt, pressure = mass[:-1] - mass[1:], firing.pressure[:-1]
+def law_alerts(propellant: Propellant, pressure: Floats, mass: Floats) -> Iterator[Alert]:
+    """Whether a propellant burns outside its laws, given the curve of its own mass."""
+    burnt, pressure = mass[:-1] - mass[1:], pressure[:-1]
     pressure, burnt = pressure[burnt > 0], burnt[burnt > 0]
     ends = [end for law in propellant.laws for end in (law.min_pressure, law.max_pressure)]
     outside = np.searchsorted(ends, pressure) % 2 == 0

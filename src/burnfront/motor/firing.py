@@ -1,60 +1,41 @@
 """A predicted firing: its curves, and the figures that sum it up."""
 
-import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
 from burnfront.grain import GrainBurnBack
 from burnfront.grain.arrays import Flags, Floats
 from burnfront.grain.lazy import lazy
-from burnfront.motor.alerts import Alert, gather_alerts
+from burnfront.motor.alerts import Alert, law_alerts
+from burnfront.motor.figures import CAUTION, CURVES, FIGURES, entry, impulse_class, thrust_span
 from burnfront.motor.parts.motor import Motor
+from burnfront.results import Chart, Result, View
 from burnfront.units import STANDARD_GRAVITY
-
-CAUTION = (
-    "A prediction is no safety limit: measured peak pressures have been well above and below "
-    "those of models like this one."
-)
-CURVES = {
-    "time": "time",
-    "pressure": "pressure",
-    "thrust": "force",
-    "kn": "fraction",
-    "mass_flow": "mass_flow",
-    "mass_flux": "mass_flux",
-    "mach": "fraction",
-    "mass": "mass",
-    "centre_of_mass": "length",
-    "nozzle_pressure": "pressure",
-    "exit_pressure": "pressure",
-    "throat_diameter": "length",
-}
-"""The names of a firing's curves, and the kind of quantity that each is."""
-FIGURES = {
-    "total_impulse": "impulse",
-    "specific_impulse": "time",
-    "burn_time": "time",
-    "action_time": "time",
-    "peak_thrust": "force",
-    "mean_thrust": "force",
-    "peak_pressure": "pressure",
-    "mean_pressure": "pressure",
-    "propellant_mass": "mass",
-    "initial_kn": "fraction",
-    "peak_kn": "fraction",
-    "port_to_throat": "fraction",
-    "peak_mass_flux": "mass_flux",
-    "peak_mach": "fraction",
-    "loading": "fraction",
-}
-"""The same for its single figures."""
 
 
 @dataclass(frozen=True, eq=False)
-class Firing:
-    """Curves at ascending, uneven times; interpolate linearly. The last row is the spent motor."""
+class Firing(Result):
+    """A predicted firing, from `simulate`. All values are SI.
+
+    Curves are at ascending, uneven times; interpolate linearly. The last row is the spent motor.
+
+    Attributes
+    ----------
+    time, pressure, thrust : array
+        [s], absolute at the head end [Pa], and [N]. `CURVES` names the other curves.
+    total_impulse, burn_time, peak_pressure : float
+        [N·s], [s] and [Pa]. `FIGURES` names the other figures.
+    designation : str
+        Such as `K640`.
+    alerts : tuple of Alert
+
+    Examples
+    --------
+    >>> firing = simulate(read_motor("examples/bates.toml"))
+    >>> frame = firing.to_pandas("imperial")
+    """
 
     motor: Motor = field(repr=False)
     burns: tuple[GrainBurnBack, ...] = field(repr=False)
@@ -96,7 +77,7 @@ class Firing:
     @lazy
     def alerts(self) -> tuple[Alert, ...]:
         """Everything about this firing that deserves a second look."""
-        return tuple(gather_alerts(self))
+        return tuple(_alerts(self))
 
     @lazy
     def mass_flux(self) -> Floats:
@@ -167,33 +148,60 @@ class Firing:
     @property
     def motor_class(self) -> str:
         """`A` up to 2.5 N·s and a letter for each doubling; `1/2A` and so on below."""
-        if self.total_impulse <= 0:
-            return ""
-        place = max(math.ceil(math.log2(self.total_impulse / 2.5)), -3)
-        if place < 0:
-            return f"1/{2**-place}A"
-        return "A" * (place // 26) + chr(ord("A") + place % 26)
+        return impulse_class(self.total_impulse)
 
     @property
     def designation(self) -> str:
         """The class and the mean thrust in newtons, as `K640`; empty without thrust."""
         return self.motor_class and f"{self.motor_class}{self.mean_thrust:.0f}"
 
-    def summary(self) -> dict[str, Any]:
-        """The designation, `FIGURES` and alerts, in SI and JSON's types."""
-        return {
-            "name": self.motor.name,
-            "designation": self.designation,
-            "motor_class": self.motor_class,
-            **{name: getattr(self, name) for name in FIGURES},
-            "alerts": [vars(alert) | {"message": alert.message()} for alert in self.alerts],
-        }
+    def view(self, units: str = "metric") -> View:
+        curves = {name: entry(name, getattr(self, name)) for name in CURVES}
+        time, limits = curves["time"], self.motor.limits
+        pressures = ["pressure", "nozzle_pressure"] if self.motor.options.erosive else ["pressure"]
+        charts = [
+            Chart.of(time, *map(curves.get, pressures), limit=limits.max_pressure, from_zero=True),
+            *(Chart.of(time, curves[name], from_zero=True) for name in ("thrust", "kn")),
+            Chart.of(time, curves["mass_flux"], limit=limits.max_mass_flux, from_zero=True),
+            *(Chart.of(time, curves[name], from_zero=True) for name in ("mass", "centre_of_mass")),
+        ]
+        return View(
+            f"Predicted firing of {self.motor.name or 'a motor'}",
+            figures=[entry(name, getattr(self, name)) for name in ("designation", *FIGURES)],
+            curves=list(curves.values()),
+            charts=charts,
+            notes=[*(f"alert: {alert.message(units)}" for alert in self.alerts), CAUTION],
+            details={
+                "name": self.motor.name,
+                "motor_class": self.motor_class,
+                "alerts": [vars(alert) | {"message": alert.message()} for alert in self.alerts],
+            },
+        )
 
 
-def thrust_span(time: Floats, thrust: Floats, share: float) -> tuple[float, float]:
-    """The first and the last time at which a curve is at `share` of its peak [s]."""
-    level = share * thrust.max()
-    first, last = np.flatnonzero(thrust >= level)[[0, -1]]
-    rise, fall = [max(first - 1, 0), first], [min(last + 1, len(time) - 1), last]
-    start, end = (float(np.interp(level, thrust[ends], time[ends])) for ends in (rise, fall))
-    return start, end
+def _alerts(firing: Firing) -> Iterator[Alert]:
+    motor, limits = firing.motor, firing.motor.limits
+    if not firing.choked.any():
+        yield Alert("never_chokes", firing.peak_pressure)
+    if firing.peak_pressure > limits.max_pressure:
+        yield Alert("pressure", firing.peak_pressure, limits.max_pressure)
+    if firing.port_to_throat < limits.min_port_to_throat:
+        yield Alert("port_to_throat", firing.port_to_throat, limits.min_port_to_throat)
+    if firing.peak_mass_flux > limits.max_mass_flux:
+        worst = f"grain {firing.grain_mass_flux.max(1).argmax() + 1}"
+        yield Alert("mass_flux", firing.peak_mass_flux, limits.max_mass_flux, worst)
+    if firing.peak_mach > limits.max_mach:
+        yield Alert("mach", firing.peak_mach, limits.max_mach)
+    low = firing.exit_pressure < limits.separation_ratio * motor.options.ambient_pressure
+    if (separated := low & firing.choked).any():
+        spent = float(
+            np.trapezoid(separated.astype(float), np.minimum(firing.time, firing.burn_time))
+        )
+        if spent > (allowed := limits.max_separated_share * firing.burn_time):
+            yield Alert("separation", spent, allowed)
+    propellants = motor.propellants
+    for propellant in dict.fromkeys(propellants):
+        made_of_it = np.array([each == propellant for each in propellants])
+        yield from law_alerts(propellant, firing.pressure, firing.grain_mass[made_of_it].sum(0))
+    if motor.options.erosive and not any(each.erosive_alpha for each in propellants):
+        yield Alert("no_erosive_coefficient")

@@ -7,22 +7,28 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from burnfront.errors import InputError
+from burnfront.errors import InputError, argument
 from burnfront.grain import Grain
 from burnfront.grain.arrays import Floats
 from burnfront.grain.shape import Dimensions
 from burnfront.grain.variables import quantity
-from burnfront.motor.firing import CURVES, FIGURES, Firing
-from burnfront.motor.formats.export import Columns
+from burnfront.motor.figures import CAUTION, CURVES, FIGURES, entry, title
+from burnfront.motor.firing import Firing
 from burnfront.motor.parts.motor import Motor
 from burnfront.motor.parts.quantities import Part
 from burnfront.motor.simulation import simulate
+from burnfront.results import Chart, Entry, Result, Series, Table, View
 from burnfront.runtime.progress import task
 from burnfront.runtime.threads import map_threads, thread_count, use_threads
+from burnfront.units import parse_quantity, shown
 
 MAX_RUNS = 10_000
 PERCENTILES = (0.5, 5, 50, 95, 99.5)
 BANDS = ("pressure", "thrust")
+_TABULATED = (
+    *("total_impulse", "burn_time", "peak_pressure"),
+    *("peak_thrust", "peak_mass_flux", "propellant_mass"),
+)
 _TIMES, _ATTEMPTS, _BATCH = 401, 50, 50
 _FEWEST_SETS, _MOST_SHARING = 250, 4
 """Grains that are slow to burn back serve several runs, once there are this many sets of them."""
@@ -35,13 +41,32 @@ class Tolerances(Part):
 
     dimensions: float = quantity("length", "of each of a grain's lengths and radii", 0, 1, 1e-4)
     throat: float = quantity("length", "of the throat's diameter", 0, 1, 2.5e-5)
-    burn_rate: float = quantity("fraction", "of the burn rate, as a share", 0, 0.5, 0.03)
-    density: float = quantity("fraction", "of the density, as a share", 0, 0.5, 0.01)
-    efficiency: float = quantity("fraction", "of the nozzle's efficiency, as a share", 0, 0.5, 0.0)
+    burn_rate: float = quantity("share", "of the burn rate, as a share", 0, 0.5, 0.03)
+    density: float = quantity("share", "of the density, as a share", 0, 0.5, 0.01)
+    efficiency: float = quantity("share", "of the nozzle's efficiency, as a share", 0, 0.5, 0.0)
+
+    def __post_init__(self) -> None:
+        for variable in self.variables():
+            if variable.kind == "share" and isinstance(text := getattr(self, variable.name), str):
+                object.__setattr__(self, variable.name, parse_quantity(text, "%") / 100)
+        super().__post_init__()
 
 
 @dataclass(frozen=True, eq=False)
-class Scatter:
+class Scatter(Result):
+    """The firings of many motors made to one drawing, from `scatter`. All values are SI.
+
+    Attributes
+    ----------
+    nominal : Firing
+    figures : dict of array
+        Each of `FIGURES` for every run; `statistics(name)` sums one up.
+    bands : dict of array
+        Pressure [Pa] and thrust [N] as (percentiles, times).
+    alerts : dict
+        The share of runs that have each alert.
+    """
+
     nominal: Firing
     tolerances: Tolerances
     time: Floats
@@ -69,26 +94,61 @@ class Scatter:
                 "percentiles": np.percentile(values, PERCENTILES).tolist(),
             }
 
-    def columns(self) -> Columns:
-        """The bands, for `export.write_curves`."""
-        return {"time": (self.time, "time")} | {
-            f"{name}_p{share:g}": (curve, CURVES[name])
-            for name, band in self.bands.items()
-            for share, curve in zip(PERCENTILES, band, strict=True)
-        }
+    def view(self, units: str = "metric") -> View:
+        time, curves, charts = entry("time", self.time), [], []
+        for name, band in self.bands.items():
+            rows = [
+                Entry(f"{name}_p{share:g}", curve, CURVES[name], name)
+                for share, curve in zip(PERCENTILES, band, strict=True)
+            ]
+            nominal = entry("time", self.nominal.time), entry(name, getattr(self.nominal, name))
+            series = [
+                Series(time, rows[0], "band", "99 % of runs", upper=rows[4]),
+                Series(time, rows[1], "band", "90 % of runs", upper=rows[3]),
+                Series(*nominal, label="nominal"),
+            ]
+            limit = self.nominal.motor.limits.max_pressure if name == "pressure" else None
+            curves += rows
+            charts.append(Chart(series, limit=limit, from_zero=True))
+        for name in ("peak_pressure", "total_impulse"):
+            counted = Series(entry(name, self.figures[name]), Entry("runs", ()), "histogram")
+            charts.append(Chart([counted]))
+        return View(
+            f"Scatter of {self.nominal.motor.name or 'a motor'}",
+            curves=[time, *curves],
+            tables=[self._table(units)],
+            charts=charts,
+            notes=self._notes(units),
+            details={
+                "runs": self.runs,
+                "redrawn": self.redrawn,
+                "tolerances": self.tolerances.values(),
+                "percentiles": PERCENTILES,
+                **{name: self.statistics(name) for name in FIGURES},
+                "alerts": self.alerts,
+                "bands": self.bands,
+            },
+        )
 
-    def summary(self) -> dict[str, Any]:
-        """In SI and JSON's types."""
-        return {
-            "runs": self.runs,
-            "redrawn": self.redrawn,
-            "tolerances": self.tolerances.values(),
-            "percentiles": list(PERCENTILES),
-            **{name: self.statistics(name) for name in FIGURES},
-            "alerts": self.alerts,
-            "time": self.time.tolist(),
-            "bands": {name: band.tolist() for name, band in self.bands.items()},
-        }
+    def _table(self, units: str) -> Table:
+        rows = [["figure", "nominal", "deviation", *(f"{share:g} %" for share in PERCENTILES)]]
+        for name in _TABULATED:
+            found = self.statistics(name)
+            values = [getattr(self.nominal, name), found["deviation"], *found["percentiles"]]
+            rows.append([title(name), *(entry(name, value).text(units) for value in values)])
+        return Table([Entry(heading, cells) for heading, *cells in zip(*rows, strict=True)])
+
+    def _notes(self, units: str) -> list[str]:
+        drawn = ", ".join(
+            f"{title(v.name)} {shown(getattr(self.tolerances, v.name), v.kind, units)}"
+            for v in self.tolerances.variables()
+        )
+        notes = [f"{self.runs:,} runs, with standard deviations of: {drawn}."]
+        if self.redrawn:
+            notes.append(f"{self.redrawn:,} draws were no real motor, and were drawn again.")
+        for code, share in self.alerts.items():
+            notes.append(f"The {title(code)} alert comes in {share:.1%} of runs.")
+        return [*notes, "The bands hold only these tolerances, not the model's error.", CAUTION]
 
 
 def _made(ideal: Measured, deviation: float, random: np.random.Generator, **rest: Any) -> Measured:
@@ -160,9 +220,16 @@ def _run(
 def scatter(
     motor: Motor, tolerances: Tolerances | None = None, runs: int = 1000, seed: int = 0
 ) -> Scatter:
-    """Fire `runs` motors, each drawn within the tolerances."""
+    """Fire `runs` motors, each drawn within the tolerances.
+
+    Examples
+    --------
+    >>> motor = read_motor("examples/bates.toml")
+    >>> result = scatter(motor, Tolerances(burn_rate="4 %", throat="0.05 mm"), runs=50)
+    >>> spread = result.statistics("peak_pressure")["deviation"]
+    """
     if not 2 <= runs <= MAX_RUNS:
-        raise InputError(f"runs must be from 2 to {MAX_RUNS:,}.")
+        raise InputError(f"{argument('runs')} must be from 2 to {MAX_RUNS:,}.")
     nominal, given = simulate(motor), tolerances or Tolerances()
     streams, done = np.random.default_rng(seed).spawn(runs), list[_Run]()
     is_drawn = any(not grain.is_prism or grain.shape.geometry_keys for grain in motor.grains)

@@ -20,7 +20,13 @@ _THROAT_STEP = 0.01
 
 
 def simulate(motor: Motor) -> Firing:
-    """Predict a firing. It is converged: there is no time step to choose."""
+    """Predict a firing. It is converged: there is no time step to choose.
+
+    Examples
+    --------
+    >>> simulate(read_motor("examples/bates.toml")).motor_class
+    'J'
+    """
     grains, outlet = solve_grains(motor.grains, motor.options.erosive), _outlet(motor)
     history = _solve(motor, grains, outlet)
     if not history.pressure.max() < MAX_PRESSURE:

@@ -6,13 +6,17 @@ Each is the half above the axis, as rows of z and radius [m].
 from itertools import accumulate
 
 import numpy as np
+from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from burnfront.grain import Grain, GrainBurnBack
 from burnfront.grain.arrays import Floats
-from burnfront.motor import Motor
+from burnfront.motor import Firing, Motor
+from burnfront.results.style import plot
+from burnfront.units import display_unit
 
 _STATIONS, _POINTS = 24, 49
+_PROPELLANT, _INK = "#d9b77e", "#1d232a"
 
 
 def fronts(motor: Motor) -> list[float]:
@@ -52,6 +56,21 @@ def propellant(burn: GrainBurnBack, depth: ArrayLike) -> Floats:
         inner = np.minimum(np.sqrt(np.interp(z, position, area).round(12).clip(0) / np.pi), outer)
         loops.append(np.column_stack([np.r_[z, z[::-1]], np.r_[inner, outer[::-1]]]))
     return np.array(loops)
+
+
+def draw(firing: Firing, system: str = "metric") -> Figure:
+    """The stack and the nozzle at ignition, with each port drawn as a round one of its area."""
+    (unit, size), case = display_unit("length", system), wall(firing.motor)
+    slender = case[:, 1].max() / case[-1, 0]
+    with plot(height=float(np.clip(19 * slender, 0.7, 4)) + 0.8) as (figure, axes):
+        for front, burn in zip(fronts(firing.motor), firing.burns, strict=False):
+            z, radius = ((propellant(burn, [0])[0] + (front, 0)) / size).T
+            inner, outer = np.split(radius, 2)
+            for side in (radius, -radius) if inner.any() else [np.r_[-outer[::-1], outer]]:
+                axes.fill(z, side, facecolor=_PROPELLANT, edgecolor=_INK, linewidth=0.6)
+        axes.plot(case[:, 0] / size, np.outer(case[:, 1] / size, (1, -1)), color=_INK)
+        axes.set(aspect="equal", xlabel=f"from the forward end [{unit}]", ylabel=f"radius [{unit}]")
+    return figure
 
 
 def _between(front: float, back: float, grain: Grain) -> Floats:

@@ -6,8 +6,7 @@ from typing import Any
 
 from burnfront.grain import ENDS, SHAPES, Grain, Variable
 from burnfront.grain.shape import Dimensions
-from burnfront.motor import CAUTION, CURVES, FIGURES, BurnLaw, Propellant, display_unit
-from burnfront.motor.digest import title
+from burnfront.motor import CAUTION, CURVES, FIGURES, BurnLaw, Propellant, display_unit, title
 from burnfront.results.style import COLOURS
 from burnfront.units import si_unit
 from burnfront.web.documents import PARTS

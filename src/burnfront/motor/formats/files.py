@@ -26,7 +26,13 @@ def _is_ric(path: PathLike) -> bool:
 
 
 def read_motor(path: PathLike) -> Motor:
-    """The motor in a TOML or openMotor file. One without a name takes the file's."""
+    """The motor in a TOML or openMotor file. One without a name takes the file's.
+
+    Examples
+    --------
+    >>> read_motor("examples/bates.toml").nozzle.throat_diameter
+    0.01
+    """
     if _is_ric(path):
         from burnfront.motor.formats.ric import read_ric  # only this format pays for YAML
 
@@ -39,7 +45,12 @@ def read_motor(path: PathLike) -> Motor:
 
 
 def write_motor(path: PathLike, motor: Motor) -> None:
-    """Write a TOML or openMotor file atomically."""
+    """Write a TOML or openMotor file atomically, by the ending of `path`.
+
+    Examples
+    --------
+    >>> write_motor("copy.toml", read_motor("examples/bates.toml"))
+    """
     if _is_ric(path):
         from burnfront.motor.formats.ric_writing import ric_text
 

@@ -68,8 +68,8 @@ def check_spelling(block: Mapping[str, Any], known: Collection[str]) -> None:
     """Other versions' keys are ignored, but not a slip that would leave a default in its place."""
     absent = {key.lower(): key for key in known if key not in block}
     for key in block.keys() - known if absent else ():
-        for meant in get_close_matches(key[:40].lower(), absent, 1, 0.9):
-            raise InputError(f"unknown key {key!r:.40}; did you mean {absent[meant]!r}?")
+        if meant := get_close_matches(key[:40].lower(), absent, 1, 0.9):
+            raise InputError(f"unknown key {key!r:.40}; did you mean {absent[meant[0]]!r}?")
 
 
 def _scale(key: str) -> float:

@@ -15,7 +15,28 @@ MAX_GRAINS = 100
 
 @dataclass(frozen=True, kw_only=True)
 class Motor:
-    """Grains stacked end to end, forward first, and a nozzle. Vary it with `replace`."""
+    """Grains stacked end to end, forward first, and a nozzle. Vary it with `replace`.
+
+    Parameters
+    ----------
+    grains : list of Grain
+    propellant : Propellant
+    nozzle : Nozzle
+    own_propellants : list, optional
+        One for each grain; None stands for the motor's.
+    options : Options, optional
+    limits : Limits, optional
+    hardware : Hardware, optional
+
+    Examples
+    --------
+    >>> from burnfront.grain import Grain, Tube
+    >>> tube = Grain(shape=Tube(outer_radius="23 mm", core_radius="8 mm"), length="77 mm")
+    >>> law = BurnLaw(rate="6 mm/s", reference_pressure="5 MPa", exponent=0.35,
+    ...               gamma=1.2, temperature="2500 K", molar_mass="25 g/mol")
+    >>> motor = Motor(grains=[tube] * 3, propellant=Propellant(density=1700, laws=[law]),
+    ...               nozzle=Nozzle(throat_diameter="10 mm", exit_diameter="1 in"))
+    """
 
     name: str = ""
     grains: Sequence[Grain]

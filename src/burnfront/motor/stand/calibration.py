@@ -3,16 +3,18 @@
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 from burnfront.errors import BurnfrontError, BurnfrontWarning, InputError, unknown
+from burnfront.motor.figures import title
 from burnfront.motor.parts.motor import Motor
 from burnfront.motor.simulation import simulate
 from burnfront.motor.stand.comparison import Comparison, compare
 from burnfront.motor.stand.factors import FACTORS
 from burnfront.motor.stand.fitting import IDEAL_EFFICIENCY, Fit, fit_factors
 from burnfront.motor.stand.static_fire import StaticFire
+from burnfront.results import Entry, Result, Table, View
+from burnfront.units import shown
 
 _EROSION = ["throat_erosion", "erosive_alpha"]
 """Only together: alone, the first mimics the second and spoils the efficiencies."""
@@ -22,7 +24,19 @@ _PEAK_MISS = 0.03
 
 
 @dataclass(frozen=True, eq=False)
-class Calibration:
+class Calibration(Result):
+    """A motor fitted to one static fire, from `calibrate`.
+
+    Attributes
+    ----------
+    motor : Motor
+        With the factors applied.
+    before, after : Comparison
+    factors, uncertainty : dict
+        Each factor and its standard deviation, in SI.
+    cautions : list of str
+    """
+
     before: Comparison
     after: Comparison
     factors: dict[str, float]
@@ -36,15 +50,35 @@ class Calibration:
         """With the factors applied."""
         return self.after.firing.motor
 
-    def summary(self) -> dict[str, Any]:
-        """In SI and JSON's types."""
-        return self.before.summary() | {
-            "factors": self.factors,
-            "uncertainty": self.uncertainty,
-            "delay": self.after.delay,
-            "fitted": self.after.summary(),
-            "cautions": self.cautions,
-        }
+    def factor_table(self, units: str = "metric") -> Table:
+        values, spreads = [], []
+        for name, value in self.factors.items():
+            kind, times = FACTORS[name].kind, "× " if FACTORS[name].start == 1 else ""
+            values.append(times + shown(value, kind, units))
+            spreads.append(shown(self.uncertainty[name], kind, units, digits=2))
+        names = Entry("factor", list(map(title, self.factors)))
+        return Table([names, Entry("value", values), Entry("± one deviation", spreads)])
+
+    def view(self, units: str = "metric") -> View:
+        plain, after = self.before.view(units), self.after
+        figures = Table([*plain.tables[0].columns, after.column("fitted", units)])
+        charts = [
+            replace(chart, series=[*chart.series, after.series(chart.series[0].y.name, "fitted")])
+            for chart in plain.charts
+        ]
+        details = {"factors": self.factors, "uncertainty": self.uncertainty, "delay": after.delay}
+        return replace(
+            plain,
+            tables=[figures, self.factor_table(units)],
+            charts=charts,
+            notes=[*self.cautions, *plain.notes],
+            details={
+                **plain.details,
+                **details,
+                "fitted": after.figures(),
+                "cautions": self.cautions,
+            },
+        )
 
 
 def calibrate(
@@ -54,6 +88,17 @@ def calibrate(
 
     Burn rate and efficiencies only stretch a curve, so on one of another shape they miss the peak.
     Erosive burning and the throat's erosion are then fitted too, if `erosive` allows.
+
+    Parameters
+    ----------
+    names : list of str, optional
+        Of `burn_rate`, `combustion_efficiency`, `nozzle_efficiency`, `throat_erosion` and
+        `erosive_alpha`.
+
+    Examples
+    --------
+    >>> fire = read_static_fire("examples/static_fire.csv")
+    >>> fitted = calibrate(read_motor("examples/bates.toml"), fire).motor
     """
     before = compare(simulate(motor), fire)
     chosen = _chosen(list(before.burn.curves), names)

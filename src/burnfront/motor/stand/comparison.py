@@ -2,22 +2,16 @@
 
 import warnings
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from burnfront.errors import BurnfrontWarning, InputError
 from burnfront.grain.arrays import Floats
-from burnfront.motor.firing import Firing, thrust_span
+from burnfront.motor.figures import CAUTION, entry, thrust_span, title
+from burnfront.motor.firing import Firing
 from burnfront.motor.stand.static_fire import MIN_SAMPLES, StaticFire
+from burnfront.results import Chart, Entry, Result, Series, Table, View
 
-COMPARED = {
-    "total_impulse": "impulse",
-    "peak_thrust": "force",
-    "peak_pressure": "pressure",
-    "action_time": "time",
-}
-"""The figures that are compared, where the log has them, and their kinds of quantity."""
 _LEVEL = 0.05
 
 
@@ -68,8 +62,18 @@ def over_ambient(firing: Firing, name: str) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
-    """A firing that starts `delay` [s] after the measured ignition."""
+class Comparison(Result):
+    """A prediction beside a static fire, from `compare`.
+
+    Attributes
+    ----------
+    measured, predicted : dict
+        Impulse [N·s], peak thrust [N], peak pressure [Pa] and action time [s].
+    errors : dict
+        Predicted over measured, less one.
+    delay : float
+        From the measured ignition to the start of the prediction [s].
+    """
 
     firing: Firing
     burn: Burn
@@ -88,7 +92,7 @@ class Comparison:
 
     @property
     def measured(self) -> dict[str, float]:
-        """Those of `COMPARED` that the log has, in SI."""
+        """Impulse, peaks and action time, as far as the log has them, in SI."""
         return self._figures(self.burn.time, self.burn.curves)
 
     @property
@@ -109,11 +113,54 @@ class Comparison:
             found[f"{name}_rms"] = float(np.sqrt(np.mean(miss**2)) / curve.max())
         return found
 
-    def summary(self) -> dict[str, Any]:
-        """In SI and JSON's types."""
+    def figures(self) -> dict[str, dict[str, float]]:
         return {"measured": self.measured, "predicted": self.predicted, "errors": self.errors}
+
+    def column(self, heading: str, units: str) -> Entry:
+        """Each predicted figure with its error, for a table."""
+        predicted = self.predicted
+        cells = [
+            f"{entry(name, predicted[name]).text(units)} ({error:+.1%})"
+            if name in predicted
+            else f"{error:.1%}"
+            for name, error in self.errors.items()
+        ]
+        return Entry(heading, cells)
+
+    def series(self, name: str, label: str) -> Series:
+        """A predicted curve on the log's clock."""
+        curve = getattr(self.firing, name)
+        time = entry("time", np.r_[0, self.firing.time] + self.delay)
+        return Series(time, entry(name, np.r_[curve[-1], curve]), "dashes", label)
+
+    def view(self, units: str = "metric") -> View:
+        measured, names = self.measured, list(self.errors)
+        cells = [entry(n, measured[n]).text(units) if n in measured else "" for n in names]
+        columns = [Entry("figure", list(map(title, names))), Entry("measured", cells)]
+        time, ambient = entry("time", self.burn.time), self.firing.motor.options.ambient_pressure
+        curves, charts = [time], []
+        for name, curve in self.burn.curves.items():
+            ours = self.series(name, "predicted")
+            theirs = entry(name, curve + ambient if name == "pressure" else curve)
+            beside = np.interp(time.value, ours.x.value, ours.y.value)
+            curves += [theirs, Entry(f"predicted_{name}", beside, theirs.kind)]
+            charts.append(Chart([Series(time, theirs, label="measured"), ours], from_zero=True))
+        return View(
+            f"{self.firing.motor.name or 'A motor'} against a static fire",
+            curves=curves,
+            tables=[Table([*columns, self.column("predicted", units)])],
+            charts=charts,
+            notes=[CAUTION],
+            details=self.figures(),
+        )
 
 
 def compare(firing: Firing, fire: StaticFire) -> Comparison:
-    """Lay a prediction over a log, with ignition at time zero in both."""
+    """Lay a prediction over a log, with ignition at time zero in both.
+
+    Examples
+    --------
+    >>> firing = simulate(read_motor("examples/bates.toml"))
+    >>> errors = compare(firing, read_static_fire("examples/static_fire.csv")).errors
+    """
     return Comparison(firing, Burn.of(fire, firing.motor.options.ambient_pressure))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from burnfront.errors import unknown
+from burnfront.documents import known_entries
 from burnfront.motor.parts.motor import Motor
 from burnfront.motor.parts.propellant import Propellant
 
@@ -29,8 +29,7 @@ FACTORS = {
 
 def with_factors(motor: Motor, factors: Mapping[str, float]) -> Motor:
     """A motor with `FACTORS` applied, such as those fitted on another with the same propellant."""
-    for name in factors.keys() - FACTORS.keys():
-        raise unknown("factor", name, FACTORS)
+    factors = known_entries(factors, "factor", FACTORS)
 
     def changed(propellant: Propellant) -> Propellant:
         efficiency = propellant.combustion_efficiency * factors.get("combustion_efficiency", 1)

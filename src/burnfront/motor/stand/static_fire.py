@@ -10,7 +10,9 @@ import pandas as pd
 from burnfront.documents import known_entries
 from burnfront.errors import BurnfrontWarning, InputError, argument, located
 from burnfront.grain.arrays import Floats
+from burnfront.motor.figures import entry
 from burnfront.motor.stand.log_columns import ROLES
+from burnfront.results import Result, View
 from burnfront.store import PathLike
 from burnfront.tables import Header, Role, find_column, read_column, read_table, words_in
 from burnfront.units import shown
@@ -23,8 +25,16 @@ _SURELY_GAUGE = 5e4
 
 
 @dataclass(frozen=True, eq=False)
-class StaticFire:
-    """Thrust, pressure or both, at ascending times."""
+class StaticFire(Result):
+    """A log as it was measured: thrust, pressure or both, at ascending times.
+
+    Parameters
+    ----------
+    time, thrust, pressure : array
+        [s], [N] and [Pa].
+    gauge : bool
+        Whether `pressure` is over the ambient's, and not absolute.
+    """
 
     time: Floats
     """[s]"""
@@ -54,6 +64,14 @@ class StaticFire:
         if self.pressure is not None:
             found["pressure"] = self.pressure - (0.0 if self.gauge else ambient)
         return found
+
+    def view(self, units: str = "metric") -> View:
+        names = [name for name in ROLES if getattr(self, name) is not None]
+        return View(
+            "A static fire, as it was logged",
+            figures=[entry("samples", len(self.time)), entry("gauge", self.gauge)],
+            curves=[entry(name, getattr(self, name)) for name in names],
+        )
 
 
 def read_static_fire(

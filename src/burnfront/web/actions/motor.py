@@ -11,7 +11,6 @@ from burnfront.documents import read_toml
 from burnfront.errors import InputError
 from burnfront.grain import GrainBurnBack, Section
 from burnfront.grain.digest import figures
-from burnfront.motor import digest
 from burnfront.motor.formats import export as exporting
 from burnfront.units import System
 from burnfront.web import forms, outlines, starters
@@ -37,12 +36,12 @@ def simulate(
 ) -> dict[str, Any]:
     """The firing. With one of the document's grains `selected`, also its drawings."""
     firing = ballistics.simulate(motor_of(motor, bench.folder))
-    rows = digest.firing_rows(firing, system)
+    view = firing.view(system)
     result = {
         "system": system,
         "curves": {name: getattr(firing, name) for name in ballistics.CURVES},
         "figures": {name: getattr(firing, name) for name in ballistics.FIGURES},
-        "rows": dict(zip(["designation", *ballistics.FIGURES], rows, strict=True)),
+        "rows": {figure.name: [figure.title, figure.text(system)] for figure in view.figures},
         "alerts": [alert.message(system) for alert in firing.alerts],
     }
     if selected is None:
@@ -96,9 +95,7 @@ def export(
 
 @lru_cache(maxsize=4)
 def _read_fire(file: Path, edited: int, choices: tuple[tuple[str, str], ...]) -> "StaticFire":
-    from burnfront.motor.stand.static_fire import read_static_fire  # pandas is slow to load
-
-    return read_static_fire(file, dict(choices))
+    return ballistics.read_static_fire(file, dict(choices))
 
 
 def _fire(bench: Bench, path: str, choices: dict[str, str]) -> "StaticFire":
@@ -112,26 +109,23 @@ def compare(
     bench: Bench, motor: Document, system: System, path: str, choices: dict[str, str]
 ) -> dict[str, Any]:
     """A static fire's curves, from ignition and with absolute pressure, and the errors."""
-    from burnfront.motor.stand import comparison
-
     made = motor_of(motor, bench.folder)
-    found = comparison.compare(ballistics.simulate(made), _fire(bench, path, choices))
+    found = ballistics.compare(ballistics.simulate(made), _fire(bench, path, choices))
     shown = extremes(list(found.burn.curves.values()), _MOST_POINTS)
     curves = {
         name: curve[shown] + made.options.ambient_pressure * (name == "pressure")
         for name, curve in found.burn.curves.items()
     }
-    rows = digest.comparison_rows(found, None, system)
+    rows = found.view(system).tables[0].rows(system)
     return {"curves": curves | {"time": found.burn.time[shown]}, "rows": rows}
 
 
 def fit(bench: Bench, motor: Document, system: System, path: str, choices: dict[str, str]) -> str:
     """Fit burn rate and efficiencies to a static fire."""
-    from burnfront.motor.stand.calibration import calibrate
 
     def work(job: object) -> dict[str, Any]:
-        fitted = calibrate(motor_of(motor, bench.folder), _fire(bench, path, choices))
-        rows = digest.factor_rows(fitted, system)
+        fitted = ballistics.calibrate(motor_of(motor, bench.folder), _fire(bench, path, choices))
+        rows = fitted.factor_table(system).rows()
         return {"motor": motor_document(fitted.motor, bench.folder), "rows": rows}
 
     return bench.jobs.start("fit to a static fire", work)

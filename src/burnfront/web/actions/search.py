@@ -12,8 +12,7 @@ from burnfront.design.optimizer.target import AXES
 from burnfront.design.optimizer.target_file import read_curve
 from burnfront.design.redesigning.redesign import SLIVER_LIMIT
 from burnfront.errors import located
-from burnfront.motor import motor_to_table
-from burnfront.motor.digest import title
+from burnfront.motor import motor_to_table, title
 from burnfront.units import si_unit
 from burnfront.web import outlines
 from burnfront.web.bench import Bench

@@ -1,0 +1,12 @@
+from burnfront import motor as m
+
+examples = SAMPLES.parent / "examples"  # noqa: F821
+bates = m.read_motor(examples / "bates.toml")
+fire = m.read_static_fire(examples / "static_fire.csv")
+RESULTS = {
+    "Firing": m.simulate(bates),
+    "StaticFire": fire,
+    "Comparison": m.compare(m.simulate(bates), fire),
+    "Calibration": m.calibrate(bates, fire),
+    "Scatter": m.scatter(bates, runs=10),
+}
