@@ -41,6 +41,8 @@ def changed(part: Any, **options: Any) -> Any:
             flag = "--" + name.replace("_", "-")
             if name in variables and variables[name].unit:
                 entry = quantity(flag, entry, variables[name].unit)
+            elif name in variables and variables[name].kind == "share":
+                entry = quantity(flag, entry, "%") / 100
             with located(flag):
                 part = replace(part, **{name: entry})
     return part

@@ -15,12 +15,11 @@ from burnfront.grain.variables import quantity
 from burnfront.motor.figures import CAUTION, CURVES, FIGURES, entry, title
 from burnfront.motor.firing import Firing
 from burnfront.motor.parts.motor import Motor
-from burnfront.motor.parts.quantities import Part
 from burnfront.motor.simulation import simulate
 from burnfront.results import Chart, Entry, Result, Series, Table, View
 from burnfront.runtime.progress import task
 from burnfront.runtime.threads import map_threads, thread_count, use_threads
-from burnfront.units import parse_quantity, shown
+from burnfront.units import shown
 
 MAX_RUNS = 10_000
 PERCENTILES = (0.5, 5, 50, 95, 99.5)
@@ -36,7 +35,7 @@ Measured = TypeVar("Measured", bound=Dimensions)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Tolerances(Part):
+class Tolerances(Dimensions):
     """Standard deviations. Each grain is made on its own, from one batch of each propellant."""
 
     dimensions: float = quantity("length", "of each of a grain's lengths and radii", 0, 1, 1e-4)
@@ -44,12 +43,6 @@ class Tolerances(Part):
     burn_rate: float = quantity("share", "of the burn rate, as a share", 0, 0.5, 0.03)
     density: float = quantity("share", "of the density, as a share", 0, 0.5, 0.01)
     efficiency: float = quantity("share", "of the nozzle's efficiency, as a share", 0, 0.5, 0.0)
-
-    def __post_init__(self) -> None:
-        for variable in self.variables():
-            if variable.kind == "share" and isinstance(text := getattr(self, variable.name), str):
-                object.__setattr__(self, variable.name, parse_quantity(text, "%") / 100)
-        super().__post_init__()
 
 
 @dataclass(frozen=True, eq=False)

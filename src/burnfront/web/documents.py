@@ -11,6 +11,7 @@ from burnfront.documents import table_entries
 from burnfront.errors import InputError
 from burnfront.grain import Grain, Variable, grain_from_table, shape_named
 from burnfront.grain.entries import beside
+from burnfront.grain.shape import Dimensions
 from burnfront.motor import (
     BurnLaw,
     Hardware,
@@ -22,11 +23,10 @@ from burnfront.motor import (
     motor_from_table,
     part_to_table,
 )
-from burnfront.motor.parts.quantities import Part
 from burnfront.web.folder import Folder
 
 Document = dict[str, Any]
-PARTS: dict[str, type[Part]] = {
+PARTS: dict[str, type[Dimensions]] = {
     "nozzle": Nozzle,
     "options": Options,
     "limits": Limits,

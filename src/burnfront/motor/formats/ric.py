@@ -5,18 +5,18 @@ from collections.abc import Mapping
 from typing import Any
 
 from burnfront.errors import InputError, located
+from burnfront.grain.shape import Dimensions
 from burnfront.motor.formats import ric_yaml
 from burnfront.motor.formats.ric_grains import check_spelling, grain_from_ric, number, word
 from burnfront.motor.parts.motor import MAX_GRAINS, Motor
 from burnfront.motor.parts.nozzle import Nozzle
 from burnfront.motor.parts.propellant import MAX_LAWS, BurnLaw, Propellant
-from burnfront.motor.parts.quantities import Part
 from burnfront.motor.parts.settings import Limits, OpenMotorSettings, Options
 from burnfront.store import PathLike
 
 MOTOR_FILE, _NEWEST_VERSION = 3, (0, 7)
 _REFERENCE_PRESSURE = 1e6
-KEYS: dict[type[Part], dict[str, str]] = {
+KEYS: dict[type[Dimensions], dict[str, str]] = {
     Nozzle: {
         "throat": "throat_diameter",
         "exit": "exit_diameter",
@@ -66,7 +66,7 @@ def _blocks(entry: object, name: str, most: int) -> list[Any]:
     return [_block(each, f"an entry of {name}") for each in entry]
 
 
-def _values(kind: type[Part], block: Mapping[str, Any]) -> dict[str, Any]:
+def _values(kind: type[Dimensions], block: Mapping[str, Any]) -> dict[str, Any]:
     """The SI values that a block gives, each checked under openMotor's name for it."""
     variables, values = {variable.name: variable for variable in kind.variables()}, {}
     check_spelling(block, KEYS[kind])

@@ -4,11 +4,11 @@ import warnings
 from typing import Any
 
 from burnfront.errors import BurnfrontWarning, InputError, located
+from burnfront.grain.shape import Dimensions
 from burnfront.motor.formats import ric_yaml
 from burnfront.motor.formats.ric import KEYS, MOTOR_FILE, TO_SI
 from burnfront.motor.formats.ric_grains import grain_to_ric
 from burnfront.motor.parts.motor import Motor
-from burnfront.motor.parts.quantities import Part
 from burnfront.motor.parts.settings import Hardware, Limits
 
 _RANGES = {
@@ -29,7 +29,7 @@ _CEILINGS = {"maxPressure": 7e7, "maxMassFlux": 1e4}
 """A limit above these would become zero there, so it is written as the ceiling."""
 
 
-def _entries(part: Part) -> dict[str, Any]:
+def _entries(part: Dimensions) -> dict[str, Any]:
     entries = {key: getattr(part, name) for key, name in KEYS[type(part)].items()}
     return entries | {key: round(entries[key] / TO_SI[key], 12) for key in TO_SI.keys() & entries}
 

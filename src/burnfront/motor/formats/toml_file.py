@@ -7,25 +7,28 @@ from typing import Any, TypeVar
 from burnfront.documents import known_entries, table_entries
 from burnfront.errors import InputError, check_version, located
 from burnfront.grain import Grain, grain_from_table, grain_to_table
+from burnfront.grain.shape import Dimensions
 from burnfront.motor.parts.motor import MAX_GRAINS, Motor
 from burnfront.motor.parts.nozzle import Nozzle
 from burnfront.motor.parts.propellant import MAX_LAWS, BurnLaw, Propellant
-from burnfront.motor.parts.quantities import Part
 from burnfront.motor.parts.settings import Hardware, Limits, OpenMotorSettings, Options
 
 VERSION = 1
 """Of the motor file's format. A file that names none has the first."""
 
 Table = Mapping[str, Any]
-AnyPart = TypeVar("AnyPart", bound=Part)
-_PARTS: dict[str, type[Part]] = {
+AnyPart = TypeVar("AnyPart", bound=Dimensions)
+_PARTS: dict[str, type[Dimensions]] = {
     "nozzle": Nozzle,
     "options": Options,
     "limits": Limits,
     "hardware": Hardware,
     "openmotor": OpenMotorSettings,
 }
-_TEXTS: dict[type[Part], tuple[str, ...]] = {Propellant: ("name",), Hardware: ("maker", "delays")}
+_TEXTS: dict[type[Dimensions], tuple[str, ...]] = {
+    Propellant: ("name",),
+    Hardware: ("maker", "delays"),
+}
 
 
 def _listed(entry: object, most: int) -> list[Any]:
@@ -36,7 +39,7 @@ def _listed(entry: object, most: int) -> list[Any]:
     return tables
 
 
-def _keys(kind: type[Part]) -> list[str]:
+def _keys(kind: type[Dimensions]) -> list[str]:
     return [*_TEXTS.get(kind, ()), *(variable.name for variable in kind.variables())]
 
 
@@ -49,7 +52,7 @@ def part_from_table(kind: type[AnyPart], table: object, **given: Any) -> AnyPart
     return kind(**kind.parsed(entries), **texts, **given)
 
 
-def part_to_table(part: Part) -> dict[str, Any]:
+def part_to_table(part: Dimensions) -> dict[str, Any]:
     """The entries of a part that differ from their defaults."""
     kind = type(part)
     texts = [key for key in _TEXTS.get(kind, ()) if getattr(part, key) != getattr(kind, key)]

@@ -4,13 +4,12 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from burnfront.grain.shape import Rule
+from burnfront.grain.shape import Dimensions, Rule
 from burnfront.grain.variables import length, quantity
-from burnfront.motor.parts.quantities import Part
 
 
 @dataclass(frozen=True, kw_only=True)
-class Nozzle(Part):
+class Nozzle(Dimensions):
     """A conical nozzle. Its throat's radius grows at `erosion` × p − `slag` / p."""
 
     throat_diameter: float = length("diameter of the throat at ignition")

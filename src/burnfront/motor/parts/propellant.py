@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from burnfront.errors import InputError
-from burnfront.grain.shape import Rule
+from burnfront.grain.shape import Dimensions, Rule
 from burnfront.grain.variables import quantity
-from burnfront.motor.parts.quantities import Part
 from burnfront.units import shown
 
 GAS_CONSTANT = 8.314462618
@@ -18,7 +17,7 @@ MAX_LAWS = 100
 
 
 @dataclass(frozen=True, kw_only=True)
-class BurnLaw(Part):
+class BurnLaw(Dimensions):
     """Saint-Robert's law over one range of pressure, and the gas that burning gives there.
 
     The rate at pressure p is `rate` × (p / `reference_pressure`) ^ `exponent`.
@@ -49,7 +48,7 @@ class BurnLaw(Part):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Propellant(Part):
+class Propellant(Dimensions):
     """Outside its laws' ranges the nearest law holds, and the firing gets an alert."""
 
     name: str = ""

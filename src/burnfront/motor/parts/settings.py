@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass
 
 from burnfront.errors import InputError
+from burnfront.grain.shape import Dimensions
 from burnfront.grain.variables import length, quantity, switch
 from burnfront.motor.parts.propellant import MAX_PRESSURE
-from burnfront.motor.parts.quantities import Part
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(Part):
+class Options(Dimensions):
     """The surroundings, and what is modelled beyond quasi-steady burning."""
 
     ambient_pressure: float = quantity("pressure", "pressure outside", 0.0, 1e8, 101325.0)
@@ -19,7 +19,7 @@ class Options(Part):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Limits(Part):
+class Limits(Dimensions):
     """Past these a firing gets an alert. They change no curve."""
 
     max_pressure: float = quantity("pressure", "chamber pressure", 0.0, MAX_PRESSURE, 10.3425e6)
@@ -37,7 +37,7 @@ class Limits(Part):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Hardware(Part):
+class Hardware(Dimensions):
     """The case, as flight simulators and chamber filling need it."""
 
     maker: str = "burnfront"
@@ -57,7 +57,7 @@ class Hardware(Part):
 
 
 @dataclass(frozen=True, kw_only=True)
-class OpenMotorSettings(Part):
+class OpenMotorSettings(Dimensions):
     """openMotor's numerical settings. They change nothing here, and go back into a `.ric`."""
 
     time_step: float = quantity("time", "time step", 0.0, 1e3, 0.03)
