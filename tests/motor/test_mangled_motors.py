@@ -37,7 +37,7 @@ def assert_sound(motor):
     assert np.isfinite([firing.total_impulse, firing.peak_pressure, firing.burn_time]).all()
     passed = np.trapezoid(firing.mass_flow, firing.time)
     assert passed == pytest.approx(firing.propellant_mass, rel=0.02)
-    assert firing.summary()["propellant_mass"] > 0
+    assert firing.to_dict()["propellant_mass"] > 0
 
 
 @pytest.fixture(scope="module")

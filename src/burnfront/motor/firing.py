@@ -158,9 +158,11 @@ class Firing(Result):
     def view(self, units: str = "metric") -> View:
         curves = {name: entry(name, getattr(self, name)) for name in CURVES}
         time, limits = curves["time"], self.motor.limits
-        pressures = ["pressure", "nozzle_pressure"] if self.motor.options.erosive else ["pressure"]
+        pressures = [curves["pressure"]]
+        if self.motor.options.erosive:
+            pressures.append(curves["nozzle_pressure"])
         charts = [
-            Chart.of(time, *map(curves.get, pressures), limit=limits.max_pressure, from_zero=True),
+            Chart.of(time, *pressures, limit=limits.max_pressure, from_zero=True),
             *(Chart.of(time, curves[name], from_zero=True) for name in ("thrust", "kn")),
             Chart.of(time, curves["mass_flux"], limit=limits.max_mass_flux, from_zero=True),
             *(Chart.of(time, curves[name], from_zero=True) for name in ("mass", "centre_of_mass")),
