@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 from pathlib import Path
 
 import cantera
@@ -11,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from mangling import places
 
-from burnfront.chemistry import Mechanism
+from burnfront.chemistry import Mechanism, files
 from burnfront.chemistry.formulas import rates_program
 from burnfront.errors import InputError
 
@@ -60,6 +61,36 @@ def test_species_are_found_in_any_letter_case_that_is_not_ambiguous():
         twins.species_index("ar")
 
 
+def test_a_solution_loads_with_what_was_changed_in_it():
+    solution = cantera.Solution("h2o2.yaml")
+    assert files.load(solution, None, None)[1] == Mechanism.load("h2o2.yaml").kinetics
+    some = cantera.Solution(
+        thermo="ideal-gas",
+        kinetics="gas",
+        species=solution.species(),
+        reactions=solution.reactions()[:5],
+    )
+    assert len(files.load(some, None, None)[1].reactions) == 5
+
+
+def test_a_cached_text_that_is_cut_short_is_made_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "cache_folder", lambda: tmp_path)
+    whole = Mechanism.load("h2o2.yaml").kinetics
+    for file in filter(Path.is_file, tmp_path.rglob("*")):
+        file.write_bytes(file.read_bytes()[:-300])
+    assert Mechanism.load("h2o2.yaml").kinetics == whole
+
+
+def test_export_replaces_only_its_own_files(burnfront, tmp_path):
+    (theirs := tmp_path / "gas.h").write_text("// mine")
+    shutil.copy(EVERY_RATE, mechanism := tmp_path / "every.yaml")
+    export = ("chemistry", "export", mechanism, "-o", tmp_path / "gas.c")
+    assert "--force" in burnfront(*export).error
+    assert theirs.read_text() == "// mine"
+    assert (burnfront(*export, "--force").code, burnfront(*export).code) == (0, 0)
+    assert "input" in burnfront(*export, "--thermo", theirs, "--force").error
+
+
 def test_chemkin_files_load(tmp_path):
     files = {"mechanism_path": tmp_path / "chem.inp", "thermo_path": tmp_path / "therm.dat"}
     yaml2ck.convert(cantera.Solution("h2o2.yaml", transport_model=None), **files)
@@ -67,7 +98,7 @@ def test_chemkin_files_load(tmp_path):
     state = (1500, 1, np.full(10, 0.1))
     expected = Mechanism.load("h2o2.yaml").production_rates(*state)
     np.testing.assert_allclose(gas.production_rates(*state), expected, rtol=1e-6)
-    with pytest.raises(InputError, match="--thermo"):
+    with pytest.raises(InputError, match="give thermo"):
         Mechanism.load(files["mechanism_path"])
 
 

@@ -73,7 +73,7 @@ def test_canteras_hdf_and_csv(tmp_path, states, same_states):
         pytest.skip("this Cantera cannot write HDF")
     for name in ("first", "second"):
         states.save(tmp_path / "states.h5", name=name)
-    with pytest.raises(InputError, match="--group"):
+    with pytest.raises(InputError, match="choose with group"):
         open_fields(tmp_path / "states.h5")
     same_states(open_fields(tmp_path / "states.h5", ReadOptions(group="second")))
 

@@ -76,31 +76,31 @@ def test_some_mole_fractions_are_weighed_by_the_state(opened, states, table):
     [
         (
             lambda t: t.assign(p=t.p - 101325),
-            "--operating-pressure",
+            "operating_pressure",
             {"operating_pressure": 101325},
         ),
-        (lambda t: t.assign(p=t.p / 1e5), "--unit p=bar", {"units": {"p": "bar"}}),
-        (lambda t: t.assign(p=t.p / 1e3), "--unit p=", {"units": {"p": "kPa"}}),
-        (lambda t: t.assign(T=t["T"] - 273.15), "--unit T=degC", {"units": {"T": "degC"}}),
-        (lambda t: t.rename(columns={"T": "hot"}), "--rename", {"rename": {"hot": "T"}}),
+        (lambda t: t.assign(p=t.p / 1e5), "units={'p': 'bar'}", {"units": {"p": "bar"}}),
+        (lambda t: t.assign(p=t.p / 1e3), "units={'p'", {"units": {"p": "kPa"}}),
+        (lambda t: t.assign(T=t["T"] - 273.15), "units={'T': 'degC'}", {"units": {"T": "degC"}}),
+        (lambda t: t.rename(columns={"T": "hot"}), "rename=", {"rename": {"hot": "T"}}),
         (
             lambda t: t.rename(columns={"T": "Temp"}).assign(temperature=1.0),
-            "--rename",
+            "rename=",
             {"rename": {"Temp": "T"}},
         ),
         (
             lambda t: t.drop(columns="rho").rename(columns=lambda name: name.removeprefix("Y_")),
-            "--fractions",
+            "fractions",
             {"fractions": "mass"},
         ),
         (
             lambda t: t.rename(columns=lambda name: name.replace("Y_", "X_")),
-            "--fractions",
+            "fractions",
             {"fractions": "mass"},
         ),
         (
             lambda t: t.assign(cellnumber=1, p=t.p - 1e4).rename(columns={"p": "pressure"}),
-            "--operating-pressure",
+            "operating_pressure",
             {"operating_pressure": 1e4},
         ),
     ],
@@ -114,8 +114,46 @@ def test_what_is_ambiguous_names_the_option_that_settles_it(
 
 
 def test_gauge_pressure_that_stays_positive_shows_in_the_gas_law(opened, table):
-    with pytest.raises(InputError, match="--operating-pressure"):
+    with pytest.raises(InputError, match="operating_pressure"):
         opened(table.assign(p=table.p - 101325)[5:])
+
+
+@pytest.mark.parametrize("name", ["p [psig]", "pressure (psi gauge)", "p_psig"])
+def test_a_unit_that_says_gauge_needs_its_datum(opened, table, name):
+    gauge = {"T": table["T"], name: (table.p - 5e4) / 6894.757293168}
+    with pytest.raises(InputError, match="is gauge pressure"):
+        opened(gauge)
+    np.testing.assert_allclose(opened(gauge, operating_pressure="0.5 bar")["p"], table.p)
+
+
+@pytest.mark.parametrize(
+    "name, ours, size",
+    [
+        ("p [mbar]", "p", 100),
+        ("p [hPa]", "p", 100),
+        ("time (microSec)", "time", 1e-6),
+        ("time [min]", "time", 60),
+        ("Time (milliseconds)", "time", 1e-3),
+        ("time_s", "time", 1),
+        ("UX_ms-1", "u", 1),
+    ],
+)
+def test_headers_read_as_in_any_table(opened, name, ours, size):
+    data = opened({"T": [300, 400, 500], "T_min": [1, 2, 3], name: 1000})
+    np.testing.assert_allclose(data[ours], 1000 * size)
+
+
+def test_a_unit_in_brackets_wins_over_the_name(opened):
+    with pytest.raises(InputError, match="'V', does not convert to Pa"):
+        opened({"T": [300, 400], "Pressure psi [V]": 2500})
+
+
+def test_a_workbook_of_several_tables_needs_its_sheet(burnfront, tmp_path, table):
+    with pd.ExcelWriter(book := tmp_path / "cells.xlsx") as sheets:
+        table.to_excel(sheets, sheet_name="old", index=False)
+        table[:9].to_excel(sheets, sheet_name="new", index=False)
+    assert "--sheet" in burnfront("inspect", book).error
+    assert burnfront("inspect", book, "--sheet", "new", "--json").json["cells"] == 9
 
 
 def test_a_misfit_with_no_plain_cause_is_a_notice(opened, table):
@@ -146,7 +184,7 @@ def test_molar_masses_from_names_equal_canteras(mechanism):
     [
         (lambda cells, _: cells.assign(p=10 * cells.p, rho=cells.rho / 1000), "CGS units here"),
         (lambda cells, gas: cells.assign(**species(gas, "{}", "X")), "mole fractions here"),
-        (lambda cells, _: cells.assign(T=cells["T"] - 273.15), "T=degC"),
+        (lambda cells, _: cells.assign(T=cells["T"] - 273.15), "'T': 'degC'"),
     ],
 )
 def test_a_file_unlike_the_rest_of_its_series_is_refused(tmp_path, table, states, change, message):

@@ -41,7 +41,7 @@ def test_spellings_of_celsius(opened, grid, same_states, unit):
 
 
 def test_gauge_pressure_from_any_datum_but_not_a_real_gas(opened, table):
-    with pytest.raises(InputError, match="--operating-pressure"):
+    with pytest.raises(InputError, match="operating_pressure"):
         opened(table.assign(p=table.p - 3e5)[10:])
     with pytest.warns(BurnfrontWarning, match="0.909 times"):
         opened(table.assign(p=1.1 * table.p))

@@ -15,14 +15,33 @@ from typing import Any
 import cantera
 import yaml
 
-from burnfront.chemistry.from_cantera import MAX_REACTIONS, too_large
+from burnfront.chemistry.from_cantera import MAX_REACTIONS, check_phase, describe, too_large
+from burnfront.chemistry.kinetics import Kinetics
 from burnfront.chemistry.yaml_limits import bounded_scalars
-from burnfront.errors import InputError, located
+from burnfront.errors import InputError, argument, located
 from burnfront.runtime.cache import cache_folder
 from burnfront.store import PathLike, atomic_path
 
 MAX_FILE_BYTES = 32 * 2**20
 _LONGEST_PATH = 8192
+
+
+def load(source: Any, phase: str | None, thermo: PathLike | None) -> tuple[str, Kinetics, str]:
+    """A mechanism's name, description and YAML, from a path or a `cantera.Solution`."""
+    is_loaded = isinstance(source, cantera.ThermoPhase)
+    if is_loaded and (phase or thermo):
+        raise InputError("a cantera.Solution is one whole phase; leave out phase and thermo.")
+    name = source.name if is_loaded else Path(source).absolute().name
+    # Cantera's remarks on a mechanism matter only if it is not refused.
+    with located(name if is_loaded else source), warnings.catch_warnings(record=True) as remarks:
+        gas = source if is_loaded else read_phase(source, phase, thermo)
+        check_phase(gas)
+        # Writing rounds some last digits. What a model stores must be what it was trained on.
+        text = phase_as_text(gas)
+        kinetics = describe(own_phase(text))
+    for remark in remarks:
+        warnings.warn(remark.message, stacklevel=3)
+    return name, kinetics, text
 
 
 def read_phase(name: PathLike, phase: str | None, thermo: PathLike | None) -> Any:
@@ -154,7 +173,7 @@ def _from_chemkin(file: Path, thermo: Path | None) -> str:
             cause = " ".join(str(error).split())[:200].rstrip(".") + (
                 f". {near[0]}" if near else ""
             )
-            lacks_thermo = not thermo and "thermo" in cause.lower()
-            advice = " If its thermodynamics lie in another file, give --thermo." * lacks_thermo
-            raise InputError(f"not a readable Chemkin mechanism: {cause}.{advice}") from error
+            if not thermo and "thermo" in cause.lower():
+                cause += f". If its thermodynamics lie in another file, give {argument('thermo')}"
+            raise InputError(f"not a readable Chemkin mechanism: {cause}.") from error
         return converted.read_text(encoding="utf-8")

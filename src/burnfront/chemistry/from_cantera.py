@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from burnfront.chemistry import rate_laws as laws
 from burnfront.chemistry.kinetics import Kinetics, Reaction, Terms
 from burnfront.chemistry.thermo import GAS_CONSTANT, Species
-from burnfront.errors import InputError, located
+from burnfront.errors import InputError, argument, located
 
 MAX_SPECIES = 300
 MAX_REACTIONS = 5000
@@ -31,7 +31,7 @@ def check_phase(gas: Any) -> None:
     if gas.thermo_model != "ideal-gas":
         raise InputError(
             f"phase {gas.name!r} is {gas.thermo_model}, not an ideal gas; choose an ideal-gas "
-            "phase of the file with --phase."
+            f"phase of the file with {argument('phase')}."
         )
     for count, limit, things in (
         (gas.n_species, MAX_SPECIES, "species"),

@@ -1,14 +1,14 @@
 """`burnfront chemistry`: exact chemistry for other programs."""
 
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from burnfront.cli.mechanism import OptionalMechanismName, Phase, ThermoFile
-from burnfront.cli.options import AsJson, Output, check_outputs
+from burnfront.cli.options import AsJson, Force, Output
 from burnfront.cli.terminal import show_result
 from burnfront.errors import InputError
+from burnfront.store import claim
 
 app = typer.Typer(help="Exact chemistry, generated for a mechanism.", no_args_is_help=True)
 
@@ -30,6 +30,7 @@ def export(
     prefix: Prefix = "burnfront",
     phase: Phase = None,
     thermo: ThermoFile = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Write the stiff step, rates, Jacobian and properties as NAME.c and NAME.h."""
@@ -38,7 +39,7 @@ def export(
 
     if (file and mechanism) or not (name := file or mechanism):
         raise InputError("name one mechanism, such as h2o2.yaml.")
-    check_outputs(c_files(output), [Path(name), thermo])
+    claim({"chemistry export": c_files(output)}, [name, thermo], force=force)
     gas = Mechanism.load(name, phase, thermo)
     files = export_c(gas, output, hold, prefix)
     result = {"format": to, "files": files, "species": gas.species}

@@ -16,9 +16,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from burnfront.cli.options import quantity
+from burnfront.cli.options import Sheet
 from burnfront.errors import InputError
-from burnfront.runtime.plain_xarray import load_plain_xarray
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -69,6 +68,15 @@ class Reading:
     snapshots: Annotated[
         str | None, option("FROM:TO:STEP", "Keep these snapshots, as in Python: 3, 2:, ::10.")
     ] = None
+    sheet: Sheet = None
+
+    def files(self, paths: Iterable[Path]) -> list[Path]:
+        """What `open` reads, for `claim`: with patterns and folders of snapshots expanded."""
+        from burnfront.fields.finding import members
+
+        lists = [Path(item[1:]) for item in listed(self.columns) if item.startswith("@")]
+        others = [self.coordinates] if self.coordinates else []
+        return [*(member for path in paths for member in members(path)), *lists, *others]
 
     def open(self, paths: Iterable[Path]) -> "list[xr.Dataset]":
         """One data set per run; numbered files that a shell listed make one run."""
@@ -79,19 +87,17 @@ class Reading:
     def options(self) -> "ReadOptions":
         from burnfront.fields import ReadOptions
 
-        pressure = self.operating_pressure
         return ReadOptions(
             fractions=self.fractions,
             unit_system=self.unit_system,
             units=pairs("--unit", self.unit),
-            operating_pressure=(
-                quantity("--operating-pressure", pressure, "Pa") if pressure else None
-            ),
+            operating_pressure=self.operating_pressure,
             rename=pairs("--rename", self.rename),
             columns=[name for item in listed(self.columns) for name in _column_names(item)],
             coordinates=self.coordinates,
             group=self.group,
             snapshots=_slice(self.snapshots) if self.snapshots else None,
+            sheet=self.sheet,
         )
 
 
@@ -102,7 +108,6 @@ def reads_fields(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
-        load_plain_xarray()
         reading = Reading(**{name: arguments.pop(name) for name in options})
         command(reading=reading, **arguments)
 

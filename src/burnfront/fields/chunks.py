@@ -9,7 +9,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from burnfront.errors import InputError
+from burnfront.errors import InputError, argument
 from burnfront.fields.layout import cell_shape, path_of, require_fields, snapshot_count
 from burnfront.fields.lazy import Window, window_shape
 
@@ -21,7 +21,12 @@ _POSITIVE = ("T", "p", "rho", "volume")
 
 @dataclass(frozen=True)
 class Chunk:
-    """A run of one snapshot's cells, not yet read. It can be sent to another process."""
+    """A run of one snapshot's cells, not yet read. It can be sent to another process.
+
+    Examples
+    --------
+    >>> chunks(open_fields("run.nc"), ["T"])[0].read("T")
+    """
 
     path: str
     snapshot: int
@@ -65,7 +70,7 @@ class Chunk:
         value = "NaN" if np.isnan(values[first]) else f"{values[first]:g}"
         return InputError(
             f"{self.path}: {name} is {value} in snapshot {self.snapshot}{place}; "
-            "repair the file, or leave that snapshot out with --snapshots."
+            f"repair the file, or leave that snapshot out with {argument('snapshots')}."
         )
 
 
@@ -97,7 +102,21 @@ def _chunks(data: xr.Dataset, names: Sequence[str], snapshot: int, cells: float)
 
 
 def chunks(data: xr.Dataset, names: Sequence[str], snapshot: int | None = None) -> list[Chunk]:
-    """The named variables in chunks that cover every snapshot, or just one, in order."""
+    """The named variables in chunks that cover every snapshot, or just one, in order.
+
+    Parameters
+    ----------
+    data : xarray.Dataset
+        From `open_fields`.
+    names : list of str
+        The fields that each chunk can `read`, in SI.
+    snapshot : int, optional
+        Counted from 0.
+
+    Examples
+    --------
+    >>> max(chunk.read("T").max() for chunk in chunks(open_fields("run.nc"), ["T"]))
+    """
     cells = max(CHUNK_VALUES // max(len(names), 8), data.attrs.get("piece_cells", 1))
     wanted = range(snapshot_count(data)) if snapshot is None else [snapshot]
     return [chunk for index in wanted for chunk in _chunks(data, names, index, cells)]
@@ -144,6 +163,17 @@ def snapshots(data: xr.Dataset, names: Sequence[str]) -> Iterator[dict[str, NDAr
     """For each snapshot in turn, the named variables, each `(cells,)` in the file's precision.
 
     A missing field or a NaN is an `InputError` that names the file, the field and the place.
+
+    Parameters
+    ----------
+    data : xarray.Dataset
+        From `open_fields`.
+    names : list of str
+        Fields such as `"T"` [K], `"p"` [Pa] and `"Y_OH"`.
+
+    Examples
+    --------
+    >>> [cells["T"].max() for cells in snapshots(open_fields("run.nc"), ["T"])]
     """
     for snapshot in range(snapshot_count(data)):
         yield read_snapshot(data, names, snapshot)

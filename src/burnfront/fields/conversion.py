@@ -22,7 +22,7 @@ def convert(raw: xr.Dataset, known: Understanding) -> xr.Dataset:
     fields = {ours: _quantity(raw, known, ours) for ours in known.found}
     if "p" not in fields and known.datum:
         uniform = computed(lambda T: np.full(T.shape, known.datum), fields["T"])
-        fields["p"] = _described(uniform, "Pa", "--operating-pressure")
+        fields["p"] = _described(uniform, "Pa", "the operating pressure")
     fields |= _composition(raw, known, fields)
     used = {one.name for one in known.found.values()}
     used |= {name for name, _ in known.composition.fields.values()}
@@ -58,7 +58,8 @@ def _quantity(raw: xr.Dataset, known: Understanding, ours: str) -> xr.Variable:
         factor, unit = known.conversion(axes[0])[0] ** power, f"m^{power}"
     stated = found.unit or f"no unit; read as {known.system.upper()}"
     origin = found.name if found.unit and found.unit in found.name else f"{found.name} ({stated})"
-    origin += f" + {known.datum:g} Pa" * (ours == "p" and known.datum > 0)
+    if ours == "p" and known.datum:
+        origin += f" + {known.datum:g} Pa"
     return _described(_scaled(variable, factor, offset), unit, origin)
 
 

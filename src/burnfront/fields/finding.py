@@ -7,11 +7,12 @@ import re
 from pathlib import Path
 
 from burnfront.errors import InputError
+from burnfront.fields.layout import REGIME_NAMES
 from burnfront.fields.readers import format_of
-from burnfront.fields.writers.safety import holds_labels
 
 _NUMBER = re.compile(r"(\d+(?:\.\d+)?(?:[eE][-+]?\d+)?)")
 _INDEXES = (".pvd", ".series")
+_LABELS = re.compile(rb'\A("(snapshot|time \[s\]|[xyz] \[m\])",)*"regime","distance"\n')
 
 
 def family(path: Path) -> Path:
@@ -29,6 +30,16 @@ def in_order(paths: list[Path]) -> list[Path]:
     return sorted(paths, key=key)
 
 
+def _holds_labels(path: Path) -> bool:
+    """Labels that lie beside the results are no snapshots of them."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        head = file.read(2**16)
+        file.seek(max(0, path.stat().st_size - 2**16))
+        return REGIME_NAMES.encode() in head + file.read() or bool(_LABELS.match(head))
+
+
 def members(path: Path) -> list[Path]:
     """The files or folders that readers take, in order."""
     if not path.exists():
@@ -41,7 +52,7 @@ def members(path: Path) -> list[Path]:
     readable = [
         child
         for child in path.iterdir()
-        if not child.name.startswith(".") and format_of(child) and not holds_labels(child)
+        if not child.name.startswith(".") and format_of(child) and not _holds_labels(child)
     ]
     # Beside a .pvtu, the .vtu files are its ranks, and no snapshots.
     endings = {child.suffix for child in readable}

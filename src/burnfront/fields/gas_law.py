@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from burnfront.errors import BurnfrontWarning, InputError
+from burnfront.errors import BurnfrontWarning, InputError, argument
 from burnfront.fields.layout import Floats
+from burnfront.fields.options import unit_argument
 from burnfront.fields.species import molar_mass
 
 GAS_CONSTANT = 8314.46261815324
@@ -68,7 +69,7 @@ def unit_system(as_si: Sample, as_cgs: Sample) -> str:
     if 500 < pressure < 1e4:
         raise InputError(
             f"the density implies about {pressure:.0f} Pa if in kg/m³, or {pressure / 100:.0f} bar "
-            "if in g/cm³; say which with --unit-system si or cgs."
+            f"if in g/cm³; say which, as in {argument('unit_system', 'cgs')}."
         )
     return "cgs" if pressure <= 500 else "si"
 
@@ -77,8 +78,8 @@ def check_celsius(sample: Sample) -> None:
     """Refuse a temperature that suits the law only if it is in Celsius."""
     if _explains(replace(sample, T=sample.T + 273.15), sample):
         raise InputError(
-            "p = ρRT/W holds only if the temperature is in Celsius; give --unit T=degC or "
-            "--unit T=K."
+            "p = ρRT/W holds only if the temperature is in Celsius; give "
+            f"{unit_argument('T', 'degC')} or {unit_argument('T', 'K')}."
         )
 
 
@@ -87,7 +88,8 @@ def check_gauge(sample: Sample, datum: float) -> None:
     assert sample.p is not None
     if _explains(replace(sample, p=sample.p - datum), sample):
         raise InputError(
-            "p = ρRT/W shows that the pressure is absolute already; leave out --operating-pressure."
+            "p = ρRT/W shows that the pressure is absolute already; leave out "
+            f"{argument('operating_pressure')}."
         )
 
 
@@ -114,13 +116,17 @@ def check_pressure(sample: Sample, basis: str, trusted: bool, path: str) -> str:
     gauge = np.median(gap) > 0 and _explains(*(replace(sample, p=p) for p in (shifted, stretched)))
     steady = _spread(np.log(ratio)) < (0.1 if sample.fractions else 0.7)
     if not trusted and (atmosphere or gauge or (steady and misfit > np.log(3))):
-        raise InputError(
-            f"{finding}; if that is gauge pressure give --operating-pressure, or else the right "
-            "unit, as in --unit p=bar."
-        )
+        raise InputError(f"{finding}; {pressure_advice()}")
     note = f"{finding}, and is off by {np.expm1(min(misfit, 9)):.0%} on average."
     warnings.warn(f"{path}: {note}", BurnfrontWarning, stacklevel=2)
     return note
+
+
+def pressure_advice() -> str:
+    return (
+        f"if that is gauge pressure give {argument('operating_pressure')}, or else the right unit, "
+        f"as in {unit_argument('p', 'bar')}."
+    )
 
 
 def check_basis(sample: Sample, named: str, evident: str) -> None:
@@ -128,7 +134,7 @@ def check_basis(sample: Sample, named: str, evident: str) -> None:
     if named != evident and sample.p is not None and sample.misfit(named) > _CLOSE:
         raise InputError(
             f"the species are named as {named} fractions, but p = ρRT/W holds only if they are "
-            f"{evident} fractions; say which with --fractions."
+            f"{evident} fractions; say which with {argument('fractions')}."
         )
 
 

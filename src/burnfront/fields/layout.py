@@ -13,15 +13,32 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from burnfront.errors import InputError, unknown
+from burnfront.errors import located, unknown
 
 Floats = NDArray[np.float64]
 
 AXES = ("x", "y", "z")
+REGIME_NAMES = "burnfront_regime_names"
+"""The key under which a file of labels holds the regimes' names."""
+
+
+def runs_of(data: xr.Dataset | Iterable[xr.Dataset]) -> list[xr.Dataset]:
+    """One data set or several, as a list.
+
+    Examples
+    --------
+    >>> (run,) = runs_of(open_fields("run.nc"))
+    """
+    return [data] if isinstance(data, xr.Dataset) else list(data)
 
 
 def species_of(data: xr.Dataset) -> tuple[str, ...]:
-    """The species whose mass fractions the data hold, in the file's order."""
+    """The species whose mass fractions the data hold, in the file's order.
+
+    Examples
+    --------
+    >>> species_of(open_fields("run.nc"))
+    """
     return tuple(str(name)[2:] for name in data.data_vars if str(name).startswith("Y_"))
 
 
@@ -83,6 +100,6 @@ def cell_size(data: xr.Dataset) -> float | None:
 
 def require_fields(data: xr.Dataset, names: Iterable[str]) -> None:
     """Refuse a name that is not a field of the data."""
-    for name in names:
-        if name not in data.variables:
-            raise InputError(f"{path_of(data)}: {unknown('field', name, map(str, data.data_vars))}")
+    if missing := [name for name in names if name not in data.variables]:
+        with located(path_of(data)):
+            raise unknown("field", missing[0], map(str, data.data_vars))

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 
-from burnfront.errors import InputError
+from burnfront.errors import InputError, argument
 from burnfront.fields.layout import AXES
-from burnfront.units import conversion
+from burnfront.fields.options import unit_argument
+from burnfront.fields.species import parse_species
+from burnfront.tables import Header, bare, read_header
+from burnfront.units import file_unit
 
 
 @dataclass(frozen=True)
@@ -51,42 +54,20 @@ QUANTITIES = {
 STATE = ("T", "p", "rho")
 """What it would be unsafe to guess or to pass over."""
 
-# Common units in any letter case; Pint, which is slow to load, takes the others.
-_SPELLINGS = {
-    "K": {"k": "K", "kelvin": "K", "c": "degC", "celsius": "degC", "f": "degF"},
-    "Pa": {"pa": "Pa", "kpa": "kPa", "mpa": "MPa", "bar": "bar", "atm": "atm", "psi": "psi"},
-    "kg/m^3": {"kg/m3": "kg/m^3", "kgm-3": "kg/m^3", "g/cm3": "g/cm^3", "g/cc": "g/cm^3"},
-    "m": {"m": "m", "cm": "cm", "mm": "mm", "um": "um"},
-    "m/s": {"m/s": "m/s", "ms-1": "m/s", "cm/s": "cm/s"},
-    "m^3": {"m3": "m^3"},
-    "s": {"s": "s", "seconds": "s", "ms": "ms", "us": "us", "ns": "ns"},
-    "W/m^3": {"w/m3": "W/m^3"},
-}
 
-
-def to_si(unit: str, target: str) -> tuple[float, float]:
-    """The factor and offset from a unit as files spell it: `kg m-3`, `KG/M3`, `°C`."""
-    unit = unit.partition(" since ")[0].replace("³", "3").replace("²", "2")
-    spelled = _spelling(unit, target) or unit
-    return (1.0, 0.0) if spelled == target else conversion(spelled, target)
-
-
-def _spelling(unit: str, target: str) -> str | None:
-    plain = re.sub(r"[\s^*]|^(°|deg(rees?)?_?)", "", unit.lower())
-    return _SPELLINGS.get(target, {}).get(plain)
-
-
-def bare(name: str) -> str:
-    """A name as the aliases are written."""
-    return re.sub(r"[\s_\-:.]", "", name.lower())
-
-
-def split_name(name: str, target: str) -> tuple[str, str]:
-    """The name and the unit of `T (K)`, `T [K]`, `T, K` or `T_K`; the unit may be empty."""
-    if match := re.fullmatch(r"(.*?\S)\s*(?:[\[(](.*)[\])]|,(.*))", name.strip()):
-        return match[1], (match[2] or match[3] or "").strip(" -")
-    stem, _, unit = name.strip().rpartition("_")
-    return (stem, unit) if stem and _spelling(unit, target) else (name.strip(), "")
+@cache
+def match(name: str, ours: str) -> tuple[int, Header] | None:
+    """How well a field's name suits one of our quantities (lower is better), and its header."""
+    quantity = QUANTITIES[ours]
+    # Only a name that suits has its brackets read, since a rare unit in them loads Pint.
+    stem = read_header(re.split(r"[\[(,]", name)[0], quantity.unit).name
+    tiers = [tier.split() for tier in quantity.aliases.split(">")]
+    ranks = [-1] if stem == ours else [i for i, tier in enumerate(tiers) if bare(stem) in tier]
+    if not ranks or (ours == "time" and name.startswith("T_")):  # T_min is no time in minutes
+        return None
+    header = read_header(name, quantity.unit)
+    is_species = ours in AXES and not header.unit and parse_species(name)[0]
+    return None if is_species or header.name != stem else (ranks[0], header)
 
 
 @dataclass(frozen=True)
@@ -94,7 +75,7 @@ class Found:
     name: str
     """The file's."""
     unit: str
-    """As declared; empty if it is not."""
+    """As declared, and spelt as `units.conversion` reads it; empty if it is not declared."""
 
 
 def recognise(declared: Mapping[str, str], given: Mapping[str, str]) -> dict[str, Found]:
@@ -108,20 +89,22 @@ def recognise(declared: Mapping[str, str], given: Mapping[str, str]) -> dict[str
     for ours, quantity in QUANTITIES.items():
         ranked: dict[int, list[Found]] = {}
         for name in declared.keys() - {one.name for one in found.values()}:
-            stem, unit = split_name(name, quantity.unit)
-            if (rank := _rank(stem, ours)) is None:
+            if not (matched := match(name, ours)):
                 continue
-            one = Found(name, given.get(name) or given.get(ours) or unit or declared[name])
-            misfits[ours] = one
-            with suppress(InputError):
-                to_si(one.unit or quantity.unit, quantity.unit)
-                ranked.setdefault(rank, []).append(one)
+            rank, header = matched
+            in_name = header.stray if header.has_other_unit else header.unit
+            stated = given.get(name) or given.get(ours) or in_name or declared[name] or header.stray
+            unit = stated and file_unit(stated.partition(" since ")[0], quantity.unit)
+            if unit or not stated:
+                ranked.setdefault(rank, []).append(Found(name, unit))
+            else:
+                misfits[ours] = Found(name, stated)
         if ranked:
             best, *rivals = sorted(ranked[min(ranked)], key=lambda one: one.name)
             if rivals and ours in STATE:
                 raise InputError(
                     f"both {best.name!r} and {rivals[0].name!r} could be {ours}; choose one, as in "
-                    f"--rename '{best.name}={ours}'."
+                    f"{argument('rename', {best.name: ours})}."
                 )
             found[ours] = best
     # A lone Z is a mixture fraction, and a lone V or W is no velocity.
@@ -131,29 +114,19 @@ def recognise(declared: Mapping[str, str], given: Mapping[str, str]) -> dict[str
                 if found.get(ours) == Found(ours.upper(), ""):
                     del found[ours]
     for ours, one in misfits.items():
-        if ours not in found and (ours in STATE or ours in given) and one not in found.values():
+        is_used = any(one.name == other.name for other in found.values())
+        if ours not in found and (ours in STATE or ours in given) and not is_used:
             target = QUANTITIES[ours].unit
             raise InputError(
                 f"the unit of {one.name!r}, {one.unit!r}, does not convert to {target}; give the "
-                f"right one, as in --unit {ours}={target}."
+                f"right one, as in {unit_argument(ours, target)}."
             )
     return found
 
 
-def _rank(stem: str, ours: str) -> int | None:
-    tiers = [tier.split() for tier in QUANTITIES[ours].aliases.split(">")]
-    if stem == ours:
-        return -1
-    return next((rank for rank, tier in enumerate(tiers) if bare(stem) in tier), None)
-
-
 def named(ours: str, names: Iterable[str]) -> str | None:
     """The likeliest of `names` to be one quantity, for readers that must find their way about."""
-    unit = QUANTITIES[ours].unit
-    ranks = {name: _rank(split_name(name, unit)[0], ours) for name in names}
+    ranks = {name: matched[0] for name in names if (matched := match(name, ours))}
     if ours == "time":
         ranks.pop(named("T", ranks) or "", None)
-    elif ours in AXES:  # Y(H2) is no coordinate
-        ranks = {n: r for n, r in ranks.items() if _spelling(split_name(n, unit)[1] or "m", unit)}
-    ranked = [(rank, name) for name, rank in ranks.items() if rank is not None]
-    return min(ranked)[1] if ranked else None
+    return min(ranks, key=lambda name: (ranks[name], name), default=None)

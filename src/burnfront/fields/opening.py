@@ -1,5 +1,6 @@
 """From a path to a data set."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import xarray as xr
 
-from burnfront.errors import InputError, located, unknown
+from burnfront.errors import InputError, argument, located, unknown
 from burnfront.fields.conversion import convert
 from burnfront.fields.finding import family, in_order, members
 from burnfront.fields.layout import path_of, snapshot_count
@@ -26,13 +27,39 @@ def open_fields(path: PathLike, options: ReadOptions | None = None) -> xr.Datase
 
     The fields are `T`, `p`, `rho` and `Y_<species>`, as far as the files give or imply them, on
     `time` if there are several snapshots, with `volume` where cells differ in size.
+
+    Parameters
+    ----------
+    path : path
+        A file, a case's folder, a folder of snapshots, or a pattern such as `"plt*"`.
+    options : ReadOptions, optional
+        For files that do not explain themselves.
+
+    Examples
+    --------
+    >>> open_fields("run.nc")["T"].max()
     """
     options = options or ReadOptions()
     return _run(*_parts(members(Path(path)), options), path, options)
 
 
-def open_runs(paths: Sequence[PathLike], options: ReadOptions | None = None) -> list[xr.Dataset]:
-    """One data set for each path, except that numbered snapshots (`plt*`) make one run."""
+def open_runs(
+    paths: PathLike | Sequence[PathLike], options: ReadOptions | None = None
+) -> list[xr.Dataset]:
+    """One data set for each path, except that numbered snapshots (`plt*`) make one run.
+
+    Parameters
+    ----------
+    paths : path, or list of paths
+        Each as for `open_fields`.
+    options : ReadOptions, optional
+        For all of them.
+
+    Examples
+    --------
+    >>> (run,) = open_runs("run.nc")
+    """
+    paths = [paths] if isinstance(paths, str | os.PathLike) else paths
     options = options or ReadOptions()
     runs = []
     for pattern, group in groupby(map(Path, paths), family):
@@ -66,7 +93,7 @@ def _parts(files: list[Path], options: ReadOptions) -> tuple[list[xr.Dataset], d
                 elif fields not in checked:
                     try:
                         check_alike(raw, understood[fields], options)
-                    except InputError as error:  # --snapshots may yet leave it out
+                    except InputError as error:  # the choice of snapshots may yet leave it out
                         faults[path_of(raw)] = str(error)
                 checked.add(fields)
                 converted.append(convert(raw, understood[fields]))
@@ -93,10 +120,10 @@ def _located_once(path: str) -> Iterator[None]:
 
 
 def _renamed(raw: xr.Dataset, options: ReadOptions) -> xr.Dataset:
-    for old in options.rename.keys() - raw.variables.keys():
-        raise unknown("field in --rename", old, map(str, raw.variables))
+    if strays := options.rename.keys() - raw.variables.keys():
+        raise unknown(f"field in {argument('rename')}", min(strays), map(str, raw.variables))
     if len(set(options.rename.values())) < len(options.rename):
-        raise InputError("--rename gives two fields the same name.")
+        raise InputError(f"{argument('rename')} gives two fields the same name.")
     displaced = set(options.rename.values()) & raw.variables.keys() - options.rename.keys()
     return raw.rename_vars({name: f"file's {name}" for name in displaced}).rename_vars(
         options.rename
@@ -110,7 +137,9 @@ def _run(
     if options.snapshots is not None:
         count = snapshot_count(data)
         if not range(count)[options.snapshots]:
-            raise InputError(f"{path}: --snapshots keeps none of its {count}, counted from 0.")
+            raise InputError(
+                f"{path}: {argument('snapshots')} keeps none of its {count}, counted from 0."
+            )
         data = stack([data.isel(time=options.snapshots, missing_dims="ignore")])
     for snapshot in range(snapshot_count(data)):
         if (file := path_of(data, snapshot)) in faults:

@@ -9,7 +9,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from burnfront.errors import InputError
+from burnfront.errors import InputError, argument
 from burnfront.fields.layout import AXES, cell_shape, cell_size, path_of
 from burnfront.fields.lazy import Window, in_pieces, lazy, window_shape, within
 
@@ -112,7 +112,7 @@ def _read(name: str, owners: list[tuple[str, xr.Variable | None]], window: Windo
         if variable is None:
             raise InputError(
                 f"{path}: {name} is missing, though other snapshots have it; leave this one out "
-                "with --snapshots."
+                f"with {argument('snapshots')}."
             )
         if "cell" in variable.dims and cells["cell"].stop > variable.size:
             start = min(cells["cell"].start, variable.size)

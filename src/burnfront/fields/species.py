@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from burnfront.errors import InputError
+from burnfront.errors import InputError, argument
 
 _ATOMS = {
     "AR": 39.95, "HE": 4.002602, "NE": 20.1797, "KR": 83.798, "CL": 35.45,
@@ -79,7 +79,7 @@ def _add(family: dict[str, tuple[str, float]], species: str, field: tuple[str, f
     if species in family:
         raise InputError(
             f"both {family[species][0]!r} and {field[0]!r} could be {species}; give one another "
-            "name with --rename."
+            f"name with {argument('rename')}."
         )
     family[species] = field
 

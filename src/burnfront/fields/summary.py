@@ -1,7 +1,7 @@
 """What a data set holds, and how it was understood."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 import numpy as np
 import xarray as xr
@@ -9,8 +9,10 @@ import xarray as xr
 from burnfront.fields.chunks import Chunk, chunks
 from burnfront.fields.layout import Floats, axes_of, cell_counts, path_of, species_of, times_of
 from burnfront.fields.names import STATE
+from burnfront.results import Chart, Entry, Result, Series, Table, View
 from burnfront.runtime.cluster import map_tasks
 from burnfront.runtime.progress import task
+from burnfront.units import Kind
 
 
 @dataclass(frozen=True)
@@ -25,31 +27,83 @@ class FieldSummary:
 
 
 @dataclass(frozen=True)
-class Summary:
+class Summary(Result):
+    """What a data set holds, and how it was understood.
+
+    Attributes
+    ----------
+    cells : int
+        In the largest snapshot.
+    times : array [s], or None
+    extent : dict
+        The range of the cells' centres along each axis that they vary along [m].
+    weighted : bool
+        Whether cells count by their own volumes.
+    fields : dict
+        For the state and the composition: `units`, `origin`, `min`, `mean` and `max`, in SI.
+    other_fields, unconverted_fields : tuple of str
+        Those in SI, and those that are not understood and so keep the file's units.
+
+    Examples
+    --------
+    >>> summarise(open_fields("run.nc")).fields["T"].max
+    """
+
     path: str
     format: str
     cells: int
-    """In the largest snapshot."""
     snapshots: int
     cells_by_snapshot: list[int]
     times: Floats | None
-    """[s]"""
     extent: Mapping[str, tuple[float, float]]
-    """The range of the cells' centres along each axis that they vary along [m]."""
     weighted: bool
-    """Whether cells count by their own volumes."""
     species: tuple[str, ...]
     fields: Mapping[str, FieldSummary]
-    """The state and the composition, over all snapshots."""
     other_fields: tuple[str, ...]
-    """Understood, and in SI."""
     unconverted_fields: tuple[str, ...]
-    """Not understood, so left in the file's units."""
     notes: tuple[str, ...]
+
+    def view(self, units: str = "metric") -> View:
+        fewest = min(self.cells_by_snapshot)
+        figures = [
+            Entry("snapshots", self.snapshots),
+            Entry("cells", self.cells, note=f"(fewest {fewest:,})" if fewest < self.cells else ""),
+            Entry("weighted", self.weighted, label="weighted by volume"),
+        ]
+        if self.times is not None:
+            figures.append(Entry("time_range", np.unique(self.times[[0, -1]]), "time", "time"))
+        figures += [Entry(axis, ends, Kind("m")) for axis, ends in self.extent.items()]
+        columns = [Entry("field", list(self.fields))] + [
+            Entry(name, [getattr(one, name) for one in self.fields.values()], digits=7)
+            for name in ("units", "min", "mean", "max", "origin")
+        ]
+        others = {"Also in SI": self.other_fields, "As in the file": self.unconverted_fields}
+        notes = [f"{title}: {', '.join(names)}" for title, names in others.items() if names]
+        T = self.fields["T"]
+        spread = Entry("T", [T.min, T.mean, T.max], "temperature")
+        chart = Chart([Series(Entry("cells", ["coldest", "mean", "hottest"]), spread, "bars")])
+        return View(
+            f"{self.path}: {self.format}",
+            figures,
+            tables=[Table(columns)],
+            charts=[chart],
+            notes=[*notes, *self.notes],
+            details=asdict(self),
+        )
 
 
 def summarise(data: xr.Dataset) -> Summary:
-    """Read, and so check, the state, the composition and the mesh of every snapshot."""
+    """Read, and so check, the state, the composition and the mesh of every snapshot.
+
+    Parameters
+    ----------
+    data : xarray.Dataset
+        From `open_fields`.
+
+    Examples
+    --------
+    >>> summarise(open_fields("run.nc")).to_pandas()
+    """
     understood = [str(name) for name in data.data_vars if "origin" in data[name].attrs]
     names = [name for name in STATE if name in data]
     names += [name for name in understood if name.startswith(("Y_", "X_"))]

@@ -4,6 +4,7 @@ A reader may put what its format settles in the attributes `unit_system`, `fract
 named only by a species) and `gauge`.
 """
 
+import re
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -12,23 +13,16 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from burnfront.errors import BurnfrontWarning, InputError, unknown
+from burnfront.errors import BurnfrontWarning, InputError, argument, unknown
 from burnfront.fields import gas_law
 from burnfront.fields.chunks import glimpse
 from burnfront.fields.gas_law import Sample
 from burnfront.fields.layout import Floats, path_of, snapshot_count
-from burnfront.fields.names import (
-    ABSOLUTE_PRESSURES,
-    QUANTITIES,
-    STATE,
-    Found,
-    bare,
-    recognise,
-    split_name,
-    to_si,
-)
-from burnfront.fields.options import ReadOptions
+from burnfront.fields.names import ABSOLUTE_PRESSURES, QUANTITIES, STATE, Found, recognise
+from burnfront.fields.options import ReadOptions, unit_argument
 from burnfront.fields.species import Composition, find_composition, surely_species
+from burnfront.tables import bare, read_header
+from burnfront.units import conversion
 
 _COLDEST = 50.0
 """[K] A temperature with no unit that falls below this may be in Celsius."""
@@ -53,7 +47,7 @@ class Understanding:
         """The factor and offset to SI."""
         quantity, unit = QUANTITIES[ours], self.found[ours].unit
         usual = quantity.cgs if self.system == "cgs" else 1.0
-        factor, offset = to_si(unit, quantity.unit) if unit else (usual, 0.0)
+        factor, offset = conversion(unit, quantity.unit) if unit else (usual, 0.0)
         return factor, offset + (self.datum if ours == "p" else 0)
 
 
@@ -103,7 +97,7 @@ def understand(raw: xr.Dataset, options: ReadOptions) -> Understanding:
     if fractions and not basis:
         raise InputError(
             f"nothing tells whether {', '.join(list(fractions)[:3])} and the other species are "
-            "mass or mole fractions; say which with --fractions mass or mole."
+            f"mass or mole fractions; say which, as in {argument('fractions', 'mass')}."
         )
     if fractions and not known.complete:
         total = np.sum(list(fractions.values()), axis=0)
@@ -137,8 +131,9 @@ def check_alike(raw: xr.Dataset, known: Understanding, options: ReadOptions) -> 
 
 def _by_names(raw: xr.Dataset, options: ReadOptions) -> tuple[dict[str, Found], Composition]:
     declared = {str(name): str(one.attrs.get("units", "")) for name, one in raw.variables.items()}
-    for name in options.units.keys() - declared.keys() - QUANTITIES.keys():
-        raise unknown("field in --unit", name, [*STATE, *declared])
+    if strays := options.units.keys() - declared.keys() - QUANTITIES.keys():
+        where = argument("units", flag="--unit")
+        raise unknown(f"field in {where}", min(strays), [*STATE, *declared])
     given = dict(options.units)
     if "x" in given:
         given = dict.fromkeys(("y", "z", "dx", "dy", "dz"), given["x"]) | given
@@ -147,7 +142,7 @@ def _by_names(raw: xr.Dataset, options: ReadOptions) -> tuple[dict[str, Found], 
         listed = ", ".join(list(declared)[:12]) + (", …" if len(declared) > 12 else "")
         raise InputError(
             f"there is no temperature (T) among its fields ({listed}); if one of them is, name it "
-            "with --rename NAME=T."
+            f"with {argument('rename', {'NAME': 'T'})}."
         )
     others = [name for name in declared if name not in {one.name for one in found.values()}]
     units = {name: unit for name, unit in declared.items() if unit in ("%", "ppm")} | given
@@ -169,19 +164,21 @@ def _fractions(composition: Composition, cells: Mapping[str, Floats]) -> dict[st
         elif surely_species(species):
             raise InputError(
                 f"{name} reaches {extreme:g}, which is no fraction; if it is in per cent or ppm, "
-                f"say so, as in --unit '{name}=%'."
+                f"say so, as in {unit_argument(name, '%')}."
             )
     return fractions
 
 
 def _datum(raw: xr.Dataset, found: Mapping[str, Found], options: ReadOptions) -> float:
     name = found["p"].name if "p" in found else ""
-    if bare(split_name(name, "Pa")[0]) in [*ABSOLUTE_PRESSURES.split(), "rhort"]:
+    if bare(read_header(name, "Pa").name) in [*ABSOLUTE_PRESSURES.split(), "rhort"]:
         return 0.0
-    if name and raw.attrs.get("gauge") and options.operating_pressure is None:
+    stated = f"{name} {raw[name].attrs.get('units')} {options.units.get('p')}" if name else ""
+    is_gauge = raw.attrs.get("gauge") or re.search(r"(?i)(psi|bar|pa)g\b|gauge", stated)
+    if name and is_gauge and options.operating_pressure is None:
         raise InputError(
-            f"Fluent's {name!r} is gauge pressure; give --operating-pressure, such as 1atm, or "
-            "export absolute-pressure."
+            f"{name!r} is gauge pressure; say what it is measured from, as in "
+            f"{argument('operating_pressure', '1atm')}, or export the absolute pressure."
         )
     return options.operating_pressure or 0.0
 
@@ -203,12 +200,12 @@ def _check_sizes(known: Understanding, cells: Mapping[str, Floats], trusted: boo
     if not known.found["T"].unit and cells["T"].min() < _COLDEST:
         raise InputError(
             f"{known.found['T'].name} falls to {cells['T'].min():g}, and has no unit; give "
-            "--unit T=degC or --unit T=K."
+            f"{unit_argument('T', 'degC')} or {unit_argument('T', 'K')}."
         )
     if "p" in cells and not trusted:
         p = _in_si(known, cells, "p")
         if p.min() <= 0 or np.median(p) < _THINNEST:
             raise InputError(
-                f"{known.found['p'].name} runs from {p.min():g} to {p.max():g} Pa; if that is "
-                "gauge pressure give --operating-pressure, or else its unit, as in --unit p=bar."
+                f"{known.found['p'].name} runs from {p.min():g} to {p.max():g} Pa; "
+                + gas_law.pressure_advice()
             )

@@ -12,12 +12,11 @@ import xarray as xr
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
-from burnfront.errors import InputError, located
+from burnfront.errors import InputError
 from burnfront.fields import ReadOptions, open_fields
 from burnfront.fields.finding import family, members
 from burnfront.fields.raster import Plane, Raster, rasters
 from burnfront.report.regimes_maps import View
-from burnfront.units import parse_quantity
 from burnfront.web.folder import Folder
 
 _MOST_PIXELS, _MOST_ALONG_A_SIDE = 300_000, 2000
@@ -33,6 +32,7 @@ class Source(BaseModel, frozen=True, extra="forbid"):
     unit: tuple[tuple[str, str], ...] = ()
     rename: tuple[tuple[str, str], ...] = ()
     group: str | None = None
+    sheet: str | None = None
 
     def check(self, folder: Folder) -> None:
         """Refuse data that draw on anything outside the folder."""
@@ -55,16 +55,11 @@ class Source(BaseModel, frozen=True, extra="forbid"):
 @lru_cache(maxsize=4)
 def _opened(source: Source, folder: Folder) -> xr.Dataset:
     source.check(folder)
-    with located("operating pressure"):
-        pressure = source.operating_pressure
-        options = ReadOptions(
-            fractions=source.fractions,
-            unit_system=source.unit_system,
-            units=dict(source.unit),
-            operating_pressure=parse_quantity(pressure, "Pa") if pressure else None,
-            rename=dict(source.rename),
-            group=source.group,
-        )
+    options = ReadOptions(
+        units=dict(source.unit),
+        rename=dict(source.rename),
+        **source.model_dump(exclude={"path", "unit", "rename"}),
+    )
     return open_fields(folder.path(source.path), options)
 
 

@@ -1,8 +1,8 @@
-"""AMReX plotfiles. yt lays out the boxes; their values are read raw, since yt assumes CGS."""
+"""AMReX plotfiles: a text `Header`, and for each level a list of boxes and their raw values."""
 
 import math
-import warnings
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,10 +15,12 @@ from burnfront.errors import InputError
 from burnfront.fields.layout import AXES, Floats
 from burnfront.fields.lazy import in_pieces
 from burnfront.fields.options import ReadOptions
-from burnfront.runtime.extras import require
 
 _FLUID_SHARES = ("vfrac", "volFrac")
 """Where a solid is embedded in the mesh, the share of each cell that is not in it."""
+_BOX = re.compile(r"\(\(([-\d,]+)\) \(([-\d,]+)\) \([\d,]+\)\)")
+_NUMBER_FORMAT = re.compile(r"FAB \(\(\d+, \([\d ]+\)\),\((\d), \((\d)")
+"""The bytes in a number, and where the first of them comes."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class _Box:
     shape: tuple[int, ...]
     corner: Floats
     spacing: Floats
-    leaves: NDArray[np.uint8] | None
+    leaves: NDArray[np.uint8] | None = None
     """A bit for each cell that counts; None if all do."""
 
     def kept(self, values: Floats) -> Floats:
@@ -50,68 +52,106 @@ class _Box:
     def uniform(self, value: float) -> Floats:
         return self.kept(np.full(math.prod(self.shape), value))
 
-    def volumes(self, cylindrical: bool, fluid: int | None) -> Floats:
+    def volumes(self, system: int, fluid: int | None) -> Floats:
+        """In AMReX's coordinate systems: 0 is Cartesian, 1 cylindrical, and 2 spherical."""
         volumes = self.uniform(self.spacing.prod())
-        volumes *= 2 * np.pi * self.centres(0) if cylindrical else 1
+        if system == 1:
+            volumes *= 2 * np.pi * self.centres(0)
+        elif system == 2:
+            volumes *= 4 * np.pi * (self.centres(0) ** 2 + self.spacing[0] ** 2 / 12)
         return volumes if fluid is None else volumes * self.field(fluid)
 
 
 def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
-    plotfile = _index(path)
-    names = [name for _, name in plotfile.index.field_order]
+    try:
+        names, time, system, levels = _header(path)
+    except FileNotFoundError as error:
+        raise InputError(f"{error.filename} is missing from this plotfile.") from error
+    except InputError:
+        raise
+    except (ValueError, LookupError) as error:
+        raise InputError(f"this plotfile's headers are damaged or cut short ({error}).") from error
     fluid = next((names.index(name) for name in _FLUID_SHARES if name in names), None)
-    counted = [_box(grid, plotfile, len(names), fluid) for grid in plotfile.index.grids]
+    counted = [
+        pair
+        for own, finer in zip(levels, [*levels[1:], []], strict=True)
+        for pair in _with_leaves(own, finer, fluid)
+    ]
     boxes, sizes = zip(*(pair for pair in counted if pair[1]), strict=True)
 
     def over_boxes(values: Any) -> xr.Variable:
         return in_pieces(sizes, lambda box: values(boxes[box]))
 
     fields = {name: over_boxes(partial(_Box.field, index=i)) for i, name in enumerate(names)}
-    dimensions, cylindrical = plotfile.dimensionality, plotfile.geometry == "cylindrical"
+    dimensions = len(boxes[0].shape)
     for place, axis in enumerate(AXES[:dimensions]):
         fields[axis] = over_boxes(partial(_Box.centres, axis=place))
         fields[f"d{axis}"] = over_boxes(lambda box, place=place: box.uniform(box.spacing[place]))
-    fields["volume"] = over_boxes(partial(_Box.volumes, cylindrical=cylindrical, fluid=fluid))
-    fields["volume"].attrs["dimensions"] = dimensions + cylindrical
+    fields["volume"] = over_boxes(partial(_Box.volumes, system=system, fluid=fluid))
+    fields["volume"].attrs["dimensions"] = dimensions + system
     attrs: dict[str, Any] = {"format": "AMReX plotfile"}
     if {"rho_E", "Temp"} <= set(names):  # PeleC
         attrs["unit_system"] = "cgs"
-    if (levels := plotfile.index.max_level + 1) > 1:
+    if len(levels) > 1:
         total = sum(math.prod(box.shape) for box, _ in counted)
-        attrs["notes"] = [f"{sum(sizes):,} of the {total:,} cells on {levels} levels are leaves."]
+        attrs["notes"] = [
+            f"{sum(sizes):,} of the {total:,} cells on {len(levels)} levels are leaves."
+        ]
     elif fluid is None:
         attrs["mesh"] = str(hash(tuple((*box.shape, *box.corner, *box.spacing) for box in boxes)))
-    return [xr.Dataset(fields, {"time": float(plotfile.current_time)}, attrs)]
+    return [xr.Dataset(fields, {"time": time}, attrs)]
 
 
-def _index(path: Path) -> Any:
-    require("yt", extra="amrex").set_log_level("critical")
-    frontend = require("yt.frontends.amrex.api", extra="amrex")
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            plotfile = frontend.BoxlibDataset(str(path.resolve()))
-            plotfile.index  # noqa: B018  (built on first use)
-    except OSError as error:
-        raise InputError(f"this plotfile is incomplete ({error}).") from error
-    except Exception as error:  # yt's parser raises many unrelated types
-        raise InputError(f"this plotfile's headers are damaged ({error!r}).") from error
-    return plotfile
+def _header(path: Path) -> tuple[list[str], float, int, list[list[_Box]]]:
+    """The fields' names, the time, the coordinate system, and each level's boxes."""
+    lines = [line.strip() for line in (path / "Header").read_text("latin-1").splitlines()]
+    names, rest = lines[2 : 2 + int(lines[1])], lines[2 + int(lines[1]) :]
+    dimensions, time, finest, corner, _, _, domains, _, *rest = rest
+    count, system = int(finest) + 1, int(rest[int(finest) + 1])
+    if system not in (0, 1, 2) or int(dimensions) + system > 3:
+        raise InputError(f"its coordinate system ({system}) cannot be read in {dimensions}-D.")
+    lists = [line for line in rest if "/" in line]
+    levels = []
+    for level in range(count):
+        spacing = np.array(rest[level].split(), float)
+        first = np.array(_BOX.findall(domains)[level][0].split(","), int)
+        origin = np.array(corner.split(), float) - first * spacing
+        levels.append(_boxes(path / f"{lists[level]}_H", len(names), origin, spacing))
+    return names, float(time), system, levels
 
 
-def _box(grid: Any, plotfile: Any, fields: int, fluid: int | None) -> tuple[_Box, int]:
-    """A grid of yt's as plain values that can go to another process, and its count of leaves."""
-    file, dimensions = Path(grid.filename), plotfile.dimensionality
-    shape, dtype = tuple(grid.ActiveDimensions[:dimensions].tolist()), plotfile.index._dtype
-    if not file.is_file():
-        raise InputError(f"{file.parent.name}/{file.name} is missing from this plotfile.")
-    with file.open("rb") as stream:
-        stream.seek(grid._base_offset)
-        header, offset = stream.readline(1000), stream.tell()
-    end = offset + fields * math.prod(shape) * dtype.itemsize
-    if not header.startswith(b"FAB") or file.stat().st_size < end:
-        raise InputError(f"{file.parent.name}/{file.name} is cut short or damaged.")
-    layout = (file, offset, dtype, shape, grid.LeftEdge.d[:dimensions], grid.dds.d[:dimensions])
-    leaves = grid.child_mask.ravel(order="F")
-    if fluid is not None:
-        leaves = leaves & (_Box(*layout, None).field(fluid) > 0)
-    return _Box(*layout, None if leaves.all() else np.packbits(leaves)), int(leaves.sum())
+def _boxes(listing: Path, fields: int, origin: Floats, spacing: Floats) -> list[_Box]:
+    text, boxes = listing.read_text("latin-1"), []
+    places = re.findall(r"FabOnDisk: (\S+) (\d+)\s", text)
+    if len(places) != int(re.findall(r"\((\d+) \d", text)[0]) or not places:
+        raise InputError(f"{listing.parent.name}/{listing.name} is cut short or damaged.")
+    for ends, (name, start) in zip(_BOX.findall(text), places, strict=True):
+        with (file := listing.with_name(name)).open("rb") as stream:
+            stream.seek(int(start))
+            header, offset = stream.readline(1000).decode("latin-1"), stream.tell()
+        low, high = (np.array(end.split(","), int) for end in ends)
+        shape, stated = tuple((high - low + 1).tolist()), _NUMBER_FORMAT.match(header)
+        if not stated or file.stat().st_size < offset + fields * math.prod(shape) * int(stated[1]):
+            raise InputError(f"{file.parent.name}/{name} is cut short or damaged.")
+        if _BOX.findall(header) != [ends] or stated[1] not in "48":
+            raise InputError(f"{file.parent.name}/{name} has ghost cells, or is damaged.")
+        dtype = np.dtype(f"{'>' if stated[2] == '1' else '<'}f{stated[1]}")
+        boxes.append(_Box(file, offset, dtype, shape, origin + low * spacing, spacing))
+    return boxes
+
+
+def _with_leaves(boxes: list[_Box], finer: list[_Box], fluid: int | None) -> list[tuple[_Box, int]]:
+    """Each box with the cells that no finer box or solid covers, and their count."""
+    covers = np.array([(box.corner, box.corner + box.shape * box.spacing) for box in finer])
+    counted = []
+    for box in boxes:
+        leaves = np.ones(box.shape, bool, order="F")
+        if finer:
+            ends = np.rint((covers - box.corner) / box.spacing).astype(int).clip(0, box.shape)
+            for low, high in ends[(ends[:, 0] < ends[:, 1]).all(axis=1)]:
+                leaves[tuple(map(slice, low, high))] = False
+        flat = leaves.ravel(order="F")
+        if fluid is not None:
+            flat = flat & (box.field(fluid) > 0)
+        counted.append((box if flat.all() else replace(box, leaves=np.packbits(flat)), flat.sum()))
+    return counted

@@ -7,7 +7,7 @@ from typing import Any
 
 import xarray as xr
 
-from burnfront.errors import InputError, check_version, unknown
+from burnfront.errors import InputError, argument, check_version, unknown
 from burnfront.fields.names import named
 from burnfront.fields.options import ReadOptions
 from burnfront.fields.readers.cantera import with_species_names
@@ -90,7 +90,7 @@ def _group(groups: dict[str, xr.Dataset], likely: list[str], wanted: str | None)
         return inside[0] if len(inside) == 1 else group
     if len(likely) > 1:
         raise InputError(
-            f"it holds several solutions; choose with --group from {', '.join(likely)}."
+            f"it holds several solutions; choose with {argument('group')} from {', '.join(likely)}."
         )
     return likely[0] if likely else "/"
 

@@ -8,7 +8,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from burnfront.errors import InputError
+from burnfront.errors import InputError, argument
 from burnfront.fields.lazy import in_pieces
 from burnfront.fields.options import ReadOptions
 from burnfront.fields.readers import is_time_folder
@@ -29,7 +29,9 @@ def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
     ranks = [Rank(case, region)] if one_time else ranks_of(case, region)
     times, notes = [folder.name] if one_time else ranks[0].times, []
     if not times or not ranks[0].fields(times[-1]):
-        raise InputError("its last time holds no fields; if they are in a region, give --group.")
+        raise InputError(
+            f"its last time holds no fields; if they are in a region, give {argument('group')}."
+        )
     check_all_ranks(case, ranks, times[-1])
     # From two ranks, so that a field which the first has lost is still asked for.
     listed = {time: ranks[0].fields(time) | ranks[-1].fields(time) for time in times}
@@ -37,7 +39,7 @@ def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
         times = times[1:]
         notes.append("Time 0 is left out, since it lacks fields that the solver wrote later.")
     attrs = {
-        "format": "OpenFOAM" + f", {len(ranks)} ranks" * (len(ranks) > 1),
+        "format": f"OpenFOAM, {len(ranks)} ranks" if len(ranks) > 1 else "OpenFOAM",
         "unit_system": "si",
         "fractions": "mass",
         "ranks": [str(rank.folder) for rank in ranks],
@@ -86,7 +88,8 @@ def _values(path: Path, count: int, component: int | None) -> NDArray[Any]:
     if values.dtype.kind not in "fi":
         raise InputError(
             f"{path} has no internalField of plain numbers. If it is not cut short, expand its "
-            "macros with `foamDictionary -expand`, or leave that time out with --snapshots."
+            f"macros with `foamDictionary -expand`, or leave that time out with "
+            f"{argument('snapshots')}."
         )
     values = values if component is None else values[..., component]
     if values.ndim and len(values) != count:

@@ -11,24 +11,24 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from burnfront.errors import InputError
+from burnfront.errors import InputError, argument
 from burnfront.fields.layout import AXES
-from burnfront.fields.names import QUANTITIES, STATE, named, split_name
+from burnfront.fields.names import QUANTITIES, STATE, named
 from burnfront.fields.options import ReadOptions
 from burnfront.fields.species import parse_species, surely_species
 from burnfront.store import PathLike
-from burnfront.tables import numbers, read_table
+from burnfront.tables import numbers, read_header, read_table, split_unit
 
 _FLUENT = {"cellnumber", "nodenumber", "x-coordinate"}
 
 
 def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
     try:
-        frame = read_table(path, options.columns or None)
+        frame = read_table(path, options.columns or None, options.sheet)
     except InputError as error:
         cause = str(error).removeprefix(f"{path}: ")
         if cause.startswith("no header"):
-            cause = "no header row; name the columns with --columns, as in --columns x,T,Y_H2."
+            cause = f"no header row; name the columns, as in {argument('columns', ['x', 'T'])}."
         raise InputError(cause) from error
     gaps = frame.iloc[:, -1].isna().to_numpy()
     if gaps[-1] and not gaps[:-1].any():
@@ -42,13 +42,15 @@ def _field(column: pd.Series) -> tuple[str, xr.Variable] | None:
     """A column by name, unless it is text that nothing needs."""
     name = str(column.name)
     quantity = next((ours for ours in (*STATE, *AXES, "volume") if named(ours, [name])), None)
-    needed = quantity or surely_species(parse_species(split_name(name, "")[0])[1])
+    needed = quantity or surely_species(
+        parse_species(split_unit(name)[0] if " " in name else name)[1]
+    )
     if 2 * pd.to_numeric(column, errors="coerce").count() > column.count():
         values = numbers(column)
     elif quantity:  # each cell carries its unit
         unit = QUANTITIES[quantity].unit
-        stem, stated = split_name(name, unit)
-        name, values = f"{stem} [{unit}]", numbers(column, unit, stated)
+        header = read_header(name, unit)
+        name, values = f"{header.name} [{unit}]", numbers(column, unit, header.unit)
     elif needed:
         values = numbers(column)
     else:
@@ -92,7 +94,7 @@ def _coordinates(path: PathLike, rows: int) -> dict[str, xr.Variable]:
             frame = read_table(path, names)
             break
     else:
-        raise InputError(f"--coordinates {path} is not a table of x, y and z.")
+        raise InputError(f"{argument('coordinates', str(path))} is not a table of x, y and z.")
     if len(frame) != rows:
-        raise InputError(f"it has {rows:,} rows, but --coordinates {path} has {len(frame):,}.")
+        raise InputError(f"it has {rows:,} rows, but {path} has {len(frame):,}.")
     return {str(name): xr.Variable("cell", numbers(column)) for name, column in frame.items()}

@@ -1,6 +1,6 @@
-"""One module for each format that labels are written in. None replaces a file of the user's.
+"""One module for each format that labels are written in.
 
-Each has `targets(data, path)`, the files it would write, and `write(data, path, names, chunks)`.
+Each has `write(data, path, names, chunks)` and, if it writes several files, `targets(data, path)`.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -16,7 +16,6 @@ from numpy.typing import NDArray
 
 from burnfront.errors import InputError
 from burnfront.fields.chunks import Chunk
-from burnfront.fields.writers.safety import check_replaceable
 from burnfront.store import PathLike
 
 Labelled = tuple[Chunk, Mapping[str, NDArray[Any]]]
@@ -41,7 +40,7 @@ def whole_snapshots(chunks: Iterable[Labelled]) -> Iterator[tuple[int, dict[str,
 def label_writer(data: xr.Dataset, path: PathLike) -> tuple[LabelWriter, list[Path]]:
     """The writer that a name's ending asks for, and the files that it will write.
 
-    A folder gets OpenFOAM fields. Whatever would stop the writing is refused now.
+    A folder gets OpenFOAM fields.
     """
     path = Path(path)
     name = "openfoam" if path.is_dir() or not path.suffix else _BY_ENDING.get(path.suffix.lower())
@@ -51,6 +50,5 @@ def label_writer(data: xr.Dataset, path: PathLike) -> tuple[LabelWriter, list[Pa
             "OpenFOAM case, be a folder."
         )
     module = import_module(f"{__name__}.{name}")
-    targets = module.targets(data, path)
-    check_replaceable(targets)
+    targets = module.targets(data, path) if name in ("openfoam", "vtk") else [path]
     return partial(module.write, data, path), targets

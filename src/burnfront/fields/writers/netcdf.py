@@ -12,10 +12,9 @@ import xarray as xr
 
 from burnfront.errors import InputError
 from burnfront.fields.chunks import chunk_at
-from burnfront.fields.layout import AXES
+from burnfront.fields.layout import AXES, REGIME_NAMES
 from burnfront.fields.readers.netcdf import VERSION, VERSION_ATTRIBUTE
 from burnfront.fields.writers import Labelled
-from burnfront.fields.writers.safety import MARK
 from burnfront.store import atomic_path
 
 
@@ -23,19 +22,10 @@ from burnfront.store import atomic_path
 def writing(path: Path, mode: Literal["w", "a"], name: Path) -> Iterator[netCDF4.Dataset]:
     """An open netCDF file. A failure to write it is an error that calls it `name`."""
     try:
-        file = netCDF4.Dataset(path, mode)
-        try:
+        with netCDF4.Dataset(path, mode) as file:
             yield file
-            file.sync()
-        finally:
-            # If `close` fails, netCDF4 closes the file again when it is collected, and crashes.
-            file._close(False)
     except RuntimeError as error:
         raise InputError(f"{name}: cannot be written ({error}); is the disk full?") from error
-
-
-def targets(data: xr.Dataset, path: Path) -> list[Path]:
-    return [path]
 
 
 def write(data: xr.Dataset, path: Path, names: Sequence[str], chunks: Iterable[Labelled]) -> None:
@@ -46,7 +36,7 @@ def write(data: xr.Dataset, path: Path, names: Sequence[str], chunks: Iterable[L
     ]
     streamed = [name for name in placing if name not in small]
     with atomic_path(path) as partial, writing(partial, "w", path) as file:
-        file.setncatts({MARK: json.dumps(list(names)), VERSION_ATTRIBUTE: VERSION})
+        file.setncatts({REGIME_NAMES: json.dumps(list(names)), VERSION_ATTRIBUTE: VERSION})
         for dim in dims:
             file.createDimension(dim, data.sizes[dim])
         for name in placing:

@@ -9,11 +9,10 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from burnfront.errors import InputError
-from burnfront.fields.layout import snapshot_count, snapshot_file
+from burnfront.fields.layout import REGIME_NAMES, snapshot_count, snapshot_file
 from burnfront.fields.readers.foam_case import LABEL_FIELDS, Rank
 from burnfront.fields.readers.foam_files import entries, find
 from burnfront.fields.writers import Labelled, whole_snapshots
-from burnfront.fields.writers.safety import MARK
 from burnfront.runtime.extras import require
 from burnfront.store import atomic_path
 
@@ -76,7 +75,9 @@ def _write_field(
         "format": "binary",
         "class": "volScalarField",
         "arch": '"LSB;label=32;scalar=64"',
-        "note": json.dumps(f"{MARK}: {', '.join(names)}".replace('"', "'").replace("\\", "/")),
+        "note": json.dumps(
+            f"{REGIME_NAMES}: {', '.join(names)}".replace('"', "'").replace("\\", "/")
+        ),
         "object": path.name,
     }
     field = {"dimensions": [0] * 7, "internalField": values.astype("<f8"), "boundaryField": patches}

@@ -12,14 +12,9 @@ from pyarrow.csv import CSVWriter
 from pyarrow.parquet import ParquetWriter
 
 from burnfront.fields.chunks import chunk_at
-from burnfront.fields.layout import axes_of, snapshot_count, times_of
+from burnfront.fields.layout import REGIME_NAMES, axes_of, snapshot_count, times_of
 from burnfront.fields.writers import Labelled
-from burnfront.fields.writers.safety import MARK
 from burnfront.store import atomic_path
-
-
-def targets(data: xr.Dataset, path: Path) -> list[Path]:
-    return [path]
 
 
 def write(data: xr.Dataset, path: Path, names: Sequence[str], chunks: Iterable[Labelled]) -> None:
@@ -34,6 +29,8 @@ def write(data: xr.Dataset, path: Path, names: Sequence[str], chunks: Iterable[L
                     columns["time [s]"] = np.full(chunk.size, times[chunk.snapshot])
             places = chunk_at(data, axes, chunk.snapshot, chunk.window)
             columns |= {f"{axis} [m]": places.read(axis) for axis in axes}
-            table = pa.table({**columns, **fields}, metadata={MARK: json.dumps(list(names))})
+            table = pa.table(
+                {**columns, **fields}, metadata={REGIME_NAMES: json.dumps(list(names))}
+            )
             writer = writer or open_files.enter_context(kind(str(partial), table.schema))
             writer.write_table(table)

@@ -9,9 +9,8 @@ import numpy as np
 import xarray as xr
 
 from burnfront.errors import InputError
-from burnfront.fields.layout import mesh_changes, snapshot_count, times_of
+from burnfront.fields.layout import REGIME_NAMES, mesh_changes, snapshot_count, times_of
 from burnfront.fields.writers import Labelled, whole_snapshots
-from burnfront.fields.writers.safety import MARK
 from burnfront.fields.writers.vtk_mesh import Canvas, canvas_of, is_grid
 from burnfront.runtime.extras import require
 from burnfront.store import atomic_path
@@ -57,21 +56,30 @@ def _save(canvas: Canvas, fields: dict[str, Any], names: Sequence[str], path: Pa
         )
         image.copy_attributes(mesh)
         mesh = image
-    mesh.field_data[MARK] = [name.encode("ascii", "backslashreplace").decode() for name in names]
+    mesh.field_data[REGIME_NAMES] = [
+        name.encode("ascii", "backslashreplace").decode() for name in names
+    ]
     # Through memory, since on a full disk VTK leaves a file cut short without an error, or crashes.
-    writer = mesh._WRITERS[path.suffix.lower()](path, mesh)
-    writer.data_format = "binary"
-    writer.writer.WriteToOutputStringOn()
-    writer.write()
-    is_legacy = path.suffix.lower() == ".vtk"
-    content = writer.writer.GetOutputStdString() if is_legacy else writer.writer.GetOutputString()
+    if path.suffix.lower() == ".vtk":
+        writer = require("vtkmodules.vtkIOLegacy", extra="vtk").vtkDataSetWriter()
+        writer.SetFileTypeToBinary()
+        written = writer.GetOutputStdString
+    else:
+        kind = mesh.GetClassName().removeprefix("vtk")
+        writer = getattr(require("vtkmodules.vtkIOXML", extra="vtk"), f"vtkXML{kind}Writer")()
+        writer.SetDataModeToBinary()
+        written = writer.GetOutputString
+    writer.SetInputData(mesh)
+    writer.WriteToOutputStringOn()
+    writer.Write()
+    content = written()
     with atomic_path(path) as partial:
         partial.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
 def _write_list(path: Path, files: Sequence[Path], times: Any) -> None:
     root = ElementTree.Element("VTKFile", type="Collection", version="0.1")
-    root.append(ElementTree.Comment(MARK))
+    root.append(ElementTree.Comment(REGIME_NAMES))
     collection = ElementTree.SubElement(root, "Collection")
     if times is None or (np.diff(times) <= 0).any():
         times = range(len(files))

@@ -65,7 +65,7 @@ def run_case(bench: Bench, name: str, quick: bool) -> str:
 
     if name not in BUILT_IN:
         raise unknown("case", name, BUILT_IN)
-    output = bench.folder.work_file(f"{name}{'-quick' * quick}.nc")
+    output = bench.folder.work_file(f"{name}-quick.nc" if quick else f"{name}.nc")
 
     def work(job: object) -> dict[str, Any]:
         with bench.simulating:
