@@ -106,7 +106,7 @@ def test_the_users_files_are_never_replaced(burnfront, tmp_path, model, series, 
         file.write_bytes((case / "0.002" / "T").read_bytes())
     label = ("regimes", "label", model)
     assert "input" in burnfront(*label, tmp_path / "run.nc", "-o", tmp_path / "run.nc").error
-    assert "exists" in burnfront(*label, tmp_path / "run*", "-o", tmp_path / "run.nc").error
+    assert "input" in burnfront(*label, tmp_path / "run*", "-o", tmp_path / "run.nc").error
     assert "exists" in burnfront(*label, tmp_path / "run.nc", "-o", theirs[0]).error
     assert "exists" in burnfront(*label, tmp_path / "run.nc", "-o", tmp_path / "out.pvd").error
     assert "exists" in burnfront(*label, case, "-o", case).error

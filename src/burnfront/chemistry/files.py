@@ -15,6 +15,7 @@ from typing import Any
 import cantera
 import yaml
 
+from burnfront.chemistry import foam
 from burnfront.chemistry.from_cantera import MAX_REACTIONS, check_phase, describe, too_large
 from burnfront.chemistry.kinetics import Kinetics
 from burnfront.chemistry.yaml_limits import bounded_scalars
@@ -46,6 +47,8 @@ def load(source: Any, phase: str | None, thermo: PathLike | None) -> tuple[str, 
 
 def read_phase(name: PathLike, phase: str | None, thermo: PathLike | None) -> Any:
     """A `cantera.Solution` from a path, or from the name of a file that ships with Cantera."""
+    if name and foam.is_foam(Path(name)):
+        return _from_foam(foam.locate(Path(name), Path(thermo) if thermo else None), phase)
     file = _find(name, Path())
     if file is None:
         raise InputError("no such mechanism file, here or among Cantera's (such as h2o2.yaml).")
@@ -151,6 +154,15 @@ def _cantera_errors() -> Iterator[None]:
         shown = [line for line in str(error).splitlines() if " thrown by " not in line]
         lines = [line for line in shown if not re.match(r"[*|>]|\s*\^|$", line)]
         raise InputError(f"Cantera cannot read it: {' '.join(lines[:4])[:400]}") from error
+
+
+def _from_foam(found: foam.FoamFiles, phase: str | None) -> Any:
+    if found.chemkin:
+        return read_phase(found.reactions, phase, found.thermo)
+    if phase:
+        raise InputError("an OpenFOAM mechanism has one phase; leave its name out.")
+    with _cantera_errors():
+        return foam.read_phase(found)
 
 
 def _from_chemkin(file: Path, thermo: Path | None) -> str:

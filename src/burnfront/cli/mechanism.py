@@ -9,7 +9,8 @@ _MECHANISM = typer.Option(
     "--mechanism",
     "-m",
     metavar="FILE",
-    help="Cantera YAML or Chemkin file, or one that ships with Cantera, such as gri30.yaml.",
+    help="A Cantera, Chemkin or OpenFOAM file, an OpenFOAM case, or a file that ships with "
+    "Cantera, such as gri30.yaml.",
 )
 MechanismName = Annotated[str, _MECHANISM]
 OptionalMechanismName = Annotated[str | None, _MECHANISM]
@@ -18,5 +19,7 @@ Phase = Annotated[
 ]
 ThermoFile = Annotated[
     Path | None,
-    typer.Option("--thermo", metavar="FILE", help="A Chemkin mechanism's thermodynamic data."),
+    typer.Option(
+        "--thermo", metavar="FILE", help="A Chemkin or OpenFOAM mechanism's thermodynamic data."
+    ),
 ]

@@ -67,7 +67,8 @@ def match(name: str, ours: str) -> tuple[int, Header] | None:
         return None
     header = read_header(name, quantity.unit)
     is_species = ours in AXES and not header.unit and parse_species(name)[0]
-    return None if is_species or header.name != stem else (ranks[0], header)
+    says_more = header.name != stem and not header.has_other_unit
+    return None if is_species or says_more else (ranks[0], header)
 
 
 @dataclass(frozen=True)

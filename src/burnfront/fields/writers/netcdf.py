@@ -22,8 +22,14 @@ from burnfront.store import atomic_path
 def writing(path: Path, mode: Literal["w", "a"], name: Path) -> Iterator[netCDF4.Dataset]:
     """An open netCDF file. A failure to write it is an error that calls it `name`."""
     try:
-        with netCDF4.Dataset(path, mode) as file:
+        file = netCDF4.Dataset(path, mode)
+        try:
             yield file
+            file.sync()
+        finally:
+            # If the public `close` fails, netCDF4 closes the file again when it is collected, and
+            # crashes. This private method is why pyproject.toml caps its version.
+            file._close(False)
     except RuntimeError as error:
         raise InputError(f"{name}: cannot be written ({error}); is the disk full?") from error
 
