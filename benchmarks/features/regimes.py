@@ -1,7 +1,6 @@
 """From snapshots to regimes."""
 
 import math
-from importlib import import_module
 from pathlib import Path
 
 from benchmarks.features import Feature, Peer
@@ -31,17 +30,10 @@ def inspect(cells):
     return summarise(open_fields("wave.nc"))
 
 
-def _xarray():
-    """Loaded as quickly as our command loads it."""
-    from burnfront.runtime.plain_xarray import load_plain_xarray
-
-    load_plain_xarray()
-    return import_module("xarray")
-
-
 def inspect_by_xarray(cells):
+    import xarray as xr
 
-    with _xarray().open_dataset("wave.nc") as data:
+    with xr.open_dataset("wave.nc") as data:
         return data.min(), data.mean(), data.max()
 
 
@@ -61,13 +53,15 @@ def _columns(data):
 
 
 def fit_by_scikit_learn(cells):
+    import xarray as xr
+
     """Importance is taken on 20,000 cells, or SciPy would need minutes; ours uses them all."""
     import numpy as np
     from sklearn.cluster import KMeans
 
     from benchmarks.pairs import scipy_importance
 
-    with _xarray().open_dataset("wave.nc") as data:
+    with xr.open_dataset("wave.nc") as data:
         X = _columns(data)
     X -= X.min(axis=0)
     X /= X.max(axis=0)
@@ -92,13 +86,14 @@ def label(cells):
 
 def label_by_scipy(cells):
     import numpy as np
+    import xarray as xr
     from scipy.cluster.vq import vq
 
     model = {name: values.astype("f4") for name, values in np.load("theirs.npz").items()}
-    with _xarray().open_dataset("wave.nc") as data:
+    with xr.open_dataset("wave.nc") as data:
         found = vq(_columns(data) / model["scale"], model["states"] / model["scale"], False)
         fields = [(data["T"].dims, values.reshape(data["T"].shape)) for values in found]
-        labels = _xarray().Dataset({"regime": fields[0], "distance": fields[1]}, data.coords)
+        labels = xr.Dataset({"regime": fields[0], "distance": fields[1]}, data.coords)
         labels.to_netcdf("theirs.nc")
 
 

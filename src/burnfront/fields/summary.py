@@ -71,8 +71,8 @@ class Summary(Result):
             Entry("weighted", self.weighted, label="weighted by volume"),
         ]
         if self.times is not None:
-            figures.append(Entry("time_range", np.unique(self.times[[0, -1]]), "time", "time"))
-        figures += [Entry(axis, ends, Kind("m")) for axis, ends in self.extent.items()]
+            figures.append(Entry("time_range", np.unique(self.times[[0, -1]]), "time"))
+        figures += [Entry(f"{axis}_range", ends, Kind("m")) for axis, ends in self.extent.items()]
         columns = [Entry("field", list(self.fields))] + [
             Entry(name, [getattr(one, name) for one in self.fields.values()], digits=7)
             for name in ("units", "min", "mean", "max", "origin")
