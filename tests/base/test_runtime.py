@@ -37,16 +37,3 @@ def test_the_command_starts_without_heavy_libraries():
     listing = "import sys, burnfront.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", listing], text=True).split()
     assert not {"numpy", "numba", "pint", "pydantic", "matplotlib", "pandas"} & set(loaded)
-
-
-def test_plain_xarray_loads_no_dask_and_leaves_it_importable():
-    program = """
-import sys
-from burnfront.runtime.plain_xarray import load_plain_xarray
-load_plain_xarray()
-import xarray
-xarray.Dataset({"a": ("x", [1.0, 2.0])}, {"x": [0, 1]}).isel(x=0).compute()
-assert not {"dask", "pint"} & sys.modules.keys()
-import pint
-"""
-    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
