@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import math
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
@@ -16,7 +14,7 @@ from numpy.typing import ArrayLike
 from burnfront.chemistry import files, formulas
 from burnfront.chemistry.batch import Batch, Step
 from burnfront.chemistry.codegen.program import Program
-from burnfront.chemistry.from_cantera import check_phase, describe
+from burnfront.chemistry.from_cantera import describe
 from burnfront.chemistry.kinetics import Kinetics
 from burnfront.chemistry.stiff_step import step_program
 from burnfront.chemistry.thermo import Hold
@@ -67,20 +65,9 @@ class Mechanism:
     )
 
     @classmethod
-    def load(
-        cls, name: PathLike, phase: str | None = None, thermo: PathLike | None = None
-    ) -> Mechanism:
-        """Read Cantera YAML (by default its first phase), or Chemkin with its `thermo` file."""
-        # Cantera's remarks on a mechanism matter only if it is not refused.
-        with located(name), warnings.catch_warnings(record=True) as remarks:
-            gas = files.read_phase(name, phase, thermo)
-            check_phase(gas)
-            # Writing rounds some last digits. What a model stores must be what it was trained on.
-            text = files.phase_as_text(gas)
-            kinetics = describe(files.own_phase(text))
-        for remark in remarks:
-            warnings.warn(remark.message, stacklevel=2)
-        return cls(Path(name).name, kinetics, text)
+    def load(cls, name: Any, phase: str | None = None, thermo: PathLike | None = None) -> Mechanism:
+        """Read Cantera YAML, Chemkin, an OpenFOAM case's folder or a `cantera.Solution`."""
+        return cls(*files.load(name, phase, thermo))
 
     @classmethod
     def from_text(cls, name: str, text: str) -> Mechanism:
