@@ -26,10 +26,13 @@ from burnfront.grain import (
     write_grain,
 )  # fmt: skip
 from burnfront.grain.formats import export
-from burnfront.grain.formats.dxf import read_dxf
 
 R = 0.04
 SLOT = (200 + 25 * pi, 40 + 10 * pi)
+
+
+def read_dxf(path, radius=None, **more):
+    return read_grain(path, {"outer_radius": f"{radius} m"} if radius else {}, **more)
 
 
 def at_ignition(section):

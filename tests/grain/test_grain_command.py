@@ -26,7 +26,7 @@ def test_a_section_gives_perimeters_and_a_grain_areas(burnfront, tube):
     grain = burnfront("grain", "burnback", tube, *more).json
     assert grain["area"] == pytest.approx([0.03 * pi])
     assert grain["stations"]["port_area"][5] == pytest.approx([pi * 0.015**2], rel=1e-5)
-    assert "93.8% of the case" in burnfront("grain", "burnback", tube).out
+    assert "93.75 % of the case" in burnfront("grain", "burnback", tube).out
 
 
 def test_exports_and_a_report(burnfront, tmp_path):
@@ -37,6 +37,7 @@ def test_exports_and_a_report(burnfront, tmp_path):
     ).json
     table = np.loadtxt(tmp_path / "out.csv", delimiter=",", skiprows=1)
     assert table[:, 1] == pytest.approx(result["area"])
+    assert "area [m2]" in (tmp_path / "out.csv").read_text()
     assert all((tmp_path / name).stat().st_size > 500 for name in names)
     page = (tmp_path / "r.html").read_text()
     assert (page.count("<img"), page.count("<canvas"), page.count("://")) == (2, 1, 0)
@@ -71,6 +72,19 @@ def test_an_export_cannot_replace_the_drawing_that_a_file_names(burnfront, tube,
     assert burnfront("grain", "burnback", tube, "--export", drawing).code == 0
     path.write_text('[grain]\nshape = "custom"\ndrawing = "core.dxf"\n')
     assert "is also an input" in burnfront("grain", "burnback", path, "--export", drawing).error
+
+
+@pytest.mark.parametrize(
+    ("flag", "name"), [("--export", "a.csv"), ("--export", "a.dxf"), ("--report", "a.html")]
+)
+def test_only_the_commands_own_output_is_replaced(burnfront, tube, tmp_path, flag, name):
+    path = tmp_path / name
+    path.write_text("a user's work")
+    command = ("grain", "burnback", tube, flag, path)
+    assert "--force" in burnfront(*command).error
+    assert path.read_text() == "a user's work"
+    assert (burnfront(*command, "--force").code, burnfront(*command).code) == (0, 0)
+    assert "also an input" in burnfront("grain", "burnback", tube, flag, tube, "--force").error
 
 
 def test_every_shape_is_listed(burnfront):

@@ -1,14 +1,17 @@
 """Shapes and burn-backs as a notebook uses them."""
 
+import doctest
 import pickle
 import pydoc
+import sys
 
 import numpy as np
 import pytest
 import shapely
 
+from burnfront import grain as grains
 from burnfront.errors import InputError
-from burnfront.grain import SHAPES, Cone, Custom, Grain, Star, Tube, burn_back
+from burnfront.grain import SHAPES, Cone, Custom, Grain, Star, Tube, burn_back, read_grain
 
 TUBE = Tube(outer_radius=0.04, core_radius=0.01)
 
@@ -44,3 +47,34 @@ def test_a_used_burn_back_pickles(shape):
     assert (again.grain, again.neutrality()) == (burn.grain, neutrality)
     np.testing.assert_array_equal(again.at(burn.depth).area, burn.area)
     np.testing.assert_array_equal(again.stations().port_area, stations.port_area)
+
+
+@pytest.mark.parametrize("name", grains.__all__)
+def test_the_examples_in_help_run(name):
+    thing = getattr(grains, name)
+    if ">>>" in (thing.__doc__ or ""):
+        names = vars(sys.modules[thing.__module__]).copy()
+        example = doctest.DocTestParser().get_doctest(thing.__doc__, names, name, None, 0)
+        assert doctest.DocTestRunner().run(example).failed == 0
+    else:
+        assert thing not in SHAPES.values()
+
+
+def test_a_burn_back_shows_its_figures_and_gives_a_frame():
+    burn = burn_back(TUBE)
+    lines = [" ".join(line.split()) for line in repr(burn).splitlines()]
+    assert len(lines) <= 25
+    assert {"web 30 mm", "loading 93.75 % of the case", "30 251.327 50.2655 0"} <= set(lines)
+    frame = burn.at(["5 mm", 0.01]).to_pandas("metric")
+    assert list(frame.perimeter) == pytest.approx([30 * np.pi, 40 * np.pi])
+    stations = burn_back(Grain(shape=TUBE, length=1, inhibited="both")).stations(4)
+    at_ignition = stations.to_pandas().query("depth == 0")
+    assert list(at_ignition.position) == [0, 0.125, 0.375, 0.625, 0.875, 1]
+
+
+def test_an_error_names_the_argument_as_its_user_gives_it(burnfront, tmp_path):
+    (path := tmp_path / "port.stl").touch()
+    with pytest.raises(InputError, match="give unit='mm'"):
+        read_grain(path, outer_radius="4 cm", length="1 m")
+    sizes = ("--outer-radius", "4cm", "--length", "1m")
+    assert "give --unit mm" in burnfront("grain", "burnback", path, *sizes).error

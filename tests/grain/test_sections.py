@@ -216,7 +216,7 @@ def test_depths_may_come_in_any_order(sections):
     burn = burn_back(sections["tube"], [0.02, 0.0, 0.02, 0.01])
     assert burn.perimeter == pytest.approx(2 * pi * np.array([0.03, 0.01, 0.03, 0.02]))
     for depth in ([-1e-3], [np.nan], [[0.0]], "deep"):
-        with pytest.raises(InputError, match="depths must be"):
+        with pytest.raises(InputError, match=r"depths must be|depth: .deep. is not a number"):
             burn.at(depth)
 
 

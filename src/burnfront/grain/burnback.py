@@ -1,9 +1,11 @@
 """How a section or a grain burns."""
 
 import math
-from dataclasses import dataclass, field
-from typing import Any, overload
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, TypeVar, overload
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from burnfront.errors import InputError
@@ -11,21 +13,31 @@ from burnfront.grain.arrays import Floats
 from burnfront.grain.grain import Grain
 from burnfront.grain.neutrality import neutrality
 from burnfront.grain.plane.fronts import front_paths
-from burnfront.grain.plane.outline import flatten
+from burnfront.grain.plane.outline import ARC_STEP, flatten
 from burnfront.grain.plane.sweep import PlaneSweep
 from burnfront.grain.prism import PrismSweep
 from burnfront.grain.shape import Section, Shape
 from burnfront.grain.star_sweep import section_sweep
 from burnfront.grain.stations import DEFAULT_STATIONS, Stations
 from burnfront.grain.sweep import GrainSweep, Sweep
+from burnfront.results import Chart, Entry, Result, Series, Table, View
+from burnfront.results.view import json_ready
 
 MAX_STATIONS = 1000
+_MOST_ROWS, _SPARSE_ROWS = 50, 11
+AnyBurn = TypeVar("AnyBurn", bound="Burn")
 
 
-class _Figures:
-    """The figures of a whole burn, which do not depend on the depths that a result holds."""
+@dataclass(frozen=True, eq=False)
+class Burn(Result):
+    """What a section's and a grain's burn-back share: the figures of the whole burn.
 
-    sweep: Sweep
+    They do not depend on the depths that a result holds.
+    """
+
+    sweep: Sweep = field(kw_only=True)
+    measure: str = field(default="relative", kw_only=True)
+    """Of the neutrality that the result shows."""
 
     @property
     def web(self) -> float:
@@ -57,23 +69,97 @@ class _Figures:
         """Over the same depths as neutrality [m]."""
         return self.perimeter_spread[0]
 
-    def neutrality(self, measure: str = "relative") -> float:
+    @property
+    def loading(self) -> float:
+        """Share of the case that propellant fills at ignition."""
+        raise NotImplementedError
+
+    def neutrality(self, measure: str | None = None) -> float:
         """The `relative` or `published` measure over the web or, without one, 95 % of the burn."""
-        return float(neutrality(*self.perimeter_spread, measure))
+        return float(neutrality(*self.perimeter_spread, measure or self.measure))
+
+    def at(self, depth: Any) -> Self:
+        """The same burn at other depths, in metres or as text with units, without solving again."""
+        raise NotImplementedError
+
+    def curves(self) -> list[Entry]:
+        """The depth, then the burning surface, then the other curves."""
+        raise NotImplementedError
+
+    def figures(self) -> list[Entry]:
+        """The figures of the whole burn, each with its name and kind."""
+        raise NotImplementedError
+
+    def _figures(self, shape: Shape, mean: Entry) -> list[Entry]:
+        over = "over the web" if self.web else "over the first 95 % of the propellant"
+        unit = "% " if self.measure == "relative" else ""
+        touching = "" if self.web else "(the port touches the case from the start)"
+        return [
+            Entry("shape", shape.name),
+            Entry("web", self.web, "length", note=touching, digits=5),
+            Entry("burnout", self.burnout, "length", "burn-out", digits=5),
+            Entry("loading", self.loading, "share", note="of the case"),
+            replace(mean, note=over, digits=5),
+            Entry("neutrality", self.neutrality(), "", f"neutrality ({self.measure})", unit + over),
+            Entry("sliver_fraction", self.sliver_fraction, "share", "slivers", "of the propellant"),
+        ]
+
+    def view(self, units: str = "metric") -> View:
+        depth, *curves = self.curves()
+        shown = self
+        if len(depth.value) > _MOST_ROWS:
+            shown = self.at(np.linspace(depth.value.min(), depth.value.max(), _SPARSE_ROWS))
+        table = Table([_tidied(curve) for curve in shown.curves()])
+        return View(
+            "Burn-back",
+            self.figures(),
+            [depth, *curves],
+            [table] if len(depth.value) else [],
+            [self._chart(depth, curve) for curve in curves],
+            details={"measure": self.measure},
+        )
+
+    def _chart(self, depth: Entry, curve: Entry) -> Chart:
+        """Dashed past the web, where only slivers burn."""
+        order = np.argsort(depth.value)
+        x, y = depth.value[order], curve.value[order]
+        parts: Any = [(x <= self.web, "line", "web"), (x >= self.web, "dashes", "slivers")]
+        if not x.min(initial=math.inf) < self.web < x.max(initial=0):
+            parts = [(slice(None), "line", "")]
+        series = [
+            Series(replace(depth, value=x[part]), replace(curve, value=y[part]), style, label)
+            for part, style, label in parts
+        ]
+        return Chart(series, from_zero=True)
 
 
 @dataclass(frozen=True, eq=False)
-class BurnBack(_Figures):
-    """How a cross-section's burning surface changes as it burns."""
+class BurnBack(Burn):
+    """How a cross-section's burning surface changes as it burns. `burn_back` makes one.
+
+    Attributes
+    ----------
+    section : Section
+    depth : (depths,) array
+        Distance burnt [m].
+    perimeter : (depths,) array
+        Burning perimeter [m].
+    face_area : (depths,) array
+        Propellant left [m²].
+
+    Examples
+    --------
+    >>> from burnfront.grain import Tube
+    >>> burn = burn_back(Tube(outer_radius="40 mm", core_radius="10 mm"))
+    >>> round(burn.web, 6), burn.at("5 mm").perimeter.round(4)
+    (0.03, array([0.0942]))
+    """
 
     section: Section
     depth: Floats
-    """Distance burnt [m]."""
     perimeter: Floats
-    """Burning perimeter at each depth [m]."""
     face_area: Floats
-    """Propellant left at each depth [m²]."""
-    sweep: PlaneSweep = field(repr=False)
+    sweep: PlaneSweep = field(kw_only=True)
 
     @property
     def port_area(self) -> Floats:
@@ -82,32 +168,56 @@ class BurnBack(_Figures):
 
     @property
     def loading(self) -> float:
-        """Share of the case that propellant fills at ignition."""
         return float(self.at(0.0).face_area[0]) / (math.pi * self.section.outer_radius**2)
 
-    def at(self, depth: ArrayLike | None) -> "BurnBack":
-        """The same burn at other depths [m], without solving it again."""
-        return _read(BurnBack, self.section, self.sweep, depth)
+    def at(self, depth: Any) -> Self:
+        return _read(type(self), self.section, self.sweep, depth, self.measure)
+
+    def curves(self) -> list[Entry]:
+        return [
+            Entry("depth", self.depth, "length"),
+            Entry("perimeter", self.perimeter, "length"),
+            Entry("port_area", self.port_area, "area"),
+            Entry("face_area", self.face_area, "area"),
+        ]
+
+    def figures(self) -> list[Entry]:
+        return self._figures(self.section, Entry("mean_perimeter", self.mean_perimeter, "length"))
 
 
 @dataclass(frozen=True, eq=False)
-class GrainBurnBack(_Figures):
-    """How a whole grain's burning surface changes as it burns."""
+class GrainBurnBack(Burn):
+    """How a whole grain's burning surface changes as it burns. `burn_back` makes one.
+
+    Attributes
+    ----------
+    grain : Grain
+    depth : (depths,) array
+        Distance burnt [m].
+    area : (depths,) array
+        Burning area [m²].
+    volume : (depths,) array
+        Propellant left [m³].
+    centre_of_mass : (depths,) array
+        Its centre's distance from the grain's forward end at ignition [m].
+
+    Examples
+    --------
+    >>> from burnfront.grain import Tube
+    >>> tube = Tube(outer_radius="40 mm", core_radius="10 mm")
+    >>> burn_back(Grain(shape=tube, length="1 m", inhibited="both"), "5 mm").area.round(4)
+    array([0.0942])
+    """
 
     grain: Grain
     depth: Floats
-    """Distance burnt [m]."""
     area: Floats
-    """Burning area at each depth [m²]."""
     volume: Floats
-    """Propellant left at each depth [m³]."""
     centre_of_mass: Floats
-    """Its centre's distance from the grain's forward end at ignition [m]."""
-    sweep: GrainSweep = field(repr=False)
+    sweep: GrainSweep = field(kw_only=True)
 
     @property
     def loading(self) -> float:
-        """Share of the case that propellant fills at ignition."""
         return float(self.at(0.0).volume[0]) / self.grain.case_volume
 
     @property
@@ -121,9 +231,8 @@ class GrainBurnBack(_Figures):
         mean, deviation = self.sweep.spread
         return mean / self.grain.length, deviation / self.grain.length
 
-    def at(self, depth: ArrayLike | None) -> "GrainBurnBack":
-        """The same burn at other depths [m], without solving it again."""
-        return _read(GrainBurnBack, self.grain, self.sweep, depth)
+    def at(self, depth: Any) -> Self:
+        return _read(type(self), self.grain, self.sweep, depth, self.measure)
 
     def stations(self, count: int = DEFAULT_STATIONS) -> Stations:
         """The whole burn at the two faces and `count` stations between, at the default depths."""
@@ -131,10 +240,42 @@ class GrainBurnBack(_Figures):
             raise InputError(f"the number of stations must be from 1 to {MAX_STATIONS}.")
         return self.sweep.stations(count, self.sweep.depths(None))
 
+    def curves(self) -> list[Entry]:
+        return [
+            Entry("depth", self.depth, "length"),
+            Entry("area", self.area, "area"),
+            Entry("volume", self.volume, "volume"),
+            Entry("centre_of_mass", self.centre_of_mass, "length"),
+        ]
 
-def _read(result: Any, subject: Shape | Grain, sweep: Sweep, depth: ArrayLike | None) -> Any:
+    def figures(self) -> list[Entry]:
+        return self._figures(self.grain.shape, Entry("mean_area", self.mean_area, "area"))
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints, in SI. Its `stations` are (stations, depths)."""
+        stations = self.stations()
+        along = {
+            name: [np.interp(self.depth, stations.depth, row) for row in getattr(stations, name)]
+            for name in ("port_area", "position")
+        }
+        return super().to_dict() | {"stations": json_ready(along)}
+
+
+def _tidied(curve: Entry) -> Entry:
+    """For a table, where the round-off that is left at burn-out would look like a figure."""
+    is_noise = curve.value < 1e-7 * curve.value.max(initial=0)
+    return replace(curve, value=np.where(is_noise, 0.0, curve.value), digits=6)
+
+
+def _read(
+    result: Callable[..., AnyBurn],
+    subject: Shape | Grain,
+    sweep: Sweep,
+    depth: Any,
+    measure: str = "relative",
+) -> AnyBurn:
     depths = sweep.depths(depth)
-    return result(subject, depths, *sweep.curves(depths), sweep)
+    return result(subject, depths, *sweep.curves(depths), sweep=sweep, measure=measure)
 
 
 @overload
@@ -144,10 +285,26 @@ def burn_back(subject: Grain, /, depth: ArrayLike | None = None) -> GrainBurnBac
 def burn_back(
     subject: Shape | Grain, /, depth: ArrayLike | None = None
 ) -> BurnBack | GrainBurnBack:
-    """Burn a section or a grain to each `depth` [m], in any order.
+    """Burn back a section or a whole grain.
 
-    By default there are about 400 ascending depths from ignition to burn-out, among them the web
-    and both sides of each jump. At burn-out itself the surface is the last that burns.
+    Parameters
+    ----------
+    subject : Section or Grain
+    depth : float [m], text with a unit, or a list of them in any order, optional
+        By default about 400 ascending depths from ignition to burn-out, among them the web and
+        both sides of each jump. At burn-out itself the surface is the last that burns. `()` is
+        the cheapest start for `at`.
+
+    Returns
+    -------
+    BurnBack for a section, and GrainBurnBack for a grain.
+
+    Examples
+    --------
+    >>> from burnfront.grain import Moon
+    >>> burn = burn_back(Moon(outer_radius="40 mm", core_radius="10 mm", offset="12 mm"))
+    >>> round(burn.web, 6), round(burn.burnout, 6)
+    (0.018, 0.042)
     """
     if not isinstance(subject, Grain):
         section = _as_section(subject)
@@ -159,11 +316,25 @@ def burn_back(
     return _read(GrainBurnBack, subject, SpaceSweep(subject), depth)
 
 
-def fronts(section: Shape, depth: ArrayLike = 0.0) -> list[Floats]:
-    """The burning fronts at one depth or several [m], as (points, 2) polylines [m]."""
+def fronts(section: Shape, depth: ArrayLike = 0.0, step: float = ARC_STEP) -> list[Floats]:
+    """A section's burning fronts, as (points, 2) polylines [m].
+
+    Parameters
+    ----------
+    section : Section
+    depth : float [m], text with a unit, or a list of them
+    step : float [rad]
+        The most that an arc turns between two points.
+
+    Examples
+    --------
+    >>> from burnfront.grain import Tube
+    >>> len(fronts(Tube(outer_radius="40 mm", core_radius="10 mm"), ["5 mm", "10 mm"]))
+    2
+    """
     sweep = PlaneSweep(_as_section(section), use_symmetry=False)
     paths = (path for each in sweep.depths(depth) for path in front_paths(sweep, each))
-    return [flatten(path, closed=False) for path in paths]
+    return [flatten(path, step, closed=False) for path in paths]
 
 
 def _as_section(shape: object) -> Section:

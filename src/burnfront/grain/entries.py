@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from burnfront.errors import InputError, located
+from burnfront.errors import InputError, argument, located
 from burnfront.grain.arrays import Floats
 from burnfront.units import conversion
 
@@ -15,12 +15,15 @@ MAX_FILE_BYTES = 2**27
 """Of a drawing or a mesh."""
 
 
+def how_to_give(key: str, value: str) -> str:
+    """An entry comes from a grain's table, or from an argument beside a bare drawing or mesh."""
+    return f'give {argument(key, value)} (in a TOML file, {key} = "{value}")'
+
+
 def metres_in(unit: object) -> float:
     """The length of a unit such as `"mm"` [m]."""
     if unit is None:
-        raise InputError(
-            'no unit is given for the coordinates; add one, like unit = "mm" (--unit mm).'
-        )
+        raise InputError(f"no unit is given for the coordinates; {how_to_give('unit', 'mm')}.")
     with located("unit"):
         return conversion(str(unit).strip().lower(), "m")[0]
 

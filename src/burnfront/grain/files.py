@@ -59,12 +59,20 @@ def grain_to_table(grain: Shape | Grain, folder: Path | None = None) -> dict[str
     return table | shape.geometry_entries(folder)
 
 
-def read_grain(path: PathLike, changes: Mapping[str, Any] | None = None) -> Shape | Grain:
+def read_grain(
+    path: PathLike, changes: Mapping[str, Any] | None = None, **more: Any
+) -> Shape | Grain:
     """The section or the grain in a grain file, a DXF drawing or an STL mesh.
 
-    `changes` are entries, as a grain file holds them, that add to or replace the file's.
+    Parameters
+    ----------
+    path : path
+    changes : dict, optional
+        Entries, as a grain file holds them, that add to or replace the file's.
+    **more
+        The same, as arguments: `read_grain("port.stl", unit="mm", outer_radius="43 mm")`.
     """
-    file, changes = Path(path), dict(changes or {})
+    file, changes = Path(path), {**(changes or {}), **more}
     if entries := _DRAWN.get(file.suffix.lower()):
         file.stat()
         return grain_from_table({"shape": entries[0], entries[1]: file.name} | changes, file.parent)
@@ -89,6 +97,6 @@ def _as_radius(key: str) -> str:
 
 
 def write_grain(path: PathLike, grain: Shape | Grain) -> None:
-    """Write a grain file atomically."""
+    """Write a section or a grain as a grain file (TOML), which `read_grain` reads back."""
     table = grain_to_table(grain, Path(path).parent)
     write_text(path, tomli_w.dumps({"version": VERSION, "grain": table}))

@@ -15,12 +15,26 @@ _OTHER_NAMES = {"none": "neither", "top": "forward", "bottom": "aft"}
 
 @dataclass(frozen=True, kw_only=True)
 class Grain(Dimensions):
-    """Propellant from z = 0, forward, to z = `length`, aft. The case's wall never burns."""
+    """Propellant from z = 0, forward, to z = `length`, aft. The case's wall never burns.
+
+    Parameters
+    ----------
+    shape : Shape
+        A section, such as a `Tube`, or a solid, such as a `Cone`.
+    inhibited : "neither", "forward", "aft" or "both"
+        The ends that cannot burn; by default neither, or an end burner's forward end.
+
+    Examples
+    --------
+    >>> from burnfront.grain import Tube
+    >>> tube = Tube(outer_radius="40 mm", core_radius="10 mm")
+    >>> Grain(shape=tube, length="6 in", inhibited="forward").burning_ends
+    (False, True)
+    """
 
     shape: Shape
     length: float = distance("from end to end, domes included")
     inhibited: str = ""
-    """Which ends cannot burn: one of `ENDS`, in any letter case; by default the shape's usual."""
     taper: float = fraction(
         "the port's size aft over its size forward", low=0.1, high=10, default=1.0
     )

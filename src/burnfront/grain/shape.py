@@ -21,6 +21,12 @@ SHAPES: dict[str, type["Shape"]] = {}
 """Every shape, by the name that files use."""
 
 
+def core_fits(shape: Any) -> Rule:
+    """The rule of every shape that has a round core on the axis."""
+    fault = "{core_radius} leaves no propellant inside {outer_radius}"
+    return shape.core_radius < shape.outer_radius, fault
+
+
 def _with_parameters(docstring: str, variables: tuple[Variable, ...]) -> str:
     """The variables go after the docstring's own parameters, if any, and before its examples."""
     text, heading, examples = inspect.cleandoc(docstring).partition("\nExamples\n")

@@ -16,25 +16,49 @@ from burnfront.grain.neutrality import neutrality
 from burnfront.grain.shape import Dimensions, Rule, Section, Shape
 from burnfront.grain.shapes.star import Star
 from burnfront.grain.star_formula import summarize_stars
+from burnfront.results import Chart, Entry, Result, Series, View
 from burnfront.runtime.threads import map_blocks, map_threads
+from burnfront.units import to_si
 
 
 @dataclass(frozen=True)
-class Summary:
-    """One entry for each design; the numbers are NaN where there is a `reason`."""
+class Summary(Result):
+    """One entry for each design that `summarize` burnt; NaN where there is a `reason`.
+
+    Attributes
+    ----------
+    neutrality : (designs,) array
+        By the measure asked for.
+    mean_perimeter : (designs,) array
+        Over the same depths as neutrality [m]; for a grain, its mean area over its length.
+    sliver_fraction : (designs,) array
+        Share of the propellant that burns after the web.
+    reason : (designs,) array of text
+        Why a design has no burn-back; empty if it has one.
+    """
 
     neutrality: Floats
-    """By the measure asked for."""
     mean_perimeter: Floats
-    """Over the same depths as neutrality [m]; for a grain, its mean area over its length."""
     sliver_fraction: Floats
-    """Share of the propellant that burns after the web."""
     reason: NDArray[np.object_]
-    """Why a design has no burn-back; an empty string if it has one."""
 
     @property
     def valid(self) -> NDArray[np.bool_]:
+        """Which designs have a burn-back."""
         return ~np.isnan(self.mean_perimeter)
+
+    def view(self, units: str = "metric") -> View:
+        flatness = Entry("neutrality", self.neutrality)
+        slivers = Entry("sliver_fraction", self.sliver_fraction, "share")
+        mean = Entry("mean_perimeter", self.mean_perimeter, "length")
+        figures = [
+            Entry("designs", len(self.reason)),
+            Entry("valid", self.valid.sum()),
+            Entry("least_neutrality", np.fmin.reduce(self.neutrality, initial=np.nan)),
+        ]
+        curves = [flatness, mean, slivers, Entry("reason", self.reason)]
+        chart = Chart([Series(slivers, flatness, "points")])
+        return View("Burn-backs", figures, curves, charts=[chart])
 
 
 def summarize(
@@ -46,9 +70,23 @@ def summarize(
 ) -> Summary:
     """Burn back many designs of one shape.
 
-    `variables` (a dict or a pandas frame) holds, for each of `shape.variables()`, a (designs,)
-    array or one shared value, in SI. Other columns are ignored. For a solid, or when `inhibited`
-    is given, the designs are whole grains and `Grain.variables()` are read too.
+    Parameters
+    ----------
+    shape : type
+        Such as `Star`.
+    variables : dict or pandas frame
+        For each of `shape.variables()`, a (designs,) array in SI, or one shared value, which may
+        be text with a unit. Other columns are ignored.
+    measure : "relative" or "published"
+        Of neutrality.
+    inhibited : "neither", "forward", "aft" or "both", optional
+        With this, or for a solid, the designs are whole grains, and `Grain.variables()` are read.
+
+    Examples
+    --------
+    >>> from burnfront.grain import Tube
+    >>> summarize(Tube, {"outer_radius": "40 mm", "core_radius": [0.01, 0.05]}).valid
+    array([ True, False])
     """
     if shape.geometry_keys:
         raise InputError(f"a {shape.name} is drawn, so variables alone do not describe it.")
@@ -89,11 +127,16 @@ def summarize(
 def _columns(
     name: str, kinds: list[type[Dimensions]], variables: Mapping[str, ArrayLike]
 ) -> dict[str, Floats]:
-    given = {v.name: variables.get(v.name, v.default) for kind in kinds for v in kind.variables()}
-    if missing := [key for key, column in given.items() if column is None]:
-        raise InputError(f"a {name} also needs {', '.join(missing)}.")
-    arrays = (np.asarray(column, dtype=float).ravel() for column in given.values())
-    return dict(zip(given, np.broadcast_arrays(*arrays), strict=True))
+    columns = {}
+    for kind in kinds:
+        if missing := kind.missing(variables):
+            raise InputError(f"a {name} also needs {', '.join(missing)}.")
+        for variable in kind.variables():
+            given = variables.get(variable.name, variable.default)
+            if isinstance(given, str):
+                given = variable.checked(given)
+            columns[variable.name] = np.asarray(to_si(given, variable.unit, variable.name), float)
+    return dict(zip(columns, np.broadcast_arrays(*map(np.ravel, columns.values())), strict=True))
 
 
 def rules_for(kinds: list[type[Dimensions]], columns: dict[str, Floats]) -> Iterator[Rule]:

@@ -10,6 +10,7 @@ from burnfront.grain.arrays import Floats
 from burnfront.grain.lazy import lazy
 from burnfront.grain.neutrality import DEPTH_STEP
 from burnfront.grain.stations import Stations
+from burnfront.units import to_si
 
 DEFAULT_DEPTHS = 401
 _MOST_SAMPLES = 20_001
@@ -59,10 +60,13 @@ class Sweep(ABC):
             every = np.sort(np.append(step * np.arange(DEFAULT_DEPTHS - 1), marks))
             every = np.append(every[every < self.burnout - 1e-6 * step], self.burnout)
             return every[np.append(True, every[1:] - every[:-1] > 1e-6 * step)]
+        if isinstance(depth, list | tuple):
+            depth = [to_si(each, "m", "depth") for each in depth]
+        depth = to_si(depth, "m", "depth")
         try:
             depths = np.array(depth, dtype=float, ndmin=1)
         except (TypeError, ValueError) as error:
-            raise InputError("depths must be numbers, in metres.") from error
+            raise InputError("depths must be numbers in metres, or text with units.") from error
         if depths.ndim > 1 or not ((depths >= 0) & (depths < np.inf)).all():
             raise InputError("depths must be a flat list of finite distances, none below zero.")
         return depths

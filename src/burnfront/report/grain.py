@@ -1,20 +1,20 @@
 """The report of one burn-back."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-import numpy as np
-
-from burnfront.grain import BurnBack, Grain, Section, Shape
-from burnfront.grain.digest import Burn, curve_table, figure_rows
+from burnfront.grain import BurnBack, Grain, GrainBurnBack, Section, Shape
 from burnfront.report import grain_figures
 from burnfront.report.grain_view import turnable_view
-from burnfront.report.page import Block, Heading, Picture, Table, Text
+from burnfront.report.page import Block, Heading, Picture, Table, Text, view_blocks
 
 
-def burnback_blocks(burn: Burn, measure: str = "relative") -> Iterator[Block]:
-    """Figures, fronts, curves and a 3-D view of a whole burn, whatever depths `burn` holds."""
-    burn = burn.at(None)
-    yield Table(("figure", "value"), figure_rows(burn, measure))
+def burnback_blocks(burn: BurnBack | GrainBurnBack) -> Iterator[Block]:
+    """Figures, curves, fronts and a 3-D view of a whole burn, whatever depths `burn` holds."""
+    whole = burn.at(None).view()
+    if isinstance(burn, GrainBurnBack):
+        whole = replace(whole, charts=[*whole.charts, *burn.stations().view().charts])
+    yield from view_blocks(whole, caption="The burn against depth.")
     yield Heading("Fronts")
     step = f"Fronts are {burn.burnout / grain_figures.FRONTS * 1e3:.3g} mm apart."
     if isinstance(burn, BurnBack):
@@ -29,9 +29,6 @@ def burnback_blocks(burn: Burn, measure: str = "relative") -> Iterator[Block]:
             yield Picture(grain_figures.section_fronts(grain.shape, burn), step)
         else:
             yield Text("The front is flat, and moves along the axis.")
-    yield Heading("Curves")
-    yield Picture(grain_figures.burn_curves(burn), "The shaded depths lie past the web.")
-    yield Table(*curve_table(burn.at(np.linspace(0, burn.burnout, 11))))
     yield Heading("In three dimensions")
     yield Text(
         view + "Drag it or use the arrow keys to turn it, + and − to zoom. The port is orange."

@@ -1,4 +1,4 @@
-"""Pictures of a burn-back: its fronts and its curves."""
+"""Pictures of a burn-back's fronts."""
 
 from typing import Any
 
@@ -11,9 +11,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle, PathPatch
 from matplotlib.path import Path
 
-from burnfront.grain import BurnBack, GrainBurnBack, Section
+from burnfront.grain import GrainBurnBack, Section
 from burnfront.grain.arrays import Floats
-from burnfront.grain.digest import UNITS, Burn, label
+from burnfront.grain.burnback import Burn
 from burnfront.grain.plane.fronts import front_paths, port_loops
 from burnfront.grain.plane.outline import flatten
 from burnfront.grain.plane.sweep import PlaneSweep
@@ -56,7 +56,7 @@ def section_fronts(section: Section, burn: Burn) -> Figure:
     with plot(height=5.5) as (figure, axes):
         colours = _depth_colours(burn)
         draw_section(axes, section, _front_depths(burn), colours)
-        figure.colorbar(colours, cax=axes.inset_axes((1.05, 0.1, 0.03, 0.8)), label=label("depth"))
+        figure.colorbar(colours, cax=axes.inset_axes((1.05, 0.1, 0.03, 0.8)), label="depth [mm]")
     return figure
 
 
@@ -87,25 +87,5 @@ def solid_fronts(burn: GrainBurnBack) -> Figure:
         for axes, z in zip(grid[1], positions, strict=True):
             axes.set(title=f"z = {z * 1e3:.4g} mm", xlabel="x [mm]")
         grid[1, 0].set_ylabel("y [mm]")
-        figure.colorbar(colours, ax=[side, *grid[1]], label=label("depth"), shrink=0.7)
-    return figure
-
-
-def burn_curves(burn: Burn) -> Figure:
-    """Each curve against depth and, for a grain, the port's area along the axis."""
-    is_section = isinstance(burn, BurnBack)
-    names = ("perimeter", "port_area") if is_section else ("area", "volume", "centre_of_mass")
-    with plot(2 - is_section, 2, height=3.2 if is_section else 6) as (figure, grid):
-        for axes, name in zip(grid.flat, names, strict=False):
-            axes.plot(burn.depth * 1e3, getattr(burn, name) * UNITS[name][2])
-            axes.axvspan(burn.web * 1e3, burn.burnout * 1e3, color="0.93", linewidth=0)
-            axes.set(xlabel=label("depth"), ylabel=label(name), ylim=(0, None), xlim=(0, None))
-        if isinstance(burn, GrainBurnBack):
-            grid[1, 0].set_ylim(0, burn.grain.length * 1e3)
-            stations, colours = burn.stations(), _depth_colours(burn)
-            for depth in np.linspace(0, burn.burnout, 6, endpoint=False):
-                now, colour = stations.at(depth), colours.to_rgba(depth * 1e3)
-                grid[1, 1].plot(now.position * 1e3, now.port_area * 1e6, color=colour)
-            grid[1, 1].set(xlabel="z [mm]", ylabel=label("port_area"), ylim=(0, None))
-            figure.colorbar(colours, ax=grid[1, 1], label=label("depth"))
+        figure.colorbar(colours, ax=[side, *grid[1]], label="depth [mm]", shrink=0.7)
     return figure

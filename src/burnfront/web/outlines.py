@@ -7,11 +7,10 @@ from weakref import WeakKeyDictionary
 import contourpy
 import numpy as np
 
-from burnfront.grain import Grain, GrainBurnBack, Section
+from burnfront.grain import Grain, GrainBurnBack, Section, fronts
 from burnfront.grain.arrays import Floats
-from burnfront.grain.plane.fronts import front_paths, port_loops
+from burnfront.grain.plane.fronts import port_loops
 from burnfront.grain.plane.outline import flatten
-from burnfront.grain.plane.sweep import PlaneSweep
 from burnfront.motor import Firing
 from burnfront.report import side_view
 
@@ -43,11 +42,7 @@ def section(shape: Section, burnout: float) -> dict[str, Any]:
     """As `port`, with evenly spaced fronts."""
     drawn = port(shape)
     depths = np.linspace(0, burnout, FRONTS + 1)[1:-1]
-    if not drawn["port"]:
-        return drawn | {"fronts": []}
-    sweep = PlaneSweep(shape, use_symmetry=False)
-    paths = (path for depth in depths for path in front_paths(sweep, depth))
-    return drawn | {"fronts": _short([flatten(path, _ARC_STEP, closed=False) for path in paths])}
+    return drawn | {"fronts": _short(fronts(shape, depths, _ARC_STEP)) if drawn["port"] else []}
 
 
 def side(firing: Firing, firsts: list[int]) -> dict[str, Any]:

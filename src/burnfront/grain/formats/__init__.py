@@ -3,12 +3,13 @@
 from pathlib import Path
 
 from burnfront.errors import InputError, unknown
+from burnfront.grain.burnback import BurnBack, GrainBurnBack, burn_back
 from burnfront.grain.files import write_grain
 from burnfront.grain.grain import Grain
 from burnfront.grain.shape import Section, Shape
 from burnfront.store import PathLike
 
-EXPORTS = (".dxf", ".svg", ".stl", ".toml")
+EXPORTS = (".csv", ".dxf", ".svg", ".stl", ".toml")
 
 
 def check_export(path: PathLike, subject: Shape | Grain) -> None:
@@ -16,31 +17,53 @@ def check_export(path: PathLike, subject: Shape | Grain) -> None:
     suffix = Path(path).suffix.lower()
     if suffix not in EXPORTS:
         raise unknown("format", suffix, EXPORTS)
-    if suffix == ".stl" and not isinstance(subject, Grain):
+    if suffix == ".stl":
+        _whole(subject)
+    if suffix in (".dxf", ".svg"):
+        _section(subject)
+
+
+def _whole(subject: Shape | Grain) -> Grain:
+    if not isinstance(subject, Grain):
         raise InputError("an STL file needs a whole grain; give the section a length.")
+    return subject
+
+
+def _section(subject: Shape | Grain) -> Section:
     shape = subject.shape if isinstance(subject, Grain) else subject
-    if suffix in (".dxf", ".svg") and not (
-        isinstance(shape, Section) and len(shape.outline().port)
-    ):
+    if not isinstance(shape, Section) or not len(shape.outline().port):
         raise InputError(f"a {shape.name} has no one port to draw; export it as .stl.")
+    return shape
 
 
-def export(path: PathLike, subject: Shape | Grain) -> None:
-    """Write a section as DXF or SVG, a grain's propellant as STL, or either as a grain file."""
+def export(path: PathLike, subject: Shape | Grain | BurnBack | GrainBurnBack) -> None:
+    """Write a section, a grain or its burn-back in the format that the suffix names.
+
+    `.dxf` and `.svg` hold the section, `.stl` the propellant, `.toml` the grain file, and `.csv`
+    the burn-back's curves in SI.
+    """
+    burn = None
+    if isinstance(subject, BurnBack | GrainBurnBack):
+        burn, subject = subject, subject.section if isinstance(subject, BurnBack) else subject.grain
     check_export(path, subject)
-    suffix = Path(path).suffix.lower()
-    shape = subject.shape if isinstance(subject, Grain) else subject
-    if suffix == ".stl" and isinstance(subject, Grain):
-        from burnfront.grain.formats.stl import write_stl
+    match Path(path).suffix.lower():
+        case ".csv":
+            from burnfront.tables import write_table
 
-        write_stl(path, subject)
-    elif suffix == ".dxf" and isinstance(shape, Section):
-        from burnfront.grain.formats.dxf import write_dxf
+            frame = (burn or burn_back(subject)).to_pandas()
+            units = {name: unit.replace("^", "") for name, unit in frame.attrs["units"].items()}
+            write_table(path, frame.rename(columns=lambda name: f"{name} [{units[name]}]"))
+        case ".stl":
+            from burnfront.grain.formats.stl import write_stl
 
-        write_dxf(path, shape)
-    elif suffix == ".svg" and isinstance(shape, Section):
-        from burnfront.grain.formats.svg import write_svg
+            write_stl(path, _whole(subject))
+        case ".dxf":
+            from burnfront.grain.formats.dxf import write_dxf
 
-        write_svg(path, shape)
-    else:
-        write_grain(path, subject)
+            write_dxf(path, _section(subject))
+        case ".svg":
+            from burnfront.grain.formats.svg import write_svg
+
+            write_svg(path, _section(subject))
+        case _:
+            write_grain(path, subject)

@@ -9,8 +9,8 @@ import numpy as np
 from ezdxf import units
 from ezdxf.enums import InsertUnits
 
-from burnfront.errors import InputError, located, unknown
-from burnfront.grain.entries import check_size, metres_in
+from burnfront.errors import InputError, argument, located, unknown
+from burnfront.grain.entries import check_size, how_to_give, metres_in
 from burnfront.grain.formats.drawn_case import without_case
 from burnfront.grain.formats.dxf_entities import curves_of
 from burnfront.grain.formats.joining import join
@@ -18,7 +18,6 @@ from burnfront.grain.plane.drawing import MAX_VERTICES, Drawing, check_limits
 from burnfront.grain.plane.fronts import port_loops
 from burnfront.grain.plane.outline import Loop
 from burnfront.grain.shape import Section
-from burnfront.grain.shapes.custom import Custom
 from burnfront.store import PathLike, atomic_path
 
 logging.getLogger("ezdxf").addHandler(logging.NullHandler())  # its remarks are not for users
@@ -30,8 +29,8 @@ def read_dxf(
     *,
     unit: str | None = None,
     outer_circle: str | None = None,
-) -> Custom:
-    """The section whose ports and islands a drawing outlines.
+) -> tuple[Drawing, float]:
+    """The ports and islands that a drawing outlines, and the case's radius [m].
 
     A circle around all else is the case, and gives its axis and `outer_radius` [m]; pass
     `outer_circle="port"` if it is not. Without a case the axis is the drawing's origin.
@@ -45,10 +44,10 @@ def read_dxf(
             loops, outer_radius = without_case(loops, outer_radius)
         drawing = Drawing.from_loops(loops)
         if outer_radius is None:
-            raise InputError(
-                "no circle around the port shows the case; draw one, or give outer_radius."
-            )
-        return Custom(port=drawing, outer_radius=outer_radius, source=Path(path))
+            cure = f"draw one, or give {argument('outer_radius')}"
+            raise InputError(f"no circle around the port shows the case; {cure}.")
+        drawing.check_inside(outer_radius)
+        return drawing, outer_radius
 
 
 def _paths(path: Path, unit: str | None) -> list[Loop]:
@@ -77,10 +76,8 @@ def _scale(document: Any, path: Path) -> float:
     try:
         return 1 / units.conversion_factor(InsertUnits.Meters, InsertUnits(code))
     except (TypeError, ValueError) as error:
-        raise InputError(
-            "the drawing states no units ($INSUNITS); set them in the drawing, or give "
-            'unit = "mm" (--unit mm) or whichever they are.'
-        ) from error
+        cure = f"set them there, or {how_to_give('unit', 'mm')}"
+        raise InputError(f"the drawing states no units ($INSUNITS); {cure}.") from error
 
 
 def write_dxf(path: PathLike, section: Section) -> None:

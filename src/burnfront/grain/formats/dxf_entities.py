@@ -90,7 +90,7 @@ def _arc(entity: Any) -> Floats:
     start, span = 0.0, 360.0
     if entity.dxftype() == "ARC":
         start, stop = entity.dxf.start_angle, entity.dxf.end_angle
-        span = (stop - start) % 360 or 360.0 * (stop != start)
+        span = 0.0 if stop == start else (stop - start) % 360 or 360.0
     angles = np.radians(start + span * np.array([0, 0.5, 1]))
     centre, bulge = complex(*entity.dxf.center.vec2), math.tan(math.radians(span) / 8)
     return polygon(centre + abs(entity.dxf.radius) * np.exp(1j * angles), [bulge, bulge, 0])
@@ -102,11 +102,12 @@ def _polyline(entity: Any) -> Floats:
     elif entity.is_2d_polyline or entity.is_3d_polyline:
         drawn = [v.dxf for v in entity.vertices if not v.dxf.flags & v.SPLINE_FRAME_CONTROL_POINT]
         if entity.is_3d_polyline:
-            return _chords(vertex.location for vertex in drawn + drawn[: entity.is_closed])
+            closing = drawn[:1] if entity.is_closed else []
+            return _chords(vertex.location for vertex in drawn + closing)
         rows = [(*vertex.location.vec2, vertex.bulge) for vertex in drawn]
     else:
         raise InputError("it holds a 3-D mesh; draw the port's outline in the x-y plane.")
-    path = np.array([*rows, *rows[: entity.is_closed]], dtype=float)
+    path = np.array([*rows, rows[0]] if entity.is_closed else rows, dtype=float)
     path[-1, 2] = 0
     return _seen_from_above(entity, path)
 

@@ -56,9 +56,9 @@ def _check_ends(ends: Floats, nodes: Ints) -> None:
         raise InputError(
             f"the outline is open at {place(*free[0])}{nearest}. Close it, or delete stray lines."
         )
-    for end in ends[meeting > 2]:
+    if len(forks := ends[meeting > 2]):
         raise InputError(
-            f"the outline branches at {place(*end)}; trim it to loops that do not meet."
+            f"the outline branches at {place(*forks[0])}; trim it to loops that do not meet."
         )
 
 

@@ -76,7 +76,8 @@ def _check_closed(vertices: Floats, edges: Ints) -> None:
         (uses > 2, "has over two triangles on an edge", "merge its bodies into one"),
         (balance != 0, "has a triangle facing the wrong way", "unify its normals"),
     ):
-        for start, end in vertices[edges[first[faulty]]]:
+        if faulty.any():
+            start, end = vertices[edges[first[faulty][0]]]
             raise InputError(
                 f"the mesh {fault} at the edge from {place(*start)} to {place(*end)}, one of "
                 f"{faulty.sum()} such edges; {cure} and export it again."

@@ -12,6 +12,8 @@ from burnfront.grain.plane.sweep import PlaneSweep
 from burnfront.grain.shape import Section
 from burnfront.store import PathLike, write_text
 
+_FRONTS = 12
+
 
 def _path_data(paths: Iterable[Floats]) -> str:
     """In millimetres, with SVG's y pointing down."""
@@ -28,14 +30,14 @@ def _path_data(paths: Iterable[Floats]) -> str:
     return "".join(words)
 
 
-def section_svg(section: Section, fronts: int = 12) -> str:
-    """The case, the port, and `fronts` fronts at even steps of depth."""
+def write_svg(path: PathLike, section: Section) -> None:
+    """Write the case, the port, and fronts at even steps of depth."""
     sweep, radius = PlaneSweep(section, use_symmetry=False), section.outer_radius * 1e3
-    depths = np.linspace(0, sweep.burnout, fronts + 2)[1:-1]
-    burning = _path_data(path for depth in depths for path in front_paths(sweep, depth))
+    depths = np.linspace(0, sweep.burnout, _FRONTS + 2)[1:-1]
+    burning = _path_data(front for depth in depths for front in front_paths(sweep, depth))
     port = _path_data(np.vstack([loop, loop[:1]]) for loop in port_loops(section))
     side, support = 2.04 * radius, sweep.outline.support_radius * 1e3
-    return f"""<svg xmlns="http://www.w3.org/2000/svg" width="{side:.7g}mm" height="{side:.7g}mm"
+    picture = f"""<svg xmlns="http://www.w3.org/2000/svg" width="{side:.7g}mm" height="{side:.7g}mm"
  viewBox="{-side / 2:.7g} {-side / 2:.7g} {side:.7g} {side:.7g}" stroke-width="{radius / 200:.3g}">
 <circle id="case" r="{radius:.7g}" fill="#f3e3c3" stroke="#1d232a"/>
 <path id="fronts" d="{burning}" fill="none" stroke="#d55e00"/>
@@ -43,8 +45,4 @@ def section_svg(section: Section, fronts: int = 12) -> str:
 <circle id="support" r="{support:.7g}" fill="#888"/>
 </svg>
 """
-
-
-def write_svg(path: PathLike, section: Section) -> None:
-    """Write `section_svg` atomically."""
-    write_text(path, section_svg(section))
+    write_text(path, picture)

@@ -52,7 +52,7 @@ class Drawing:
         """The drawing of a Polygon or MultiPolygon [m]."""
         if not isinstance(port, shapely.Polygon | shapely.MultiPolygon):
             raise InputError(f"port must be a Polygon or MultiPolygon, not {type(port).__name__}.")
-        check_limits([shapely.get_coordinates(port)] * (not port.is_empty))
+        check_limits([] if port.is_empty else [shapely.get_coordinates(port)])
         port = shapely.orient_polygons(port)
         # Taking a plain polygon apart would cost a tenth as much as burning it.
         parts, rings, owner = [port], [port], np.zeros(1, int)
@@ -100,10 +100,10 @@ class Drawing:
         """Refuse a port of which no part lies in a case of this radius [m]."""
         if len(self.polygons) == 1 and math.hypot(*self.loops[0][0, :2]) < radius:
             return
-        outside = shapely.distance(self.polygons, _AXIS) >= radius
-        for port in self.polygons[outside]:
+        outside = self.polygons[shapely.distance(self.polygons, _AXIS) >= radius]
+        if len(outside):
             raise InputError(
-                f"the port at {place(*port.centroid.coords[0])} lies outside the case, which "
+                f"the port at {place(*outside[0].centroid.coords[0])} lies outside the case, which "
                 f"has a radius of {radius * 1e3:g} mm about the origin; check its place and units."
             )
 

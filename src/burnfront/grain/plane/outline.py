@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 
 from burnfront.grain.arrays import Floats, Points
 
+ARC_STEP = math.radians(2)
+
 Loop = Floats
 """A closed curve as (vertices, 3): x [m], y [m] and the bulge of the way to the next vertex.
 
@@ -78,7 +80,7 @@ def reverse(loop: Loop) -> Loop:
     return np.column_stack([loop[::-1, :2], -np.roll(loop[::-1, 2], -1)])
 
 
-def flatten(path: Loop, step: float = math.radians(2), *, closed: bool = True) -> Floats:
+def flatten(path: Loop, step: float = ARC_STEP, *, closed: bool = True) -> Floats:
     """(points, 2) along a loop or an open path, with arcs cut every `step` radians at most."""
     vertices = corners(path)
     start, chord, turn = vertices, np.roll(vertices, -1) - vertices, 4 * np.arctan(path[:, 2])

@@ -10,7 +10,12 @@ from burnfront.grain.variables import MAX_LENGTH, length
 
 @dataclass(frozen=True, kw_only=True)
 class CSlot(Section, name="c"):
-    """One slot, from a point of the x axis out through the case."""
+    """One slot, from a point of the x axis out through the case.
+
+    Examples
+    --------
+    >>> shape = CSlot(outer_radius="40 mm", slot_width="6 mm", slot_offset="-5 mm")
+    """
 
     slot_width: float = length("full width of the slot")
     slot_offset: float = length(

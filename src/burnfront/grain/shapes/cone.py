@@ -10,7 +10,12 @@ from burnfront.grain.variables import length
 
 @dataclass(frozen=True, kw_only=True)
 class Cone(RoundSolid, name="cone"):
-    """A round port whose radius changes evenly from end to end."""
+    """A round port whose radius changes evenly from end to end.
+
+    Examples
+    --------
+    >>> shape = Cone(outer_radius="40 mm", forward_radius="8 mm", aft_radius="15 mm")
+    """
 
     forward_radius: float = length("radius of the port at the forward end", low=0.0)
     aft_radius: float = length("radius of the port at the aft end", low=0.0)

@@ -16,14 +16,25 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Custom(Section, name="custom"):
-    """Any ports, with any islands. A port may cut the case, whose axis is the origin."""
+    """Any ports, with any islands. A port may cut the case, whose axis is the origin.
+
+    Parameters
+    ----------
+    port : Shapely Polygon or MultiPolygon [m]
+        Or a `Drawing`, which can hold arcs.
+    source : Path, optional
+        The file that the port was drawn in.
+
+    Examples
+    --------
+    >>> import shapely
+    >>> shape = Custom(outer_radius="40 mm", port=shapely.box(-0.01, -0.005, 0.01, 0.005))
+    """
 
     geometry_keys = ("drawing", "loops", "unit", "outer_circle")
 
     port: Any
-    """A Shapely Polygon or MultiPolygon [m], or a `Drawing`, which can hold arcs."""
     source: Path | None = field(default=None, compare=False)
-    """The file that the port was drawn in."""
     drawing: "Drawing" = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -51,17 +62,10 @@ class Custom(Section, name="custom"):
         if "drawing" in entries:
             from burnfront.grain.formats.dxf import read_dxf
 
-            section = read_dxf(
-                beside(folder, entries["drawing"]),
-                values.get("outer_radius"),
-                unit=entries.get("unit"),
-                outer_circle=entries.get("outer_circle"),
-            )
-            return {
-                "port": section.port,
-                "outer_radius": section.outer_radius,
-                "source": section.source,
-            }
+            source = beside(folder, entries["drawing"])
+            how = {key: entries.get(key) for key in ("unit", "outer_circle")}
+            port, radius = read_dxf(source, values.get("outer_radius"), **how)
+            return {"port": port, "outer_radius": radius, "source": source}
         from burnfront.grain.plane.drawing import Drawing
 
         scale, given = metres_in(entries.get("unit")), entries["loops"]

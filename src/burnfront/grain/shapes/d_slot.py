@@ -10,7 +10,12 @@ from burnfront.grain.variables import MAX_LENGTH, length
 
 @dataclass(frozen=True, kw_only=True)
 class DSlot(Section, name="d"):
-    """A flat face: everything beyond `slot_offset` on the x axis is port."""
+    """A flat face: everything beyond `slot_offset` on the x axis is port.
+
+    Examples
+    --------
+    >>> shape = DSlot(outer_radius="40 mm", slot_offset="20 mm")
+    """
 
     slot_offset: float = length(
         "distance of the face from the axis; above zero it leaves over half", low=-MAX_LENGTH

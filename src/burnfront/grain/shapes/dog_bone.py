@@ -10,7 +10,13 @@ from burnfront.grain.variables import count, length
 
 @dataclass(frozen=True, kw_only=True)
 class DogBone(Section, name="dog_bone"):
-    """Slots from the axis that each end in a round lobe."""
+    """Slots from the axis that each end in a round lobe.
+
+    Examples
+    --------
+    >>> shape = DogBone(outer_radius="40 mm", arms=2, arm_length="18 mm", arm_width="6 mm",
+    ...     lobe_radius="8 mm")
+    """
 
     arms: int = count("number of arms; the classic bone has two", low=2)
     arm_length: float = length("distance of a lobe's centre from the axis")

@@ -4,13 +4,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from burnfront.grain.plane.outline import Outline, around, circle, slot
-from burnfront.grain.shape import Rule, Section
+from burnfront.grain.shape import Rule, Section, core_fits
 from burnfront.grain.variables import count, length, switch
 
 
 @dataclass(frozen=True, kw_only=True)
 class Finocyl(Section, name="finocyl"):
-    """A round core with square-ended slots or, inverted, with fins of propellant standing in it."""
+    """A round core with square-ended slots or, inverted, with fins of propellant standing in it.
+
+    Examples
+    --------
+    >>> shape = Finocyl(outer_radius="40 mm", core_radius="12 mm", fins=6, fin_width="4 mm",
+    ...     fin_length="12 mm")
+    """
 
     core_radius: float = length("radius of the core")
     fins: int = count("number of fins", low=0)
@@ -19,10 +25,7 @@ class Finocyl(Section, name="finocyl"):
     inverted: bool = switch("whether the fins are propellant that reaches into the core")
 
     def rules(self) -> Iterator[Rule]:
-        yield (
-            self.core_radius < self.outer_radius,
-            "{core_radius} leaves no propellant inside {outer_radius}",
-        )
+        yield core_fits(self)
         yield (
             (self.inverted == 0) | (self.fin_length <= self.core_radius),
             "an inverted fin of {fin_length} reaches past the axis of {core_radius}",

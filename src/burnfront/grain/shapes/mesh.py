@@ -18,15 +18,26 @@ _CUTS = 8
 
 @dataclass(frozen=True, kw_only=True)
 class MeshPort(Solid, name="mesh"):
-    """The inside of a closed STL surface. It may reach out through the ends and the case."""
+    """The inside of a closed STL surface. It may reach out through the ends and the case.
+
+    Parameters
+    ----------
+    file : path
+    unit : str
+        Of the file's coordinates; STL does not record one.
+    axis : "x", "y" or "z", default "z"
+        The file's axis that is the motor's. It runs aft from 0 at the grain's forward end.
+
+    Examples
+    --------
+    >>> shape = MeshPort(outer_radius="40 mm", file="port.stl", unit="mm")
+    """
 
     geometry_keys = ("mesh", "unit", "axis")
 
     file: Path
     unit: str
-    """Of the file's coordinates; STL does not record one."""
     axis: str = "z"
-    """The file's axis that is the motor's. It runs aft from 0 at the grain's forward end."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -10,7 +10,12 @@ from burnfront.grain.variables import length
 
 @dataclass(frozen=True, kw_only=True)
 class Moon(Section, name="moon"):
-    """A round port off the axis, which may cut the case."""
+    """A round port off the axis, which may cut the case.
+
+    Examples
+    --------
+    >>> shape = Moon(outer_radius="40 mm", core_radius="10 mm", offset="12 mm")
+    """
 
     core_radius: float = length("radius of the port")
     offset: float = length("distance of the port's centre from the axis", low=0.0)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from burnfront.grain.plane.outline import circle, flatten
-from burnfront.grain.shape import Rule, Solid
+from burnfront.grain.shape import Rule, Solid, core_fits
 from burnfront.grain.variables import count, fraction, length, switch
 
 if TYPE_CHECKING:
@@ -17,7 +17,13 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class PartialFinocyl(Solid, name="partial_finocyl"):
-    """A round core from end to end, with square-ended slots at one end."""
+    """A round core from end to end, with square-ended slots at one end.
+
+    Examples
+    --------
+    >>> shape = PartialFinocyl(outer_radius="40 mm", core_radius="12 mm", fins=6,
+    ...     fin_width="4 mm", fin_length="12 mm", fin_fraction=0.4)
+    """
 
     core_radius: float = length("radius of the core")
     fins: int = count("number of fins")
@@ -30,10 +36,7 @@ class PartialFinocyl(Solid, name="partial_finocyl"):
     fins_forward: bool = switch("whether the fins are at the forward end, not aft")
 
     def rules(self) -> Iterator[Rule]:
-        yield (
-            self.core_radius < self.outer_radius,
-            "{core_radius} leaves no propellant inside {outer_radius}",
-        )
+        yield core_fits(self)
 
     @property
     def folds(self) -> int:

@@ -12,7 +12,13 @@ from burnfront.grain.variables import count, length
 
 @dataclass(frozen=True, kw_only=True)
 class PointedStar(Section, name="pointed_star"):
-    """Sharp spikes from the axis, whose half width at radius r is `(width / 2)(1 − r / length)`."""
+    """Sharp spikes from the axis, whose half width at radius r is `(width / 2)(1 − r / length)`.
+
+    Examples
+    --------
+    >>> shape = PointedStar(outer_radius="40 mm", points=6, point_length="25 mm",
+    ...     point_width="12 mm")
+    """
 
     points: int = count("number of spikes", low=2)
     point_length: float = length("distance of a spike's tip from the axis")

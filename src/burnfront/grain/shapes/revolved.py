@@ -17,13 +17,21 @@ _FORM = "[z, radius] or [z, radius, bulge]"
 
 @dataclass(frozen=True, kw_only=True)
 class Revolved(RoundSolid, name="revolved"):
-    """The port between the axis and a wall that is drawn from forward to aft."""
+    """The port between the axis and a wall that is drawn from forward to aft.
+
+    Parameters
+    ----------
+    wall : list of (z, radius) [m]
+        A third number bends the way to the next point, as a DXF bulge does.
+
+    Examples
+    --------
+    >>> shape = Revolved(outer_radius="40 mm", wall=[(0.04, 0, -1), (0.06, 0)])  # a sphere
+    """
 
     geometry_keys = ("wall", "unit")
 
     wall: Any
-    """Points of z and radius [m]. A third number bends the way to the next, as a DXF bulge does:
-    `[(0.04, 0, -1), (0.06, 0)]` is a sphere."""
 
     def __post_init__(self) -> None:
         from burnfront.grain.plane.drawing import Drawing
@@ -35,8 +43,8 @@ class Revolved(RoundSolid, name="revolved"):
             )
             loop = self.profile(0.0)
             points = flatten(loop)
-            for z, radius in points[points[:, 1] < -1e-12]:
-                raise InputError(f"the radius is below zero at {place(z, radius)}.")
+            if len(below := points[points[:, 1] < -1e-12]):
+                raise InputError(f"the radius is below zero at {place(*below[0])}.")
             Drawing.from_loops([loop])
 
     def profile(self, length: float) -> Loop:

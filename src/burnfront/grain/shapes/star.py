@@ -12,7 +12,13 @@ from burnfront.grain.variables import count, fraction, length
 
 @dataclass(frozen=True, kw_only=True)
 class Star(Section, name="star"):
-    """A skeleton of straight-sided points and arcs, grown by `fillet` to make the port."""
+    """A skeleton of straight-sided points and arcs, grown by `fillet` to make the port.
+
+    Examples
+    --------
+    >>> shape = Star(outer_radius="40 mm", points=5, inner_radius="8 mm", web="10 mm",
+    ...     fillet="2 mm", angle_fraction=0.7)
+    """
 
     points: int = count("number of star points", low=2)
     inner_radius: float = length("radius of the skeleton's apexes", low=0.0)
@@ -31,7 +37,7 @@ class Star(Section, name="star"):
         radius, half = self.outer_radius - self.web - self.fillet, math.pi / self.points
         side = half * self.angle_fraction
         # Points that take whole sectors and meet on the axis would leave a skeleton of no area.
-        apex = max(self.inner_radius, 1e-5 * radius * (self.angle_fraction > 0.999))
+        apex = max(self.inner_radius, 1e-5 * radius if self.angle_fraction > 0.999 else 0.0)
         skeleton = [apex, cmath.rect(radius, side), cmath.rect(radius, half)]
         loop = rosette(skeleton, [0.0, math.tan((half - side) / 4)], self.points)
         return Outline([loop], fillet=self.fillet, folds=self.points)

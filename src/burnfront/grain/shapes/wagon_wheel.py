@@ -11,7 +11,13 @@ from burnfront.grain.variables import count, length
 
 @dataclass(frozen=True, kw_only=True)
 class WagonWheel(Section, name="wagon_wheel"):
-    """A round port into which parallel-sided, pointed spokes of propellant reach."""
+    """A round port into which parallel-sided, pointed spokes of propellant reach.
+
+    Examples
+    --------
+    >>> shape = WagonWheel(outer_radius="40 mm", spokes=7, web="6 mm", inner_radius="8 mm",
+    ...     spoke_width="8 mm", tip_length="10 mm")
+    """
 
     spokes: int = count("number of spokes", low=2)
     web: float = length("propellant between the port's outer arcs and the case")

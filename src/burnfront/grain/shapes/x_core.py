@@ -9,7 +9,12 @@ from burnfront.grain.variables import length
 
 @dataclass(frozen=True, kw_only=True)
 class XCore(Section, name="x"):
-    """Two square-ended slots that cross on the axis."""
+    """Two square-ended slots that cross on the axis.
+
+    Examples
+    --------
+    >>> shape = XCore(outer_radius="40 mm", slot_width="5 mm", slot_length="25 mm")
+    """
 
     slot_width: float = length("full width of each slot")
     slot_length: float = length("how far each arm reaches from the axis")

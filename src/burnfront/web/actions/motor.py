@@ -10,7 +10,6 @@ from burnfront import motor as ballistics
 from burnfront.documents import read_toml
 from burnfront.errors import InputError
 from burnfront.grain import GrainBurnBack, Section
-from burnfront.grain.digest import figures
 from burnfront.motor.formats import export as exporting
 from burnfront.units import System
 from burnfront.web import forms, outlines, starters
@@ -56,7 +55,7 @@ def simulate(
 
 
 def _drawn(burn: GrainBurnBack) -> dict[str, Any]:
-    shape, drawn = burn.grain.shape, figures(burn)
+    shape, drawn = burn.grain.shape, {each.name: each.value for each in burn.figures()}
     if burn.grain.is_prism and isinstance(shape, Section):
         drawn["section"] = outlines.section(shape, burn.burnout)
     return drawn
