@@ -84,9 +84,7 @@ def heat_capacity(state: Properties, amounts: Sequence[Real], hold: Hold) -> Rea
     return dot(amounts, (cp - _flow_work(hold) for cp in state.heat_capacity)) * GAS_CONSTANT
 
 
-def _lumped(
-    species: Sequence[Species], amounts: Sequence[Real]
-) -> tuple[list[Species], list[Real]]:
+def lumped(species: Sequence[Species], amounts: Sequence[Real]) -> tuple[list[Species], list[Real]]:
     """The mixture as one average species for each set of borders, which is cheaper to evaluate."""
     lumps, totals = [], []
     for borders in dict.fromkeys(one.borders for one in species):
@@ -110,7 +108,7 @@ def newton_temperature(
     species: Sequence[Species], guess: Real, amounts: Sequence[Real], target: Real, hold: Hold
 ) -> Real:
     """One Newton step from `guess` [K] to the temperature at which `energy` is `target`."""
-    species, amounts = _lumped(species, amounts)  # the same in every step, so computed once
+    species, amounts = lumped(species, amounts)  # the same in every step, so computed once
     state = properties(species, guess)
     excess = energy(state, guess, amounts, hold) - target
     return guess - excess / heat_capacity(state, amounts, hold)
