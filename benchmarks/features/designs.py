@@ -76,10 +76,9 @@ def train_by_scikit_learn(stars):
 
 def predict(stars):
     from burnfront import design
-    from burnfront.design.learning.answers import answers
 
     model = design.DesignModel.load("stars.model")
-    return answers(model, design.read_queries("stars.parquet", model.space, None)[1])
+    return design.Prediction(model, design.read_queries("stars.parquet", model.space)[1]).columns()
 
 
 def predict_by_scikit_learn(stars):

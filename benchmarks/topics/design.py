@@ -62,7 +62,7 @@ def run(settings: Settings) -> Iterator[Row]:
     with use_threads(1):
         model = fit_model(table)
     ours = best_time(
-        lambda: fit_model(table, settings=model.learners["neutrality"].machine.settings), repeats=1
+        lambda: fit_model(table, settings=model.estimators["neutrality"].svm.settings), repeats=1
     )
     name = "scikit-learn at the paper's settings"
     yield Row("one fit of the default model", ours, name, theirs)

@@ -34,12 +34,12 @@ def fresh(published):
 
 
 @pytest.fixture
-def with_machine():
+def with_svm():
     """Makes a model whose neutrality machine is changed."""
 
     def changed(model, **changes):
-        learner = model.neutrality.learner
-        learner = replace(learner, machine=replace(learner.machine, **changes))
-        return replace(model, neutrality=replace(model.neutrality, learner=learner))
+        estimator = model.neutrality.estimator
+        estimator = replace(estimator, svm=replace(estimator.svm, **changes))
+        return replace(model, neutrality=replace(model.neutrality, estimator=estimator))
 
     return changed

@@ -65,8 +65,8 @@ def test_an_exported_burn_back_is_a_target(burnfront, brief, tmp_path):
 
 def test_designs_are_written_and_kept(burnfront, brief, tmp_path):
     out, library = tmp_path / "out", tmp_path / "library"
-    out.mkdir()
-    (out / "design-9.toml").write_text("old")
+    burnfront("design", "optimize", brief(), "-o", out)
+    (out / "design-1.toml").rename(out / "design-9.toml")
     run = burnfront("design", "optimize", brief(), "-o", out, "--keep", library, "--json")
     assert "design-9.toml: from an earlier search" in run.err
     assert read_grain(out / "design-1.toml").shape.core_radius == pytest.approx(0.01, abs=2e-4)

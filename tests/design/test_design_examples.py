@@ -37,7 +37,7 @@ def test_a_neutral_star_for_a_given_case(burnfront, tmp_path):
     assert len(front) > 2
     assert (np.diff([design["sliver_fraction"] for design in front]) < 0).all()
     assert (np.diff([design["misfit"] for design in front]) > 0).all()
-    assert (tmp_path / "r.html").read_text().count("<img") == 3
+    assert (tmp_path / "r.html").read_text().count("<img") == 2
 
 
 def test_a_boost_and_a_sustain(burnfront, tmp_path):
@@ -59,7 +59,7 @@ def test_a_boost_and_a_sustain(burnfront, tmp_path):
 def test_a_redesign_from_a_users_table(burnfront, tmp_path):
     model, new = tmp_path / "past.model", tmp_path / "new.toml"
     trained = burnfront("design", "train", EXAMPLES / "past_stars.csv", "--limit", 2, "-o", model)
-    assert "from 160 of 160 designs" in trained.out
+    assert "left out" not in trained.out
     start = EXAMPLES / "old_star.toml"
     run = burnfront("design", "redesign", model, start, "--fix", "outer_radius,web", "-o", new)
     assert run.code == 0

@@ -22,6 +22,7 @@ from burnfront.design import (
     DesignSpace,
     Family,
     Goals,
+    Prediction,
     Requirement,
     brief_from_table,
     build_database,
@@ -30,7 +31,6 @@ from burnfront.design import (
     read_spec,
     write_design_table,
 )
-from burnfront.design.learning.answers import answers
 from burnfront.design.optimizer.target_file import read_curve
 from burnfront.errors import InputError
 from burnfront.grain import Tube
@@ -151,10 +151,12 @@ def test_models(folder, tubes, tube_model, data):
         for each, content in members.items():
             archive.writestr(each, content)
     with suppress(InputError):
-        said = answers(model := DesignModel.load(folder / "odd.model"), tubes.designs)
+        said = Prediction(model := DesignModel.load(folder / "odd.model"), tubes.designs)
         assert all(v.allows(low) and v.allows(high) for v, low, high in model.space.ranges())
         if not is_header:
-            pd.testing.assert_frame_equal(said.calls, answers(tube_model, tubes.designs).calls)
+            pd.testing.assert_frame_equal(
+                said.to_pandas(), Prediction(tube_model, tubes.designs).to_pandas()
+            )
 
 
 def test_a_damaged_journal_is_burnt_back_again(tubes, tmp_path):

@@ -65,8 +65,8 @@ def test_the_graded_machine_is_weighted_kernel_ridge():
     weight = 1 / (np.maximum(ratio, 1) ** 2 * (1 + abs(np.log(ratio)) / 0.05))
     peer = KernelRidge(alpha=1 / 500, kernel="rbf", gamma=0.7)
     peer.fit(points, 2 - ratio**2, sample_weight=weight**2)
-    machine = fit_graded(points, ratio, Settings(500, np.array([0.7])), most_vectors=60)
-    np.testing.assert_allclose(machine(points + 0.1), peer.predict(points + 0.1) - 1, atol=1e-8)
+    svm = fit_graded(points, ratio, Settings(500, np.array([0.7])), most_vectors=60)
+    np.testing.assert_allclose(svm(points + 0.1), peer.predict(points + 0.1) - 1, atol=1e-8)
 
 
 @pytest.mark.parametrize("change", [{"points": 6}, {"web": 0.0501}, {"fillet": np.nan}])
@@ -144,10 +144,10 @@ def test_a_faulty_table_gets_one_line(burnfront, tmp_path, rows, message):
     assert not (tmp_path / "m").exists()
 
 
-def test_a_damaged_model_gets_one_line(burnfront, model, model_file, tmp_path, with_machine):
+def test_a_damaged_model_gets_one_line(burnfront, model, model_file, tmp_path, with_svm):
     (tmp_path / "cut.model").write_bytes(model_file.read_bytes()[:-200])
-    short = model.learners["neutrality"].machine.coefficients[1:]
-    with_machine(model, coefficients=short).save(tmp_path / "odd.model")
+    short = model.estimators["neutrality"].svm.coefficients[1:]
+    with_svm(model, coefficients=short).save(tmp_path / "odd.model")
     for name in ("cut.model", "odd.model"):
         run = burnfront("design", "predict", tmp_path / name, SAMPLES / "stars.csv")
         assert "damaged" in run.error

@@ -66,8 +66,8 @@ def test_a_neutral_grain_is_left_alone(model):
 
 
 @pytest.mark.parametrize("bias", [-1e6, -1.8, 1e6])
-def test_burn_back_overrules_a_wrong_model(model, with_machine, bias):
-    result = redesign(with_machine(model, bias=bias), START, FIXED)
+def test_burn_back_overrules_a_wrong_model(model, with_svm, bias):
+    result = redesign(with_svm(model, bias=bias), START, FIXED)
     assert burn_back(result.grain).neutrality("published") < 0.5
     assert result.change < 1.12 * redesign(model, START, FIXED).change
 
@@ -102,7 +102,7 @@ def test_a_section_is_redesigned_with_the_ends_that_burn(model):
     assert found.neutrality < 0.5
 
 
-def test_a_solid_changes_little_whatever_the_model_says(with_machine):
+def test_a_solid_changes_little_whatever_the_model_says(with_svm):
     """A cone with equal ends is a tube, whose σ has a closed form; see `test_another_shape`."""
     ranges = {"forward_radius": (0.02, 0.048), "aft_radius": (0.02, 0.048)}
     case = {"outer_radius": (0.05, 0.05), "length": (0.2, 0.2)}
@@ -113,7 +113,7 @@ def test_a_solid_changes_little_whatever_the_model_says(with_machine):
     start = Grain(shape=cone, length=0.2, inhibited="both")
     ratio = 0.1 * 12**0.5 / 2
     tube_change = 2**0.5 * (0.05 * (1 - ratio) / (1 + ratio) - 0.025) / 0.028
-    for each in (model, with_machine(model, bias=-1e6)):
+    for each in (model, with_svm(model, bias=-1e6)):
         found = redesign(each, start, sliver_limit=0.01)
         burn = burn_back(found.grain)
         assert burn.neutrality() < 10

@@ -119,7 +119,7 @@ def test_a_users_own_neutralities_must_fit_their_measure(tmp_path):
     (tmp_path / "mine.csv").write_text("N,Re,Ri,w,f,e,sigma\n5,139,26,37,7,0.78,0.9\n")
     with pytest.raises(InputError, match="no unit"):
         read_design_table(tmp_path / "mine.csv")
-    with pytest.raises(InputError, match="--metric"):
+    with pytest.raises(InputError, match="name their measure with measure"):
         read_design_table(tmp_path / "mine.csv", length_unit="mm")
     table = read_design_table(tmp_path / "mine.csv", length_unit="mm", measure="published")
     assert table.frame["neutrality"][0] == 0.9

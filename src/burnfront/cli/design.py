@@ -1,17 +1,17 @@
 """`burnfront design`: store designs, learn from them, and design or redesign a grain."""
 
 from contextlib import nullcontext
-from dataclasses import asdict, replace
-from pathlib import Path
+from dataclasses import replace
 from typing import Annotated, Any
 
 import typer
 
 from burnfront.cli.design_optimize import optimize
 from burnfront.cli.design_use import LengthUnit, TableFile, predict, redesign
-from burnfront.cli.options import AsJson, Output, ReportFile, Seed, check_outputs
-from burnfront.cli.terminal import show_result
+from burnfront.cli.options import AsJson, Force, Output, ReportFile, Seed, Sheet
+from burnfront.cli.terminal import show
 from burnfront.errors import located
+from burnfront.store import claim
 
 app = typer.Typer(
     help="Design a grain to a requirement, learning from stored designs.", no_args_is_help=True
@@ -34,6 +34,7 @@ def database(
     scheduler: Annotated[str | None, typer.Option(help="Address of a Dask scheduler.")] = None,
     seed: Seed = 0,
     report: ReportFile = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Burn back many designs, and store them with their classes. Run it again to resume."""
@@ -43,7 +44,12 @@ def database(
     from burnfront.runtime.cluster import use_scheduler
     from burnfront.tables import check_table_name
 
-    check_outputs([output, report], [] if spec == "paper" else [Path(spec)])
+    claim(
+        {"design table": None if grow else output, "design report": report},
+        [None if spec == "paper" else spec],
+        force=force,
+        updates={"design table": output if grow else None},
+    )
     check_table_name(output)
     plan = design.PAPER if spec == "paper" else design.read_spec(spec)
     stored = read_growable(output) if grow else None
@@ -57,21 +63,12 @@ def database(
     design.write_design_table(output, table)
     clear_journal(journal)
     if report:
-        from burnfront.report.design import database_blocks
-        from burnfront.report.page import write_report
+        from burnfront.report.design import SLIVER_CAPTION
+        from burnfront.report.page import view_blocks, write_report
 
-        write_report(report, f"Database of {table.family}", database_blocks(table))
-    counts, exclusions = table.counts(), table.exclusions()
-    lines = [
-        "{designs:,} designs: {neutral:,} neutral, {near:,} near, {excluded:,} excluded.".format(
-            **counts
-        ),
-        *_reasons("excluded", exclusions),
-        f"Neutral means {requirement}. Wrote {output}.",
-    ]
-    show_result(
-        counts | {"exclusions": exclusions} | asdict(requirement), "\n".join(lines), as_json
-    )
+        view = table.view()
+        write_report(report, view.title, view_blocks(view, caption=SLIVER_CAPTION))
+    show(table, as_json)
 
 
 @app.command()
@@ -102,14 +99,16 @@ def train(
     metric: Metric = None,
     limit: Limit = None,
     length_unit: LengthUnit = None,
+    sheet: Sheet = None,
     seed: Seed = 0,
     report: ReportFile = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Train Gaussian SVMs that class designs, or estimate their curves."""
     from burnfront import design
 
-    check_outputs([output, report], [table])
+    claim({"design model": output, "design report": report}, [table], force=force)
     with located("--learn"):
         goals = design.Goals.parse(learn or ["neutral"])
     stored = design.read_design_table(
@@ -119,6 +118,7 @@ def train(
         measure=metric,
         limit=limit,
         length_unit=length_unit,
+        sheet=sheet,
     )
     with located(table):
         training = design.train(stored, method, seed, goals)
@@ -128,27 +128,12 @@ def train(
         from burnfront.report.page import write_report
 
         write_report(report, f"Model of {table.name}", training_blocks(training, stored))
-    valid = stored.valid
-    learnt, impossible = len(valid.distinct), stored.rows(stored.frame["neutrality"].isna().array)
-    result = training.summary() | {"designs": learnt, "impossible_designs": len(impossible)}
-    left_out = impossible.exclusions() | {"repeated": len(valid) - learnt}
-    lines = [
-        f"Learnt from {learnt:,} of {len(stored):,} designs.",
-        *_reasons("left out", left_out),
-        *training.findings,
-        training.advice,
-        f"Wrote {output}.",
-    ]
-    show_result(result, "\n".join(lines), as_json)
+    show(training, as_json)
 
 
 app.command()(predict)
 app.command()(redesign)
 app.command()(optimize)
-
-
-def _reasons(fate: str, counts: dict[str, int]) -> list[str]:
-    return [f"  {count:,} {fate}: {reason}" for reason, count in counts.items() if count][:8]
 
 
 def _given(**options: Any) -> dict[str, Any]:

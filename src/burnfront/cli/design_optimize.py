@@ -2,16 +2,14 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from burnfront.cli.options import AsJson, ReportFile, Seed, check_outputs
-from burnfront.cli.terminal import show_notice, show_result
+from burnfront.cli.options import AsJson, Force, ReportFile, Seed, Sheet
+from burnfront.cli.terminal import show, show_notice
 from burnfront.errors import InputError, SolverError, located
-
-if TYPE_CHECKING:
-    from burnfront.design import Optimization
+from burnfront.store import claim
 
 
 def optimize(
@@ -29,15 +27,17 @@ def optimize(
         typer.Option(metavar="DIR", help="Add every design tried to the tables here."),
     ] = None,
     effort: Annotated[float | None, typer.Option(help="Scales the search; default 1.")] = None,
+    sheet: Sheet = None,
     seed: Seed = 0,
     report: ReportFile = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Search shapes and dimensions for grains that meet a target and limits."""
     from burnfront import design
-    from burnfront.design.library import stored_files
+    from burnfront.design.library import library_path, stored_files
     from burnfront.design.optimizer.brief_file import named_files
-    from burnfront.design.optimizer.output import design_paths, stale_files
+    from burnfront.design.optimizer.output import earlier_files
 
     for folder in (output, keep):
         if folder and folder.exists() and not folder.is_dir():
@@ -45,17 +45,23 @@ def optimize(
     # A library that this search is to start has nothing to read yet.
     sources = stored_files(path for path in stored or () if path != keep or path.exists())
     brief = design.read_brief(spec)
-    inputs = [*named_files(spec), *sources]
-    check_outputs([report], inputs)
+    earlier = earlier_files(output) if output else []
+    library = [library_path(keep, each, brief.measure) for each in brief.families] if keep else []
+    claim(
+        {"designed motor": [output, *earlier], "design report": report},
+        [*named_files(spec), *sources],
+        force=force,
+    )
+    for path in library:
+        claim({}, updates={"design table": path})
     brief = brief if effort is None else replace(brief, effort=effort)
-    learnt = [design.read_stored(source) for source in sources]
+    learnt = [design.read_stored(source, sheet) for source in sources]
     with located(spec):
         found = design.optimize(brief, learnt, keep=keep is not None, seed=seed)
     files, kept = [], []
     if output:
-        check_outputs([*design_paths(output, found), report], inputs)
         files = design.write_designs(output, found)
-        if stale := stale_files(output, found):
+        if stale := [path for path in earlier if path not in files]:
             show_notice(f"{', '.join(map(str, stale))}: from an earlier search, not this one.")
     if keep:
         kept = design.keep_tables(keep, found.tables)
@@ -64,32 +70,6 @@ def optimize(
         from burnfront.report.page import write_report
 
         write_report(report, f"Designs for {spec.name}", search_blocks(found))
-    show_result(found.summary() | {"files": files, "kept": kept}, _text(found, output), as_json)
+    show(found, as_json, files=files, kept=kept)
     if not found.designs:
         raise SolverError(found.verdict[0].lower() + found.verdict[1:])
-
-
-def _text(found: "Optimization", output: Path | None) -> str:
-    from burnfront.design.optimizer import digest
-    from burnfront.design.optimizer.output import main_designs
-    from burnfront.motor import CAUTION
-
-    brief, designs, lines = found.brief, main_designs(found), []
-    for name, each in designs.items():
-        lines.append(f"{name}  {digest.dimensions(each)}")
-        notes = [f"misses {demand}" for demand in each.broken]
-        notes += [digest.sensitivity_line(brief, each)] if each.sensitivity else []
-        lines += [f"    {note}" for note in (*notes, *(alert.message() for alert in each.alerts))]
-    fronts = [digest.trade_rows(brief, *pair) for pair in found.trade_offs.items()]
-    for rows in (digest.figure_rows(brief, designs), *fronts):
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines += ["  ".join(map(str.ljust, row, widths)).rstrip() for row in ([], *rows)]
-    lines += ["", *[found.verdict] * bool(found.designs)]
-    lines.append(f"All were burnt back as shown; the search took {found.burn_backs:,} burn-backs.")
-    if not output:
-        lines.append("-o DIR writes them as files.")
-    elif brief.motor:
-        lines.append(f"Wrote motor files into {output}.")
-    else:
-        lines.append(f"Wrote grain files into {output}; give a motor to get motor files.")
-    return "\n".join([*lines, *[CAUTION] * bool(brief.motor)])

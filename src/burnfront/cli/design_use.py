@@ -1,14 +1,14 @@
 """The design commands that put a trained model to work."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from burnfront.cli.options import AsJson, ReportFile, Seed, check_outputs
-from burnfront.cli.terminal import show_result
+from burnfront.cli.options import AsJson, Force, ReportFile, Seed, Sheet
+from burnfront.cli.terminal import show
 from burnfront.errors import located
+from burnfront.store import claim
 
 ModelFile = Annotated[Path, typer.Argument(help="A model from `design train`.")]
 TableFile = Annotated[Path, typer.Argument(help="Designs, as CSV, a spreadsheet or Parquet.")]
@@ -16,7 +16,6 @@ LengthUnit = Annotated[str | None, typer.Option(help="Unit of lengths that name 
 OptionalOutput = Annotated[
     Path | None, typer.Option("--output", "-o", help="Where to write the result.")
 ]
-_ROWS_SHOWN = 40
 
 
 def predict(
@@ -24,30 +23,21 @@ def predict(
     table: TableFile,
     output: OptionalOutput = None,
     length_unit: LengthUnit = None,
+    sheet: Sheet = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Class designs without burning them back. Impossible or out-of-range ones are unknown."""
     from burnfront import design
-    from burnfront.design.learning.answers import answers
     from burnfront.tables import write_table
 
-    check_outputs([output], [model, table])
+    claim({"design predictions": output}, [model, table], force=force)
     trained = design.DesignModel.load(model)
-    frame, designs = design.read_queries(table, trained.space, length_unit)
-    calls, curves, result = answers(trained, designs)
-    calls.index = curves.index = frame.index
+    frame, designs = design.read_queries(table, trained.space, length_unit, sheet)
+    prediction = design.Prediction(trained, designs, frame.index)
     if output:
-        write_table(output, frame.assign(**calls, **curves))
-    shown = calls.head(_ROWS_SHOWN).reset_index(names="row")
-    lines = [shown.to_string(index=False, na_rep="", float_format="{:.4g}".format)]
-    if len(calls) > len(shown):
-        lines.append(f"… and {len(calls) - len(shown):,} more; -o writes all.")
-    if trained.demands:
-        counts = [f"{(calls['prediction'] == n).sum():,} {n}" for n in trained.class_names.values()]
-        lines.append(f"{', '.join(counts)} ({trained.demands}).")
-    if trained.curve and not output:
-        lines.append("-o and --json give the whole curves.")
-    show_result(result, "\n".join(lines), as_json)
+        write_table(output, frame.assign(**prediction.columns()))
+    show(prediction, as_json)
 
 
 def redesign(
@@ -63,18 +53,17 @@ def redesign(
     output: OptionalOutput = None,
     seed: Seed = 0,
     report: ReportFile = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Change a grain as little as possible, so that it meets a model's requirements."""
     from burnfront import design
-    from burnfront.design.stored.family import family_of, values_of
     from burnfront.design.stored.quantities import parse_value
     from burnfront.grain import read_grain, write_grain
 
-    check_outputs([output, report], [model, grain])
+    claim({"redesigned grain": output, "design report": report}, [model, grain], force=force)
     trained = design.DesignModel.load(model)
     start = read_grain(grain)
-    family = family_of(start)
     names = ",".join(fix or ()).lower().replace(",", " ").split()
     with located("--max-sliver"):
         slivers = None if max_sliver is None else parse_value(max_sliver, "share")
@@ -85,21 +74,5 @@ def redesign(
         from burnfront.report.design import redesign_blocks
         from burnfront.report.page import write_report
 
-        write_report(report, f"Redesign of {grain.name}", redesign_blocks(trained, start, found))
-    before, after = values_of(start), values_of(found.grain)
-    lines = [
-        f"{v.name:<16}{v.show(before[v.name]):>12}"
-        + (f"  →  {v.show(after[v.name])}" if after[v.name] != before[v.name] else "")
-        for v in family.variables
-        if not before[v.name] == after[v.name] == v.default
-    ]
-    lines.append(
-        f"Burn-back of the {'grain' if family.is_whole else 'section'} confirms "
-        f"{trained.demands}: σ = {found.neutrality:.4f}, with "
-        f"{found.sliver_fraction:.1%} slivers (limit {found.sliver_limit:.1%}). "
-        f"Margin {found.margin:.3f}{'' if found.margin > 0 else ': the model is wrong here'}."
-    )
-    result = (
-        asdict(found) | {"grain": {"shape": family.name, **after}} | asdict(trained.requirement)
-    )
-    show_result(result, "\n".join(lines), as_json)
+        write_report(report, f"Redesign of {grain.name}", redesign_blocks(found))
+    show(found, as_json)

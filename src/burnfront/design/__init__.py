@@ -13,7 +13,7 @@ Design to a requirement:
     found.verdict                              # one sentence; names the blocking limit, if any
     for each in found.designs or [found.nearest]:          # Candidates
         each.grain, each.motor, each.misfit, each.figures, each.curve, each.sensitivity
-    found.trade_offs["loading"], found.summary()
+    found.trade_offs["loading"], found.to_pandas(), found.plot()
 
 `optimize` reports to `runtime.progress` every few milliseconds, and a display that raises cancels
 it. `LIMIT_KINDS` names the figures that can be limited, with their kinds for `show_value`; `AIMS`
@@ -35,6 +35,7 @@ from burnfront.design.database import build_database
 from burnfront.design.learning.fitting import fit_model
 from burnfront.design.learning.goals import Bands, Goals
 from burnfront.design.learning.model import DesignModel
+from burnfront.design.learning.prediction import Prediction
 from burnfront.design.learning.scoring import Score, score
 from burnfront.design.learning.training import Training, train
 from burnfront.design.library import grow_table, keep_tables, read_stored
@@ -77,6 +78,7 @@ __all__ = [
     "Goals",
     "Limit",
     "Optimization",
+    "Prediction",
     "Redesign",
     "Requirement",
     "Score",

@@ -33,8 +33,21 @@ def build_database(
 ) -> DesignTable:
     """Choose designs as the plan says, and burn them back.
 
-    A `stored` table grows by the designs that it lacks. Work is saved in the folder `journal` as
-    it goes, and a later call takes it up from there.
+    Parameters
+    ----------
+    spec
+        The plan: `PAPER`, one from `read_spec`, or a `DatabaseSpec` of your own.
+    seed
+        Of the quasi-random designs.
+    stored
+        A table that is to grow by the designs that it lacks.
+    journal
+        A folder in which work is saved as it goes, and from which a later call takes it up.
+
+    Examples
+    --------
+    >>> len(build_database(PAPER))
+    49500
     """
     if spec.sampling == "active" and spec.size > MAX_ACTIVE_DESIGNS:
         raise InputError(

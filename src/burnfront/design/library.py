@@ -6,7 +6,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from burnfront.design.learning.model import DesignModel
+from burnfront.design.learning.model import DesignModel, no_curves
+from burnfront.design.stored.family import Family
 from burnfront.design.stored.table import DesignTable
 from burnfront.design.stored.table_files import is_own_table, read_design_table, write_design_table
 from burnfront.errors import InputError, located
@@ -26,13 +27,13 @@ def stored_files(paths: Iterable[PathLike]) -> list[Path]:
     return files
 
 
-def read_stored(path: PathLike) -> DesignTable | DesignModel:
+def read_stored(path: PathLike, sheet: str | None = None) -> DesignTable | DesignModel:
     """A table, or a model that has learnt curves."""
     if Path(path).suffix.lower() in SPREADSHEETS or not zipfile.is_zipfile(path):
-        return read_design_table(path)
+        return read_design_table(path, sheet=sheet)
     model = DesignModel.load(path)
     if model.curve is None:
-        raise InputError(f"{path} has not learnt curves; train it with --learn curve.")
+        raise InputError(f"{path}: {no_curves()}")
     return model
 
 
@@ -57,11 +58,15 @@ def grow_table(path: PathLike, table: DesignTable) -> DesignTable:
     return table
 
 
+def library_path(folder: PathLike, family: Family, measure: str) -> Path:
+    """The file in a library that holds a family's designs by one measure."""
+    return Path(folder) / f"{family.name}-{family.inhibited or 'section'}-{measure}.parquet"
+
+
 def keep_tables(folder: PathLike, tables: Iterable[DesignTable]) -> list[Path]:
     """Add each table to the file in `folder` that holds its family and its measure."""
     paths = []
     for table in tables:
-        words = table.family.name, table.family.inhibited or "section", table.requirement.measure
-        paths.append(Path(folder) / f"{'-'.join(words)}.parquet")
+        paths.append(library_path(folder, table.family, table.requirement.measure))
         grow_table(paths[-1], table)
     return paths

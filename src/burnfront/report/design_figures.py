@@ -9,16 +9,17 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from burnfront.design import DesignModel, DesignTable, Training
+from burnfront.design import DesignModel, DesignTable
 from burnfront.grain import Grain, Section, Shape, Variable, burn_back
 from burnfront.grain.arrays import Floats
 from burnfront.grain.space.cuts import cuts
 from burnfront.grain.space.sweep import SpaceSweep
 from burnfront.report.grain_figures import draw_section
+from burnfront.results import Entry
 from burnfront.results.style import COLOURS, plot
+from burnfront.units import display_unit
 
 NEUTRAL, OTHER = COLOURS[0], COLOURS[3]
-_MOST_DOTS = 20_000
 _CONTOUR_POINTS = 91
 _FRONTS, _CURVES = 9, 6
 _SURFACES = ("perimeter [mm]", "burning area [cm²]")
@@ -26,29 +27,11 @@ _MARGIN_LEVELS = np.linspace(-2, 2, 17)
 
 
 def axis_label(variable: Variable) -> str:
-    return f"{variable.name} [mm]" if variable.unit else variable.name
+    return Entry(variable.name, None, variable.kind).heading()
 
 
 def _factor(variable: Variable) -> float:
-    return 1e3 if variable.unit else 1.0
-
-
-def table_overview(table: DesignTable) -> Figure:
-    """How neutral the stored designs are, and what that costs in slivers."""
-    frame, limit = table.valid.frame, table.requirement.limit
-    dots = frame.sample(min(len(frame), _MOST_DOTS), random_state=0)
-    label = f"{table.requirement.measure} σ"
-    with plot(1, 2) as (figure, (spread, slivers)):
-        edges = limit * np.geomspace(1 / 64, 64, 61)
-        spread.hist(frame["neutrality"].clip(edges[0], edges[-1]), edges, color="0.6")
-        spread.set(xscale="log", xlabel=label, ylabel="designs")
-        colours = np.where(dots["neutrality"] < limit, NEUTRAL, "0.7")
-        slivers.scatter(dots["neutrality"], 100 * dots["sliver_fraction"], 2, colours, linewidths=0)
-        slivers.set(xscale="log", xlabel=label, ylabel="slivers [% of propellant]")
-        for axes in (spread, slivers):
-            axes.axvline(limit, color="black", linewidth=1)
-            axes.axvline(2 * limit, color="black", linewidth=1, linestyle=":")
-    return figure
+    return 1 / display_unit(variable.kind).size
 
 
 def margin_contours(
@@ -82,7 +65,7 @@ def _telling_pairs(model: DesignModel) -> list[tuple[str, str]]:
     """Pairs among the variables along which the margin changes fastest."""
     space = model.space
     names = np.array(space.family.names)
-    gamma = np.resize(next(iter(model.learners.values())).machine.settings.gamma, space.dimensions)
+    gamma = np.resize(next(iter(model.estimators.values())).svm.settings.gamma, space.dimensions)
     ranked = names[space.free][np.argsort(-gamma, kind="stable")].tolist()
     return [(ranked[0], name) for name in ranked[1:4]]
 
@@ -116,28 +99,6 @@ def _draw_designs(axes: Any, table: DesignTable, places: list[int]) -> None:
     x, y = (table.designs[:, p] * _factor(table.family.variables[p]) for p in places)
     colours = np.where(table.ratio < 1, NEUTRAL, OTHER)
     axes.scatter(x, y, 14, colours, edgecolors="white", linewidths=0.5, clip_on=False, zorder=3)
-
-
-def learning_curve(training: Training) -> Figure:
-    """Held-out errors against the number of designs learnt from."""
-    sizes, scores = list(training.curve), training.curve.values()
-    with plot(height=2.8) as (figure, axes):
-        lines = {
-            "wrong class": [1 - s.accuracy for s in scores],
-            f"false among “{training.model.class_names[1]}” calls": [
-                s.false_neutral for s in scores
-            ],
-            "RMS error of curves": [s.curve_error for s in scores],
-        }
-        for (label, errors), marker in zip(lines.items(), "os^", strict=True):
-            if not np.isnan(errors).all():
-                axes.plot(sizes, 100 * np.array(errors), marker=marker, label=label)
-        axes.set(xscale="log", xlabel="designs in the table", ylabel="held-out error [%]")
-        axes.set_xticks(sizes, [f"{size:,}" for size in sizes])
-        axes.set_ylim(bottom=0)
-        axes.minorticks_off()
-        axes.legend()
-    return figure
 
 
 def estimated_curves(model: DesignModel) -> Figure:

@@ -11,20 +11,23 @@ from burnfront.studies import grain_paper as paper
 from burnfront.studies.grain import FRESH_STARS, run
 from burnfront.studies.grain_report import blocks
 
+FILES = ("grain.html", "stars.csv", "stars.model", "start.toml")
+
 
 def demo(folder: Path, seed: int) -> tuple[dict[str, Any], str]:
     """Run the study, and leave its report, table, model and starting grain in `folder`."""
-    study, report = run(seed), folder / "grain.html"
-    write_design_table(folder / "stars.csv", study.table)
-    study.models["default"].save(folder / "stars.model")
-    write_grain(folder / "start.toml", paper.START)
+    study = run(seed)
+    report, table, model, start = (folder / name for name in FILES)
+    write_design_table(table, study.table)
+    study.models["default"].save(model)
+    write_grain(start, paper.START)
     write_report(report, "Star grains by machine learning: the paper and burnfront", blocks(study))
     counts, found, searches = study.table.counts(), study.redesigned["default"], study.comparison
     figures = {
         "report": report,
         **counts,
         "scores": {name: asdict(each) for name, each in study.scores.items()},
-        "redesign": asdict(found),
+        "redesign": found.to_dict(),
         "searches": asdict(searches),
     }
     lines = [

@@ -9,8 +9,7 @@ from burnfront.design.learning.model import CLASS_NAMES, classes_of
 from burnfront.design.redesigning.search import stopping_margin
 from burnfront.design.stored.family import design_of
 from burnfront.grain.arrays import Floats
-from burnfront.report.design import settings_cells
-from burnfront.report.design_figures import burning_grains, margin_contours, table_overview
+from burnfront.report.design_figures import burning_grains, margin_contours
 from burnfront.report.page import Block, Heading, Picture, Table, Text
 from burnfront.studies import grain_paper as paper
 from burnfront.studies.grain import PUBLISHED, Study
@@ -55,7 +54,7 @@ def _database(study: Study) -> list[Block]:
             "Neutral is σ < 0.5 and near is σ < 1. The paper's counts imply web ≥ fillet.",
         ),
         Picture(
-            table_overview(study.table),
+            study.table.plot(),
             "The paper ignores slivers, the propellant left when the flame reaches the case. "
             f"Its median neutral star leaves {neutral['sliver_fraction'].median():.0%}.",
         ),
@@ -69,7 +68,7 @@ def _models(study: Study) -> list[Block]:
     rows = [
         [
             _MODELS[name],
-            *settings_cells(each.learners["neutrality"]),
+            *each.view().tables[1].rows()[1][2:],
             f"{study.scores[name].accuracy:.2%}",
             f"{study.scores[name].false_neutral:.2%}",
         ]

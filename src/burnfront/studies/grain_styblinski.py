@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from burnfront.design.learning.svm import Machine, Settings, fit_classic
+from burnfront.design.learning.svm import GaussianSVM, Settings, fit_classic
 from burnfront.design.redesigning.simplex import simplex
 from burnfront.grain.arrays import Floats
 from burnfront.studies import grain_paper as paper
@@ -19,7 +19,7 @@ _STARTS = 100
 
 @dataclass(frozen=True)
 class Demonstration:
-    machine: Machine
+    svm: GaussianSVM
     least_margin: float
     """The smallest among the samples of class 1."""
     wrong: int
@@ -37,8 +37,8 @@ def styblinski_tang(points: Floats) -> Floats:
 def demonstrate(seed: int = 0) -> Demonstration:
     samples = np.stack(np.meshgrid(AXIS, AXIS), axis=-1).reshape(-1, 2)
     wanted = styblinski_tang(samples) < CRITERION
-    machine = fit_classic(samples, wanted, _SETTINGS)
-    margin = machine(samples)
+    svm = fit_classic(samples, wanted, _SETTINGS)
+    margin = svm(samples)
     least = float(margin[wanted].min())
 
     def place(point: Floats) -> Floats:
@@ -49,7 +49,7 @@ def demonstrate(seed: int = 0) -> Demonstration:
         (
             simplex(lambda p: float(styblinski_tang(place(p))), start, enough=CRITERION),
             simplex(
-                lambda p: -machine(place(p)[None])[0],
+                lambda p: -svm(place(p)[None])[0],
                 start,
                 enough=-max(least, paper.LEAST_STYBLINSKI_MARGIN),
             ),
@@ -57,4 +57,4 @@ def demonstrate(seed: int = 0) -> Demonstration:
         for start in starts
     ]
     reached = (styblinski_tang(place(np.array(ends))) < CRITERION).mean(axis=0)
-    return Demonstration(machine, least, int(((margin > 0) != wanted).sum()), *reached.tolist())
+    return Demonstration(svm, least, int(((margin > 0) != wanted).sum()), *reached.tolist())

@@ -31,7 +31,7 @@ def demonstration_blocks(shown: Demonstration) -> list[Block]:
 def _styblinski_figure(shown: Demonstration) -> Figure:
     points = np.stack(np.meshgrid(AXIS, AXIS), axis=-1)
     value = styblinski_tang(points)
-    margin = shown.machine(points.reshape(-1, 2)).reshape(value.shape)
+    margin = shown.svm(points.reshape(-1, 2)).reshape(value.shape)
     best = np.unravel_index(value.argmin(), value.shape)[0]
     with plot(1, 3, height=3.1) as (figure, (left, middle, right)):
         for axes, field, title in ((left, value.clip(max=50), "Z"), (middle, margin, "margin")):

@@ -1,4 +1,4 @@
-"""Fitting a model's machines to a table."""
+"""Fitting a model's estimators to a table."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 from burnfront.design.learning.features import Features
 from burnfront.design.learning.goals import Goals
 from burnfront.design.learning.model import DesignModel, NeutralityModel
-from burnfront.design.learning.regression import MOST_DESIGNS, BandModel, CurveModel, Learner
+from burnfront.design.learning.regression import MOST_DESIGNS, BandModel, CurveModel, Estimator
 from burnfront.design.learning.svm import Settings, fit_classic, fit_graded
 from burnfront.design.learning.tuning import tune_classic, tune_graded
 from burnfront.design.stored.space import DesignSpace
@@ -20,10 +20,10 @@ PAPER_SETTINGS = Settings(C=19.71, gamma=np.array([1 / 0.43**2]))
 """The paper's γ is MATLAB's kernel scale."""
 MIN_DESIGNS, MIN_PER_CLASS = 20, 4
 MAX_CLASSIC_DESIGNS = 100_000
-"""The classic machine's time grows with the square of the number of designs, or faster."""
+"""The classic SVM's time grows with the square of the number of designs, or faster."""
 _VECTORS = 900
 _BORDER_DESIGNS, _OTHER_DESIGNS = 12_000, 8_000
-"""The most that a graded machine learns from, near the border and away from it."""
+"""The most that a graded SVM learns from, near the border and away from it."""
 NEUTRALITY = Goals()
 
 
@@ -40,7 +40,7 @@ def fit_model(
     procedure: classes alone, of the mined designs. `paper` is that with the paper's C and γ.
     """
     table = prepared(table, method, goals)
-    return fit_machines(table, table.space, method, seed, goals, settings=settings)
+    return fit_estimators(table, table.space, method, seed, goals, settings=settings)
 
 
 def prepared(table: DesignTable, method: str, goals: Goals) -> DesignTable:
@@ -76,7 +76,7 @@ def shortage(table: DesignTable, method: str, goals: Goals) -> str | None:
     )
 
 
-def fit_machines(
+def fit_estimators(
     table: DesignTable,
     space: DesignSpace,
     method: str,
@@ -85,11 +85,11 @@ def fit_machines(
     like: DesignModel | None = None,
     settings: Settings | None = None,
 ) -> DesignModel:
-    """A model of a `prepared` table. Each machine takes its C and γ from `like`, or is tuned."""
+    """A model of a `prepared` table. Each estimator takes its C and γ from `like`, or is tuned."""
     import scipy.linalg  # noqa: F401  (the thread limit reaches only libraries already loaded)
 
     if like and like.neutrality:
-        settings = like.neutrality.learner.machine.settings
+        settings = like.neutrality.estimator.svm.settings
     # One thread of linear algebra, since the order of its sums would change the model.
     with threadpool_limits(1):
         return DesignModel(
@@ -115,12 +115,12 @@ def _fit_neutrality(
     features = Features.fit(space, learnt.designs, proportions=graded)
     points, ratio = features(learnt.designs), learnt.ratio
     if graded:
-        machine = fit_graded(points, ratio, settings or tune_graded(points, ratio, seed), _VECTORS)
+        svm = fit_graded(points, ratio, settings or tune_graded(points, ratio, seed), _VECTORS)
     else:
         given = PAPER_SETTINGS if method == "paper" else settings
-        machine = fit_classic(points, ratio < 1, given or tune_classic(points, ratio < 1, seed))
-    least = float(machine(points[ratio < 1]).min())
-    return NeutralityModel(Learner(features, machine), method, least)
+        svm = fit_classic(points, ratio < 1, given or tune_classic(points, ratio < 1, seed))
+    least = float(svm(points[ratio < 1]).min())
+    return NeutralityModel(Estimator(features, svm), method, least)
 
 
 def _telling(order: NDArray[np.int_], ratio: Floats) -> NDArray[np.int_]:

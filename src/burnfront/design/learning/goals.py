@@ -88,7 +88,7 @@ class Bands:
 
 @dataclass(frozen=True)
 class Goals:
-    """Each goal gets a machine of its own."""
+    """Each goal gets an estimator of its own."""
 
     neutral: bool = True
     bands: tuple[Bands, ...] = ()
@@ -105,7 +105,7 @@ class Goals:
     def parse(cls, texts: Iterable[str]) -> Self:
         """From words such as `neutral`, `curve`, `progressive=10%` and `mean_area=4dm^2..6dm^2`."""
         words, bands = [], []
-        for text in texts:
+        for text in [texts] if isinstance(texts, str) else texts:
             with located(repr(text)):
                 name, _, values = (part.strip() for part in text.partition("="))
                 words.append(name := name.lower().replace("-", "_"))

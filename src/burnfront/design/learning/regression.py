@@ -1,4 +1,4 @@
-"""Machines that estimate a figure of a design, or its whole curve."""
+"""Estimators of a figure of a design, or its whole curve."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from burnfront.design.learning.features import Features
 from burnfront.design.learning.goals import Bands
-from burnfront.design.learning.svm import Machine, Settings, fit_values
+from burnfront.design.learning.svm import GaussianSVM, Settings, fit_values
 from burnfront.design.learning.tuning import tune_values
 from burnfront.design.stored.curves import Curves
 from burnfront.design.stored.family import Family
@@ -23,29 +23,29 @@ _SIZES = {"mean_area": ("outer_radius", "length"), "mean_perimeter": ("outer_rad
 
 
 @dataclass(frozen=True, eq=False)
-class Learner:
-    """A machine, and the features by which it sees designs."""
+class Estimator:
+    """An SVM, and the features by which it sees designs."""
 
     features: Features
-    machine: Machine
+    svm: GaussianSVM
 
     def __call__(self, designs: Floats) -> Floats:
-        """The machine's output; NaN outside the ranges, and for an impossible design."""
+        """The SVM's output; NaN outside the ranges, and for an impossible design."""
         known = self.features.space.holds(designs)
-        output = np.full((len(designs), *self.machine.coefficients.shape[1:]), np.nan)
-        output[known] = self.machine(self.features(designs[known]))
+        output = np.full((len(designs), *self.svm.coefficients.shape[1:]), np.nan)
+        output[known] = self.svm(self.features(designs[known]))
         return output
 
 
 def _learn(
     space: DesignSpace, designs: Floats, values: Floats, seed: int, settings: Settings | None
-) -> Learner:
+) -> Estimator:
     known = np.flatnonzero(np.isfinite(values).reshape(len(values), -1).all(axis=1))
     chosen = np.random.default_rng(seed).permutation(known)[:MOST_DESIGNS]
     features = Features.fit(space, designs[chosen], proportions=True)
     points, values = features(designs[chosen]), values[chosen]
     settings = settings or tune_values(points, values, seed)
-    return Learner(features, fit_values(points, values, settings, _VECTORS))
+    return Estimator(features, fit_values(points, values, settings, _VECTORS))
 
 
 def _size(family: Family, designs: Floats, names: tuple[str, ...]) -> Floats:
@@ -57,7 +57,7 @@ class BandModel:
     """Classes designs by an estimate of their figure."""
 
     bands: Bands
-    learner: Learner
+    estimator: Estimator
     deviation: float
     """Of the figure among the stored designs: the unit of the margin."""
 
@@ -69,21 +69,21 @@ class BandModel:
         figure = learnt = bands.values(table)
         if sizes := _SIZES.get(bands.figure):
             learnt = np.log(figure / _size(table.family, table.designs, sizes))
-        settings = like.learner.machine.settings if like else None
-        learner = _learn(space, table.designs, learnt, seed, settings)
-        return cls(bands, learner, float(np.nanstd(figure)) or 1.0)
+        settings = like.estimator.svm.settings if like else None
+        estimator = _learn(space, table.designs, learnt, seed, settings)
+        return cls(bands, estimator, float(np.nanstd(figure)) or 1.0)
 
     def values(self, designs: Floats) -> Floats:
         """The estimated figure, in SI; NaN outside the ranges."""
-        output = self.learner(designs)
+        output = self.estimator(designs)
         if sizes := _SIZES.get(self.bands.figure):
-            return np.exp(output) * _size(self.learner.features.space.family, designs, sizes)
+            return np.exp(output) * _size(self.estimator.features.space.family, designs, sizes)
         return output
 
-    def classes(self, designs: Floats) -> NDArray[np.int_]:
-        """Places in `bands.names`, or −1 outside the ranges."""
-        values = self.values(designs)
-        return np.where(np.isnan(values), -1, self.bands.classes(values))
+    def labels(self, values: Floats) -> NDArray[np.str_]:
+        """The class of each estimate, by name, or `unknown`."""
+        names = np.array(self.bands.names)[self.bands.classes(values)]
+        return np.where(np.isnan(values), "unknown", names)
 
     def margin(self, values: Floats) -> Floats:
         """Positive in the wanted band: 1 at its centre or, if it is wide, one deviation inside."""
@@ -97,7 +97,7 @@ class BandModel:
 class CurveModel:
     """Learns a curve's form apart from its height, its web and its last depth."""
 
-    learner: Learner
+    estimator: Estimator
 
     @classmethod
     def fit(cls, table: DesignTable, space: DesignSpace, seed: int, like: Self | None) -> Self:
@@ -105,12 +105,12 @@ class CurveModel:
         height = curves.perimeter.mean(axis=1)
         scales = curves.web / curves.burnout, *np.log([curves.burnout / radius, height / radius])
         learnt = np.column_stack([*scales, curves.perimeter / height[:, None]])
-        settings = like.learner.machine.settings if like else None
+        settings = like.estimator.svm.settings if like else None
         return cls(_learn(space, table.designs, learnt, seed, settings))
 
     def __call__(self, designs: Floats) -> Curves:
-        output = self.learner(designs)
-        radius = _size(self.learner.features.space.family, designs, ("outer_radius",))
+        output = self.estimator(designs)
+        radius = _size(self.estimator.features.space.family, designs, ("outer_radius",))
         burnout, height = np.exp(output[:, 1:3].T) * radius
         form = np.maximum(output[:, 3:], 0)
         return Curves(output[:, 0].clip(0, 1) * burnout, burnout, form * height[:, None])

@@ -7,36 +7,56 @@ import numpy as np
 
 from burnfront.design.learning.model import DesignModel, classes_of
 from burnfront.design.stored.table import DesignTable
+from burnfront.results import Entry, Result, View
 
 
 @dataclass(frozen=True)
-class Score:
-    """A figure that does not apply to a model is NaN."""
+class Score(Result):
+    """How a model does on designs whose burn-back is known. What does not apply to it is NaN.
+
+    Parameters
+    ----------
+    designs
+        How many were scored.
+    accuracy
+        Share that every estimator classes rightly; an "unknown" is not right.
+    false_neutral
+        Share of its calls of "neutral", or of "meets all", that are false.
+    accuracies
+        Of each estimator alone.
+    curve_error
+        The mean of the curves' relative RMS errors.
+    """
 
     designs: int
     accuracy: float
-    """Share that every machine classes rightly; an "unknown" is not right."""
     false_neutral: float
-    """Share of its calls of "neutral", or of "meets all", that are false."""
     accuracies: dict[str, float]
-    """Of each machine alone."""
     curve_error: float
-    """The mean of the curves' relative RMS errors."""
+
+    def view(self, units: str = "metric") -> View:
+        names = ("accuracy", "false_neutral", "curve_error")
+        shares = [Entry(name, getattr(self, name), "share") for name in names]
+        figures = [Entry("designs", self.designs), *shares]
+        return View("Score", figures, details={"accuracies": self.accuracies})
 
 
 def score(model: DesignModel, table: DesignTable) -> Score:
     """The model's answers for a table's designs, where the table holds the true ones."""
     truths = [table.ratio, *(part.bands.values(table) for part in model.bands)]
-    table = table.rows(~np.isnan([*truths, *[table.curves.web] * bool(model.curve)]).any(axis=0))
+    if model.curve:
+        truths.append(table.curves.web)
+    table = table.rows(~np.isnan(truths).any(axis=0))
     designs, right, meets = table.designs, {}, np.ones(len(table), dtype=bool)
     called = np.full(len(table), bool(model.demands))
     if model.neutrality:
-        calls = classes_of(model.neutrality.learner(designs))
+        calls = classes_of(model.neutrality.estimator(designs))
         meets &= table.ratio < 1
         called &= calls == 1
         right["neutrality"] = calls == np.where(meets, 1, -1)
     for part in model.bands:
-        classes, calls = part.bands.classes(part.bands.values(table)), part.classes(designs)
+        classes, estimates = part.bands.classes(part.bands.values(table)), part.values(designs)
+        calls = np.where(np.isnan(estimates), -1, part.bands.classes(estimates))
         right[part.bands.figure] = calls == classes
         if part.bands.wanted is not None:
             meets &= classes == part.bands.wanted

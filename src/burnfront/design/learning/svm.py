@@ -28,14 +28,14 @@ class Settings:
 
 
 @dataclass(frozen=True, eq=False)
-class Machine:
+class GaussianSVM:
     """A margin: `bias + Σ coefficient · kernel(point, vector)`, positive for the wanted class."""
 
     settings: Settings
     vectors: Floats
     """(vectors, features), multiplied by √γ."""
     coefficients: Floats
-    """(vectors,) or, for a machine with several outputs, (vectors, outputs)."""
+    """(vectors,) or, for an estimator with several outputs, (vectors, outputs)."""
     bias: Floats | float
 
     def __call__(self, points: Floats) -> Floats:
@@ -52,14 +52,14 @@ class Machine:
         return margin + self.bias
 
 
-def fit_classic(points: Floats, wanted: Mask, settings: Settings) -> Machine:
-    """The soft-margin machine with hinge loss, which sees classes alone."""
+def fit_classic(points: Floats, wanted: Mask, settings: Settings) -> GaussianSVM:
+    """The soft-margin SVM with hinge loss, which sees classes alone."""
     from sklearn.svm import SVC  # a second, which predictions need not pay
 
     scaled = points * np.sqrt(settings.gamma)
     fitted = SVC(C=settings.C, gamma=1.0, cache_size=1000).fit(scaled, wanted)
     bias = float(fitted.intercept_[0])
-    return Machine(settings, fitted.support_vectors_, fitted.dual_coef_[0], bias)
+    return GaussianSVM(settings, fitted.support_vectors_, fitted.dual_coef_[0], bias)
 
 
 def graded_margin(ratio: Floats) -> Floats:
@@ -67,8 +67,8 @@ def graded_margin(ratio: Floats) -> Floats:
     return 1 - ratio**2
 
 
-def fit_graded(points: Floats, ratio: Floats, settings: Settings, most_vectors: int) -> Machine:
-    """A least-squares machine whose margin follows `graded_margin`, best near the border.
+def fit_graded(points: Floats, ratio: Floats, settings: Settings, most_vectors: int) -> GaussianSVM:
+    """A least-squares SVM whose margin follows `graded_margin`, best near the border.
 
     `ratio` is neutrality over its limit. The vectors are chosen among the first points, so
     shuffle them. Time grows in proportion to the number of points.
@@ -79,8 +79,10 @@ def fit_graded(points: Floats, ratio: Floats, settings: Settings, most_vectors: 
     return _least_squares(points, graded_margin(ratio), weight, bias, settings, most_vectors)
 
 
-def fit_values(points: Floats, values: Floats, settings: Settings, most_vectors: int) -> Machine:
-    """A least-squares machine for (points,) or (points, outputs) values. Shuffle the points."""
+def fit_values(
+    points: Floats, values: Floats, settings: Settings, most_vectors: int
+) -> GaussianSVM:
+    """A least-squares SVM for (points,) or (points, outputs) values. Shuffle the points."""
     weight = np.ones(len(points))
     return _least_squares(points, values, weight, values.mean(axis=0), settings, most_vectors)
 
@@ -92,7 +94,7 @@ def _least_squares(
     bias: Floats | float,
     settings: Settings,
     most_vectors: int,
-) -> Machine:
+) -> GaussianSVM:
     from scipy import linalg
 
     scaled = points * np.sqrt(settings.gamma)
@@ -118,7 +120,7 @@ def _least_squares(
         normal += basis @ basis.T
         moment += basis @ target[rows]
     solution = linalg.cho_solve(linalg.cho_factor(normal), moment)
-    return Machine(settings, vectors, linalg.solve_triangular(lower.T, solution), bias)
+    return GaussianSVM(settings, vectors, linalg.solve_triangular(lower.T, solution), bias)
 
 
 @cache

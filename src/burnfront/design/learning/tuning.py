@@ -1,4 +1,4 @@
-"""Bayesian optimisation of a machine's C and γ on held-out folds."""
+"""Bayesian optimisation of an estimator's C and γ on held-out folds."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -27,7 +27,7 @@ _DISAGREEMENT_WEIGHT = 6
 
 
 def usual_settings(features: int) -> Settings:
-    """Where the search for a graded machine's settings starts."""
+    """Where the search for a graded SVM's settings starts."""
     return Settings(C=1e5, gamma=np.full(features, 0.4 / features))
 
 
@@ -35,7 +35,7 @@ def tune_graded(points: Floats, ratio: Floats, seed: int) -> Settings:
     """C, and a γ for each feature, that best place the border among shuffled designs.
 
     Held-out designs of a grid say nothing of the gaps between its values. So the folds'
-    machines must also agree with one another at points between the designs.
+    SVMs must also agree with one another at points between the designs.
     """
     growth = max(1.0, len(points) / (_GRADED_SAMPLE * (1 - 1 / _FOLDS)))
     points, ratio = points[:_GRADED_SAMPLE], ratio[:_GRADED_SAMPLE]
@@ -45,9 +45,9 @@ def tune_graded(points: Floats, ratio: Floats, seed: int) -> Settings:
     def loss(settings: Settings) -> float:
         errors, opinions = [], []
         for held in _folds(len(points)):
-            machine = fit_graded(points[~held], ratio[~held], settings, _GRADED_VECTORS)
-            errors.append(machine(points[held]).clip(-_NEAR_BORDER, _NEAR_BORDER) - truth[held])
-            opinions.append(machine(between).clip(-_NEAR_BORDER, _NEAR_BORDER))
+            svm = fit_graded(points[~held], ratio[~held], settings, _GRADED_VECTORS)
+            errors.append(svm(points[held]).clip(-_NEAR_BORDER, _NEAR_BORDER) - truth[held])
+            opinions.append(svm(between).clip(-_NEAR_BORDER, _NEAR_BORDER))
         disagreement = np.std(opinions, axis=0).mean()
         return abs(np.concatenate(errors)).mean() + _DISAGREEMENT_WEIGHT * disagreement
 
@@ -67,8 +67,8 @@ def tune_classic(points: Floats, wanted: Mask, seed: int) -> Settings:
     def loss(settings: Settings) -> float:
         wrong = 0
         for held in _folds(len(points)):
-            machine = fit_classic(points[~held], wanted[~held], settings)
-            wrong += ((machine(points[held]) > 0) != wanted[held]).sum()
+            svm = fit_classic(points[~held], wanted[~held], settings)
+            wrong += ((svm(points[held]) > 0) != wanted[held]).sum()
         return wrong / len(points)
 
     return _minimise(loss, Settings(100.0, np.array([0.3])), (1, 1e3), _CLASSIC_TRIALS, seed)
@@ -81,8 +81,8 @@ def tune_values(points: Floats, values: Floats, seed: int) -> Settings:
     def loss(settings: Settings) -> float:
         error = 0.0
         for held in _folds(len(points)):
-            machine = fit_values(points[~held], values[~held], settings, _VALUES_VECTORS)
-            error += abs(machine(points[held]) - values[held]).sum()
+            svm = fit_values(points[~held], values[~held], settings, _VALUES_VECTORS)
+            error += abs(svm(points[held]) - values[held]).sum()
         return error / values.size
 
     start = replace(usual_settings(points.shape[1]), C=1e3)

@@ -107,6 +107,11 @@ class Brief:
         """A share for a curve; σ for a neutral target."""
         return self.target.tolerance if isinstance(self.target, Target) else self.target.limit
 
+    @property
+    def measure(self) -> str:
+        """Of neutrality."""
+        return Requirement.measure if isinstance(self.target, Target) else self.target.measure
+
     def show_misfit(self, misfit: float) -> str:
         return f"{100 * misfit:.2f} %" if isinstance(self.target, Target) else f"σ = {misfit:.3g}"
 
@@ -131,7 +136,8 @@ class Brief:
         steps = np.array(_sizes(space.family, self.steps, length, _FRACTION_STEP))
         steps[space.whole] = 1
         least, most = np.ceil(space.low / steps - 1e-9), np.floor(space.high / steps + 1e-9)
-        for place in np.flatnonzero(space.free & (least > most)):
+        if (is_empty := space.free & (least > most)).any():
+            place = is_empty.argmax()
             variable = space.family.variables[place]
             raise InputError(
                 f"the range of a {space.family.name}'s {variable.name} holds no multiple of its "

@@ -5,22 +5,25 @@ import math
 import numpy as np
 
 from burnfront.design.optimizer.brief import Brief
-from burnfront.design.optimizer.judge import Judge
+from burnfront.design.optimizer.evaluator import Evaluator
 from burnfront.design.optimizer.limits import GRAIN_FIGURES, LIMIT_KINDS
 from burnfront.design.optimizer.results import Candidate, Sensitivity
 from burnfront.design.optimizer.trial import Measurement, Trial, motor_with
 
 
 def broken_demands(brief: Brief, trial: Trial) -> tuple[str, ...]:
-    limits = [limit for limit in brief.all_limits if trial.breach([limit])]
-    return tuple(map(str, [brief.target] * (trial.misfit >= brief.most_misfit) + limits))
+    broken = [str(limit) for limit in brief.all_limits if trial.breach([limit])]
+    if trial.misfit >= brief.most_misfit:
+        broken.insert(0, str(brief.target))
+    return tuple(broken)
 
 
-def candidate(judge: Judge, trial: Trial, sensitivity: bool = False) -> Candidate:
-    brief, grain = judge.brief, trial.space.family.make(trial.design)
+def candidate(evaluator: Evaluator, trial: Trial, sensitivity: bool = False) -> Candidate:
+    brief, grain = evaluator.brief, trial.space.family.make(trial.design)
     found = Measurement.of(brief, grain, fire=True)
-    judge.burn_backs += 1
+    evaluator.burn_backs += 1
     return Candidate(
+        brief,
         grain,
         motor_with(brief, grain),
         trial.misfit,
@@ -28,13 +31,13 @@ def candidate(judge: Judge, trial: Trial, sensitivity: bool = False) -> Candidat
         found.curve,
         broken_demands(brief, trial),
         found.firing.alerts if found.firing else (),
-        _sensitivity(judge, trial) if sensitivity else (),
+        _sensitivity(evaluator, trial) if sensitivity else (),
     )
 
 
-def _sensitivity(judge: Judge, trial: Trial) -> tuple[Sensitivity, ...]:
+def _sensitivity(evaluator: Evaluator, trial: Trial) -> tuple[Sensitivity, ...]:
     """Each dimension in turn, fixed ones too, is burnt back at both ends of its tolerance."""
-    brief, family, results = judge.brief, trial.space.family, []
+    brief, family, results = evaluator.brief, trial.space.family, []
     nominal, already = _readings(trial), broken_demands(brief, trial)
     for place, tolerance in enumerate(brief.tolerances_of(family)):
         variable = family.variables[place]
@@ -44,7 +47,7 @@ def _sensitivity(judge: Judge, trial: Trial) -> tuple[Sensitivity, ...]:
         designs[:, place] = (designs[:, place] + (-tolerance, tolerance)).clip(
             variable.low, variable.high
         )
-        ends = judge(trial.space, designs)
+        ends = evaluator(trial.space, designs)
         less, more = (_readings(end) if end else {} for end in ends)
         changes = {
             name: (less.get(name, math.nan) - value, more.get(name, math.nan) - value)

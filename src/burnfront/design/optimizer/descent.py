@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from burnfront.design.optimizer.judge import Examiner
+from burnfront.design.optimizer.evaluator import Examiner
 from burnfront.design.optimizer.limits import Limit
 from burnfront.design.optimizer.trial import CLEARANCE, PENALTY, Trial, penalised
 from burnfront.grain.arrays import Floats
@@ -23,8 +23,8 @@ _TRIES, _SOLID_TRIES, _LATTICE_MOVES, _MOST_NEIGHBOURS = 16, 4, 4, 3**8
 class Descent:
     """Moves the variables that are not whole numbers, to lower the coarse or the `fine` errors."""
 
-    def __init__(self, judge: Examiner, limits: Sequence[Limit], fine: bool = False) -> None:
-        self.judge, self.limits, self.fine = judge, limits, fine
+    def __init__(self, evaluator: Examiner, limits: Sequence[Limit], fine: bool = False) -> None:
+        self.evaluator, self.limits, self.fine = evaluator, limits, fine
 
     def run(self, trial: Trial, rival: float = np.inf, steps: int = 20) -> Trial:
         """Go downhill; give up early if progress is too slow to bring the cost under `rival`."""
@@ -42,7 +42,7 @@ class Descent:
 
     def _has_converged(self, trial: Trial) -> bool:
         """Whether further steps would only chase the noise of burn-back."""
-        noise = min(_SOLID_NOISE, self.judge.brief.most_misfit / 4) * trial.space.has_solids
+        noise = min(_SOLID_NOISE, self.evaluator.brief.most_misfit / 4) * trial.space.has_solids
         is_lost_in_noise = trial.misfit < noise and not trial.breach(self.limits)
         return is_lost_in_noise or self._cost(trial) < _CONVERGED
 
@@ -58,10 +58,10 @@ class Descent:
             )
             design = trial.design.copy()
             design[moving] += span * step
-            (moved,) = self.judge(space, design.clip(space.low, space.high)[None])
+            (moved,) = self.evaluator(space, design.clip(space.low, space.high)[None])
             if moved and (gain := self._cost(moved) / cost) < 1:
-                surprise = self._vector(moved) - self._vector(trial) - step @ slopes
-                slopes += np.outer(step, surprise) / (step @ step)
+                residual = self._vector(moved) - self._vector(trial) - step @ slopes
+                slopes += np.outer(step, residual) / (step @ step)
                 trial, damping, has_moved = moved, max(damping / 4, 1e-3), True
                 if gain > _WORTH_ANOTHER:
                     break
@@ -74,7 +74,7 @@ class Descent:
     def rounded(self, trial: Trial) -> Trial | None:
         """The best design nearby whose free variables are multiples of their steps."""
         space = trial.space
-        steps, least, most = self.judge.brief.lattice(space)
+        steps, least, most = self.evaluator.brief.lattice(space)
         moving = space.free & ~space.whole
         span = (space.high - space.low)[moving]
         moves = np.array([*product((0, -1, 1), repeat=int(moving.sum()))])[:_MOST_NEIGHBOURS]
@@ -89,7 +89,9 @@ class Descent:
             shifts = (designs - trial.design)[:, moving] / span
             likely = penalised(*self._split(self._vector(trial) + shifts @ slopes))
             chosen = np.vstack([nearest, designs[np.argsort(likely)[:tries]]])
-            found = self.judge.possible(space, chosen) or self.judge.possible(space, designs[:64])
+            found = self.evaluator.possible(space, chosen) or self.evaluator.possible(
+                space, designs[:64]
+            )
             winner = min([*filter(None, [best]), *found], key=self._rank, default=None)
             if winner is best or winner is None:
                 break
@@ -123,12 +125,14 @@ class Descent:
         nudge = _SOLID_NUDGE if space.has_solids else _NUDGE
         shifts = np.diag(nudge * (space.high - space.low))[places]
         signs = np.where((trial.design + shifts > space.high).any(axis=1), -1, 1)
-        nudged = self.judge(space, trial.design + signs[:, None] * shifts)
+        nudged = self.evaluator(space, trial.design + signs[:, None] * shifts)
         slopes = np.zeros((len(places), len(here)))
         for slope, sign, shift, other in zip(slopes, signs, shifts, nudged, strict=True):
             if not other:
                 sign = -sign
-                (other,) = self.judge(space, (trial.design + sign * shift)[None].clip(space.low))
+                (other,) = self.evaluator(
+                    space, (trial.design + sign * shift)[None].clip(space.low)
+                )
             if other:
                 slope[:] = (self._vector(other) - here) / (sign * nudge)
         return slopes

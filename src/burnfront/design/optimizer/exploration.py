@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from burnfront.design.optimizer.descent import Descent
-from burnfront.design.optimizer.judge import Judge
+from burnfront.design.optimizer.evaluator import Evaluator
 from burnfront.design.optimizer.limits import Limit
 from burnfront.design.optimizer.target import Target
 from burnfront.design.optimizer.trial import Trial
@@ -42,11 +42,16 @@ def distinct(trials: Sequence[Trial], most: int) -> list[Trial]:
 
 
 class Exploration:
-    """Runs until it has enough good designs, or until the judge has spent `budget`."""
+    """Runs until it has enough good designs, or until the evaluator has spent `budget`."""
 
-    def __init__(self, judge: Judge, limits: Sequence[Limit], budget: float, seed: int) -> None:
-        self.judge, self.limits, self.budget = judge, limits, budget
-        self._descent, self._polish = Descent(judge, limits), Descent(judge, limits, fine=True)
+    def __init__(
+        self, evaluator: Evaluator, limits: Sequence[Limit], budget: float, seed: int
+    ) -> None:
+        self.evaluator, self.limits, self.budget = evaluator, limits, budget
+        self._descent, self._polish = (
+            Descent(evaluator, limits),
+            Descent(evaluator, limits, fine=True),
+        )
         self._random = np.random.default_rng(seed)
         self._ends: list[tuple[float, Trial]] = []
         self._latest: Trial
@@ -58,7 +63,7 @@ class Exploration:
         for start in self._starts(proposals):
             if start:
                 self._latest = self._descend(start)
-            if self.judge.spent >= self.budget or self._has_enough():
+            if self.evaluator.spent >= self.budget or self._has_enough():
                 break
         return sorted(self._trials, key=lambda trial: trial.rank(self.limits))
 
@@ -79,7 +84,7 @@ class Exploration:
 
     def _has_enough(self) -> bool:
         """Whether a design is close and, within reason, has company."""
-        brief = self.judge.brief
+        brief = self.evaluator.brief
         good = [
             t for t in self._trials if t.misfit < brief.most_misfit and not t.breach(self.limits)
         ]
@@ -88,11 +93,11 @@ class Exploration:
         found = len(distinct(good, brief.designs))
         shapes = len({trial.space for trial in self._trials})
         has_tried_all = shapes >= min(len(brief.spaces), brief.designs)
-        return (found == brief.designs and has_tried_all) or self.judge.spent > self.budget / 3
+        return (found == brief.designs and has_tried_all) or self.evaluator.spent > self.budget / 3
 
     def _is_close(self, trial: Trial) -> bool:
         """Whether it is within the limits, and not worth bettering."""
-        brief = self.judge.brief
+        brief = self.evaluator.brief
         close = _SOLID_CLOSE_ENOUGH if any(s.has_solids for s in brief.spaces) else _CLOSE_ENOUGH
         close = close if isinstance(brief.target, Target) else np.inf
         return trial.misfit < min(close, 0.8 * brief.most_misfit) and not trial.breach(self.limits)
@@ -100,7 +105,7 @@ class Exploration:
     def _starts(self, proposals: Mapping[DesignSpace, Floats]) -> Iterator[Trial | None]:
         """Endless; a None lets the caller count the cost of a round that found nothing."""
         used: list[Trial] = []
-        pools: dict[DesignSpace, list[Trial]] = {space: [] for space in self.judge.brief.spaces}
+        pools: dict[DesignSpace, list[Trial]] = {space: [] for space in self.evaluator.brief.spaces}
         waiting = dict(proposals)
         while True:
             chosen = []
@@ -111,7 +116,7 @@ class Exploration:
                     pool += self._proposed(space, np.asarray(designs))
                 else:
                     points = self._random.random((count, space.dimensions))
-                    pool += self.judge.possible(space, space.from_unit(points))
+                    pool += self.evaluator.possible(space, space.from_unit(points))
                 pool.sort(key=lambda trial: trial.cost(self.limits))
                 for turn in range(_SOLID_DESCENTS if is_solid else _DESCENTS):
                     while pool and any(are_alike(pool[0], other) for other in used):
@@ -126,8 +131,8 @@ class Exploration:
     def _proposed(self, space: DesignSpace, designs: Floats) -> list[Trial]:
         """Trials of stored starts. Solids race: a stride soon shows which has the right counts."""
         if not space.has_solids:
-            return self.judge.possible(space, designs)
-        trials = self.judge.possible(space, designs[:_SOLID_PROPOSALS])
+            return self.evaluator.possible(space, designs)
+        trials = self.evaluator.possible(space, designs[:_SOLID_PROPOSALS])
         trials.sort(key=lambda trial: trial.cost(self.limits))
         for place, trial in enumerate(trials[:_RACERS]):
             trials[place] = self._descent.run(trial, steps=_RACE_STRIDES)
@@ -144,7 +149,7 @@ class Exploration:
         for end in distinct(self._trials, _KICKS):
             point = end.space.to_unit(end.design)
             kicked = point + _KICK * self._random.normal(size=(1, len(point)))
-            yield from self.judge(end.space, end.space.from_unit(kicked))
+            yield from self.evaluator(end.space, end.space.from_unit(kicked))
 
     def _climb(self, end: Trial) -> Iterator[Trial]:
         """Change a count, the likelier way first, and go on that way for as long as it helps."""
@@ -168,4 +173,4 @@ class Exploration:
         design = trial.design + move
         if not trial.space.within(design).all():
             return None
-        return self.judge(trial.space, design[None])[0]
+        return self.evaluator(trial.space, design[None])[0]

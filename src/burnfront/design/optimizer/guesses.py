@@ -6,7 +6,7 @@ import numpy as np
 
 from burnfront.design.learning.model import DesignModel
 from burnfront.design.optimizer.brief import Brief
-from burnfront.design.optimizer.judge import Examiner
+from burnfront.design.optimizer.evaluator import Examiner
 from burnfront.design.optimizer.quick_firing import reading
 from burnfront.design.optimizer.target import Target
 from burnfront.design.optimizer.trial import Trial, neutral_errors
@@ -44,8 +44,8 @@ class Guesses:
         ]
 
 
-class ModelJudge(Examiner):
-    """Stands in for the `Judge`, with a model's curves."""
+class ModelEvaluator(Examiner):
+    """Stands in for the `Evaluator`, with a model's curves."""
 
     def __init__(self, guess: Guesses, model: DesignModel) -> None:
         self.brief, self.guess, self.model = guess.brief, guess, model

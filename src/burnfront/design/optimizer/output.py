@@ -11,20 +11,9 @@ from burnfront.store import PathLike
 _NAMES = ("design-[0-9]*", "nearest", "relaxed-m*", "trade-*-[0-9]")
 
 
-def main_designs(found: Optimization) -> dict[str, Candidate]:
-    """The designs or else the nearest misses, by the stems of their files."""
-    if found.nearest is None:
-        return {f"design-{number}": each for number, each in enumerate(found.designs, 1)}
-    return {"nearest": found.nearest} | {
-        f"relaxed-{each.limit.side}_{each.limit.figure}": each.design
-        for each in found.blockers
-        if each.limit
-    }
-
-
 def design_paths(folder: PathLike, found: Optimization) -> dict[Path, Candidate]:
     """Every design in a result, by its file."""
-    named = main_designs(found)
+    named = found.named
     for aim, front in found.trade_offs.items():
         named |= {f"trade-{aim}-{number}": each for number, each in enumerate(front, 1)}
     return {Path(folder) / f"{name}.toml": design for name, design in named.items()}
@@ -41,7 +30,6 @@ def write_designs(folder: PathLike, found: Optimization) -> list[Path]:
     return list(paths)
 
 
-def stale_files(folder: PathLike, found: Optimization) -> list[Path]:
-    """Files in the folder that are named like a search's, but are not this one's."""
-    present = {path for name in _NAMES for path in Path(folder).glob(f"{name}.toml")}
-    return sorted(present - set(design_paths(folder, found)))
+def earlier_files(folder: PathLike) -> list[Path]:
+    """Files in the folder that are named like a search's."""
+    return sorted(path for name in _NAMES for path in Path(folder).glob(f"{name}.toml"))

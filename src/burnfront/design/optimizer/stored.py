@@ -12,7 +12,7 @@ from burnfront.design.learning.model import DesignModel
 from burnfront.design.optimizer.brief import Brief
 from burnfront.design.optimizer.descent import Descent
 from burnfront.design.optimizer.exploration import distinct
-from burnfront.design.optimizer.guesses import Guesses, ModelJudge
+from burnfront.design.optimizer.guesses import Guesses, ModelEvaluator
 from burnfront.design.optimizer.trial import Trial
 from burnfront.design.stored.curves import CURVE_COLUMNS
 from burnfront.design.stored.space import DesignSpace
@@ -43,7 +43,7 @@ def proposals(brief: Brief, space: DesignSpace, stored: Sequence[Stored], seed: 
     guess = Guesses(brief)
     found = [trial for table in tables for trial in guess(space, *_from_table(table, space))]
     for model in models:
-        found += _from_model(ModelJudge(guess, model), space, seed)
+        found += _from_model(ModelEvaluator(guess, model), space, seed)
     found.sort(key=lambda trial: trial.cost(guess.limits))
     return np.reshape([trial.design for trial in found[:_MOST_PROPOSED]], (-1, len(space.low)))
 
@@ -75,14 +75,16 @@ def _from_table(table: DesignTable, space: DesignSpace) -> tuple[Floats, Floats]
     return inside[near], table.curves.rows[near]
 
 
-def _from_model(judge: ModelJudge, space: DesignSpace, seed: int) -> list[Trial]:
+def _from_model(evaluator: ModelEvaluator, space: DesignSpace, seed: int) -> list[Trial]:
     """The ends of descents on a model's curves, within both its ranges and the brief's."""
-    model, low, high = judge.model, space.low.copy(), space.high.copy()
+    model, low, high = evaluator.model, space.low.copy(), space.high.copy()
     known = [space.family.names.index(name) for name in model.space.family.names]
     low[known] = model.space.low.clip(low[known], high[known])
     high[known] = model.space.high.clip(low[known], high[known])
-    shared, limits = replace(space, low=low, high=high), judge.guess.limits
+    shared, limits = replace(space, low=low, high=high), evaluator.guess.limits
     points = np.random.default_rng(seed).random((_MODEL_POINTS, shared.dimensions))
-    starts = sorted(judge.possible(shared, shared.from_unit(points)), key=lambda t: t.cost(limits))
-    ends = [Descent(judge, limits).run(start) for start in distinct(starts, _MODEL_DESCENTS)]
+    starts = sorted(
+        evaluator.possible(shared, shared.from_unit(points)), key=lambda t: t.cost(limits)
+    )
+    ends = [Descent(evaluator, limits).run(start) for start in distinct(starts, _MODEL_DESCENTS)]
     return distinct(sorted(ends, key=lambda trial: trial.cost(limits)), _MOST_PROPOSED)

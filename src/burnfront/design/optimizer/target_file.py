@@ -1,11 +1,10 @@
 """A brief's `[target]`: neutral, a list of points, or a table in another file."""
 
-import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from burnfront.design.optimizer.target import AXES, Target
 from burnfront.design.stored.quantities import parse_value
@@ -14,16 +13,23 @@ from burnfront.documents import known_entries
 from burnfront.errors import InputError, located
 from burnfront.grain.arrays import Floats
 from burnfront.grain.entries import beside
+from burnfront.motor.stand.log_columns import ROLES
 from burnfront.store import PathLike
-from burnfront.tables import numbers, read_table, split_unit
+from burnfront.tables import Role, find_column, read_column, read_table
 from burnfront.units import parse_quantity
 
 _KINDS = ("neutral", *AXES)
-_WITH_CAPITALS = ("N", "kN", "MN", "Pa", "kPa", "MPa")
+_ROLES = ROLES | {
+    "depth": Role("depth", "m", words=("depth",)),
+    "area": Role("area", "m^2", aliases=("burning area", "burnt area", "target area")),
+}
 
 
 def target_from_table(table: object, folder: Path | None) -> Requirement | Target:
-    entries = known_entries(table, "key", (*_KINDS, "measure", "limit", "tolerance", "open_end"))
+    entries = known_entries(
+        table, "key", (*_KINDS, "measure", "limit", "tolerance", "open_end", "sheet")
+    )
+    sheet = entries.pop("sheet", None)
     kinds = [kind for kind in _KINDS if entries.get(kind, False) is not False]
     if len(kinds) != 1:
         raise InputError("give one of neutral = true, area, pressure or thrust.")
@@ -43,39 +49,22 @@ def target_from_table(table: object, folder: Path | None) -> Requirement | Targe
         with located("tolerance"):
             entries["tolerance"] = parse_value(entries["tolerance"], "share")
     is_file = isinstance(entry, str)
-    points = read_curve(beside(folder, entry), kind) if is_file else _points(entry, kind)
+    points = read_curve(beside(folder, entry), kind, sheet) if is_file else _points(entry, kind)
     return Target(kind, points, **entries)
 
 
-def read_curve(path: PathLike, quantity: str) -> Floats:
+def read_curve(path: PathLike, quantity: str, sheet: str | None = None) -> Floats:
     """(points, 2) in SI, from a table whose headers name the two axes and their units."""
-    along, *units = AXES[quantity]
-    frame = read_table(path)
+    frame, columns = read_table(path, sheet=sheet), []
     with located(path):
-        columns = [
-            _column(frame, name, unit) for name, unit in zip((along, quantity), units, strict=True)
-        ]
-        points = np.column_stack(columns)
-        if (gaps := np.isnan(points).any(axis=1)).any():
-            raise InputError(f"row {frame.index[gaps][0]}: {along} or {quantity} is missing.")
-    return points
-
-
-def _column(frame: pd.DataFrame, name: str, target: str) -> Floats:
-    label = re.compile(rf"(?:(?:burning|burnt|chamber|target)[ _])?{name}", re.IGNORECASE)
-    found = [str(header) for header in frame if label.fullmatch(split_unit(str(header))[0])]
-    if not found:
-        raise InputError(f"no column for {name}; head one like '{name} [{target}]'.")
-    if len(found) > 1:
-        raise InputError(f"columns {found[0]!r} and {found[1]!r} each give {name}; keep one.")
-    return numbers(frame[found[0]], target, _spelt(split_unit(found[0])[1]))
-
-
-def _spelt(unit: str) -> str:
-    """A header's unit, also if it is all in capitals."""
-    if unit.isupper():
-        unit = next((each for each in _WITH_CAPITALS if each.upper() == unit), unit.lower())
-    return unit
+        for name in (AXES[quantity][0], quantity):
+            role = replace(_ROLES[name], choosable=False)
+            if not (header := find_column(frame, role)):
+                raise InputError(f"no column for {name}; head one like '{name} [{role.unit}]'.")
+            columns.append(read_column(frame, header, role))
+            if (gaps := np.isnan(columns[-1])).any():
+                raise InputError(f"row {frame.index[gaps][0]}: {name} is missing.")
+    return np.column_stack(columns)
 
 
 def _points(entry: Any, quantity: str) -> list[list[float]]:

@@ -12,7 +12,6 @@ from burnfront.design.optimizer.limits import GRAIN_FIGURES, Limit
 from burnfront.design.optimizer.proportions import OPEN_TO_THE_CASE, smallest_fillet
 from burnfront.design.optimizer.target import Errors, Target
 from burnfront.design.stored.curves import rated_samples
-from burnfront.design.stored.requirement import Requirement
 from burnfront.design.stored.space import DesignSpace
 from burnfront.errors import InputError
 from burnfront.grain import Grain, GrainBurnBack, burn_back
@@ -53,11 +52,6 @@ class Measurement:
         return cls(brief, burn, firing)
 
     @property
-    def measure(self) -> str:
-        target = self.brief.target
-        return Requirement.measure if isinstance(target, Target) else target.measure
-
-    @property
     def curve(self) -> tuple[Floats, Floats]:
         """What the target asks about: area against depth, unless pressure or thrust."""
         target = self.brief.target
@@ -71,14 +65,14 @@ class Measurement:
             errors = target.errors(*self.curve)
             return errors, math.sqrt(errors.fine @ errors.fine)
         errors = neutral_errors(rated_samples(*self.curve, self.burn.web))
-        return errors, self.burn.neutrality(self.measure)
+        return errors, self.burn.neutrality(self.brief.measure)
 
     def figures(self, names: Iterable[str]) -> dict[str, float]:
         return {name: float(self._figure(name)) for name in names}
 
     def _figure(self, name: str) -> float:
         if name == "neutrality":
-            return self.burn.neutrality(self.measure)
+            return self.burn.neutrality(self.brief.measure)
         if name == "mean_area":
             return self.burn.mean_area * self.brief.segments
         if name == "fillet":

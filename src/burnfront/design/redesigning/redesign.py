@@ -1,24 +1,25 @@
 """The smallest change that meets a model's requirements: it proposes, burn-back proves."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 
 from burnfront.design.learning.model import DesignModel
 from burnfront.design.redesigning.search import Search, margin_in
-from burnfront.design.stored.family import Family, design_of, family_of
+from burnfront.design.stored.family import Family, design_of, family_of, values_of
 from burnfront.design.stored.space import DesignSpace
 from burnfront.errors import InputError
-from burnfront.grain import Grain, Shape
+from burnfront.grain import Grain, Shape, burn_back
 from burnfront.grain.arrays import Floats
+from burnfront.results import Chart, Entry, Result, Series, Table, View
 
 SLIVER_LIMIT = 0.15
 
 
 @dataclass(frozen=True)
-class Redesign:
+class Redesign(Result):
     """A grain that burn-back has shown to meet the requirement."""
 
     grain: Any
@@ -36,6 +37,40 @@ class Redesign:
     """`start` (it needed no change), `simplex` (on the margin), `scan` (of the margin) or
     `burn-back` (of a 3-D grain, or where the model saw nothing so near)."""
     burn_backs: int
+    start: Any
+    model: DesignModel
+
+    def view(self, units: str = "metric") -> View:
+        family, requirement = family_of(self.grain), self.model.requirement
+        before, after = values_of(self.start), values_of(self.grain)
+        given = [v for v in family.variables if not before[v.name] == after[v.name] == v.default]
+        dimensions = [
+            Entry("variable", [v.name for v in given]),
+            Entry("start", [v.show(before[v.name]) for v in given]),
+            Entry("redesigned", [v.show(after[v.name]) for v in given]),
+        ]
+        limit = f"(limit {self.sliver_limit:.1%})"
+        return View(
+            f"Burn-back of the {'grain' if family.is_whole else 'section'} confirms "
+            f"{self.model.demands}",
+            figures=[
+                Entry("neutrality", self.neutrality, label="σ"),
+                Entry("sliver_fraction", self.sliver_fraction, "share", "slivers", limit),
+                Entry("margin", self.margin, note="" if self.margin > 0 else "(the model errs)"),
+                Entry("change", self.change),
+            ],
+            tables=[Table(dimensions)],
+            charts=[Chart([_surface(self.start, "start"), _surface(self.grain, "redesigned")])],
+            details={"grain": {"shape": family.name, **after}, **asdict(requirement)}
+            | {k: getattr(self, k) for k in ("sliver_limit", "figures", "found_by", "burn_backs")},
+        )
+
+
+def _surface(grain: Any, label: str) -> Series:
+    burn = burn_back(grain)
+    name, kind = ("area", "area") if isinstance(grain, Grain) else ("perimeter", "length")
+    depth = Entry("depth", burn.depth, "length")
+    return Series(depth, Entry(name, getattr(burn, name), kind), label=label)
 
 
 def redesign(
@@ -77,6 +112,8 @@ def redesign(
         float(search.change(design)),
         found_by,
         search.burn_backs,
+        grain,
+        model,
     )
 
 

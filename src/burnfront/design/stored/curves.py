@@ -7,6 +7,7 @@ import numpy as np
 
 from burnfront.grain import BurnBack, GrainBurnBack
 from burnfront.grain.arrays import Floats
+from burnfront.results import Chart, Entry, Result, Series, View
 
 _OVER_WEB, _AFTER_WEB = 25, 39
 CURVE_COLUMNS = (
@@ -49,14 +50,31 @@ def curve_row(burn: BurnBack | GrainBurnBack) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Curves:
-    """Curves of many designs. Each has the same number of points over its web and after it."""
+class Curves(Result):
+    """Curves of many designs. Each has the same number of points over its web and after it.
+
+    Parameters
+    ----------
+    web, burnout
+        (designs,): the depth of first contact with the case, and the last depth [m].
+    perimeter
+        (designs, points) [m]; for a whole grain, its burning area over its length.
+    """
 
     web: Floats
-    """(designs,) [m]."""
     burnout: Floats
     perimeter: Floats
-    """(designs, points) [m]; for a whole grain, its burning area over its length."""
+
+    def view(self, units: str = "metric") -> View:
+        count, points = self.perimeter.shape
+        depth, perimeter = (
+            Entry(name, getattr(self, name).ravel(), "length") for name in ("depth", "perimeter")
+        )
+        return View(
+            f"Curves of {count:,} designs, at {points} depths each",
+            curves=[Entry("design", np.arange(count).repeat(points)), depth, perimeter],
+            charts=[Chart([Series(depth, perimeter, "points")])],
+        )
 
     @classmethod
     def of(cls, rows: Floats) -> Self:

@@ -1,17 +1,20 @@
-"""A design's figures as users write and read them. A kind is a motor's, or one of three more:
-`area`, `share` (from 0 to 1) and `change` (a share of either sign)."""
+"""A design's figures as users write and read them.
+
+A kind is one of `units.KINDS`, or `change`: a share of either sign.
+"""
+
+from typing import Any
 
 from burnfront.errors import InputError
-from burnfront.units import parse_quantity
+from burnfront.results import Entry
+from burnfront.units import parse_quantity, si_unit, to_si
 
 _PER_CENT = ("share", "change")
 
 
 def parse_value(entry: object, kind: str) -> float:
     """The SI value of a file's entry. A share may be written as 0.15 or as "15 %"."""
-    from burnfront.units import si_unit
-
-    if unit := "m^2" if kind == "area" else si_unit(kind):
+    if unit := si_unit(kind):
         return parse_quantity(entry, unit)
     text = str(entry).strip()
     try:
@@ -27,10 +30,18 @@ def parse_value(entry: object, kind: str) -> float:
     return value
 
 
-def show_value(value: float, kind: str) -> str:
-    """An SI value for a person to read."""
-    from burnfront.units import shown
+def si_value(value: Any, kind: str) -> Any:
+    """A Python argument in SI: text as in a file, a Pint quantity, or a number that is SI."""
+    if isinstance(value, str):
+        return parse_value(value, kind)
+    return to_si(value, si_unit(kind), kind)
 
-    if kind in _PER_CENT:
-        return f"{round(100 * value, 6) + 0.0:.3g} %"
-    return f"{shown(1e4 * value, 'fraction')} cm²" if kind == "area" else shown(value, kind)
+
+def figure_entry(name: str, value: Any, kind: str) -> Entry:
+    """A figure, or a column of them, for a result's view."""
+    return Entry(name, value, "share" if kind == "change" else kind)
+
+
+def show_value(value: float, kind: str, system: str = "metric") -> str:
+    """An SI value for a person to read."""
+    return figure_entry("", round(value, 12), kind).text(system)

@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from burnfront.design.stored.family import Family
+from burnfront.design.stored.quantities import si_value
 from burnfront.errors import InputError, unknown
 from burnfront.grain import Variable
 from burnfront.grain.arrays import Floats
@@ -36,9 +37,14 @@ class DesignSpace:
                 )
 
     @classmethod
-    def of(cls, family: Family, ranges: Mapping[str, tuple[float, float]]) -> Self:
-        """The space with a (low, high) pair for each variable."""
-        return cls(family, *family.from_columns(ranges))
+    def of(cls, family: Family, ranges: Mapping[str, tuple[Any, Any]]) -> Self:
+        """The space with a (low, high) pair for each variable, in SI or as text with units."""
+        kinds = {variable.name: variable.kind for variable in family.variables}
+        ends = {
+            name: [si_value(end, kinds.get(name, "")) for end in pair]
+            for name, pair in ranges.items()
+        }
+        return cls(family, *family.from_columns(ends))
 
     def ranges(self) -> list[tuple[Variable, float, float]]:
         return list(zip(self.family.variables, self.low, self.high, strict=True))

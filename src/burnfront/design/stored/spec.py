@@ -41,18 +41,33 @@ class Condition:
 
 @dataclass(frozen=True)
 class DatabaseSpec:
-    """What `build_database` builds."""
+    """What `build_database` builds.
+
+    Parameters
+    ----------
+    space
+        The family, and the range of each variable.
+    requirement
+        What counts as neutral.
+    sampling
+        `"grid"`, `"sobol"` or `"active"`.
+    designs
+        How many `sobol` or `active` sampling burns back; None for its default.
+    counts
+        How many values each variable takes on a grid; a whole number takes all, unless given.
+    conditions
+        Designs that break one are excluded.
+    curves
+        Whether to store each design's whole curve.
+    """
 
     space: DesignSpace
     requirement: Requirement = field(default_factory=Requirement)
     sampling: str = "sobol"
     designs: int | None = None
-    """How many designs `sobol` or `active` sampling burns back; None for its default."""
     counts: Mapping[str, int] = field(default_factory=dict)
-    """How many values each variable takes on a grid; a whole number takes all, unless given."""
     conditions: tuple[Condition, ...] = ()
     curves: bool = False
-    """Whether to store each design's whole curve."""
 
     def __post_init__(self) -> None:
         if self.sampling not in SAMPLINGS:
@@ -109,7 +124,13 @@ PAPER = DatabaseSpec(
 
 
 def read_spec(path: PathLike) -> DatabaseSpec:
-    """The plan in a TOML file with `[database]` and `[ranges]` tables."""
+    """The plan in a TOML file with `[database]` and `[ranges]` tables.
+
+    Examples
+    --------
+    >>> read_spec("examples/design/finocyl_table.toml").size
+    256
+    """
     content = read_toml(path)
     with located(path):
         check_version(table_entries(content).get("version", VERSION), VERSION)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any, Self
 
@@ -17,24 +17,40 @@ from burnfront.design.stored.spec import Condition
 from burnfront.errors import BurnfrontError, InputError
 from burnfront.grain import BurnBack, GrainBurnBack, Star, burn_back
 from burnfront.grain.arrays import Floats
+from burnfront.results import Chart, Entry, Result, Series, Table, View
 from burnfront.runtime.cluster import map_tasks
 from burnfront.runtime.progress import task
 
-FIGURES = ("neutrality", "mean_perimeter", "sliver_fraction")
+FIGURES = {"neutrality": "fraction", "mean_perimeter": "length", "sliver_fraction": "share"}
+_MOST_DOTS = 20_000
 _ROW = (*FIGURES, *CURVE_COLUMNS)
 _FORMULAS_PER_TASK, _PRISMS_PER_TASK, _SOLIDS_PER_TASK = 4096, 256, 4
 
 
 @dataclass(frozen=True, eq=False)
-class DesignTable:
-    """One row for each design."""
+class DesignTable(Result):
+    """Designs of one family, one a row, with what their burn-back showed.
+
+    Parameters
+    ----------
+    family
+        Their shape and, for whole grains, their inhibited ends.
+    requirement
+        What counts as neutral.
+    frame
+        The family's variables and `FIGURES`, in SI, and `reason`: why the design has no burn-back
+        (its figures are then NaN) or which condition it breaks; otherwise empty. Designs with a
+        stored curve also fill `CURVE_COLUMNS`.
+
+    Examples
+    --------
+    >>> build_database(PAPER).counts()["neutral"]
+    4865
+    """
 
     family: Family
     requirement: Requirement
     frame: pd.DataFrame
-    """The family's variables and `FIGURES`, in SI, and `reason`: why the design has no burn-back
-    (its figures are then NaN) or which condition it breaks; otherwise empty. Designs with a
-    stored curve also fill `CURVE_COLUMNS`."""
 
     @classmethod
     def evaluate(
@@ -173,6 +189,36 @@ class DesignTable:
         """How many designs are excluded for each reason."""
         reasons = self.frame["reason"][~self.mined].replace("", "far from neutral")
         return {str(reason): int(count) for reason, count in reasons.value_counts().items()}
+
+    def view(self, units: str = "metric") -> View:
+        kinds = {variable.name: variable.kind for variable in self.family.variables} | FIGURES
+        columns = [Entry(name, self.frame[name].to_numpy(), kind) for name, kind in kinds.items()]
+        exclusions = self.exclusions()
+        reasons = [Entry("excluded", list(exclusions)), Entry("designs", list(exclusions.values()))]
+        dots = self.frame.sample(min(len(self), _MOST_DOTS), random_state=0)
+        is_neutral = dots["neutrality"] < self.requirement.limit
+        series = [
+            Series(
+                Entry(f"{self.requirement.measure} σ", part["neutrality"].to_numpy()),
+                Entry("slivers", part["sliver_fraction"].to_numpy(), "share"),
+                "points",
+                label,
+            )
+            for label, part in (("neutral", dots[is_neutral]), ("not neutral", dots[~is_neutral]))
+        ]
+        return View(
+            f"Table of {self.family}",
+            figures=[Entry(name, count) for name, count in self.counts().items()],
+            curves=[*columns, Entry("class", self.classes)],
+            tables=[Table(reasons)] if exclusions else [],
+            charts=[Chart(series, log="x")],
+            notes=[f"Neutral means {self.requirement}, and near means under twice that."],
+            details={"exclusions": exclusions, **asdict(self.requirement)},
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """The counts and the requirement, without the rows."""
+        return replace(self.view(), curves=()).to_dict()
 
 
 def design_keys(designs: Floats) -> np.ndarray:

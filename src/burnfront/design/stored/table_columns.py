@@ -1,9 +1,6 @@
 """The columns of a table of designs, however they are spelt and whatever their units."""
 
-import re
-from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,22 +12,20 @@ from burnfront.design.stored.space import DesignSpace
 from burnfront.design.stored.table import FIGURES
 from burnfront.errors import InputError, check_version
 from burnfront.grain.arrays import Floats
-from burnfront.tables import numbers, split_unit
+from burnfront.tables import Header, Role, find_column, read_column
 
 VERSION = 1
 _ROUND_OFF, _HUGE = 1e-6, 1e9
-_SYNONYMS = {
-    "n": "points",
-    "re": "outer_radius",
-    "ri": "inner_radius",
-    "w": "web",
-    "f": "fillet",
-    "e": "angle_fraction",
-    "web_thickness": "web",
-    "fillet_radius": "fillet",
-    "sigma": "neutrality",
-    "σ": "neutrality",
+_ALIASES = {
+    "points": ("n",),
+    "outer_radius": ("re",),
+    "inner_radius": ("ri",),
+    "web": ("w", "web_thickness"),
+    "fillet": ("f", "fillet_radius"),
+    "angle_fraction": ("e",),
+    "neutrality": ("sigma", "σ"),
 }
+"""Mostly the paper's symbols."""
 
 
 @dataclass(frozen=True)
@@ -43,33 +38,16 @@ class DesignFile:
     def __post_init__(self) -> None:
         check_version(self.setting("format_version", None) or VERSION, VERSION)
 
-    @cached_property
-    def _headers(self) -> dict[str, list[tuple[str, str]]]:
-        """By their plain spelling: the headers as they stand, each with its unit."""
-        headers = defaultdict(list)
-        for header in map(str, self.frame):
-            label, unit = split_unit(header)
-            key = re.sub(r"[\s_-]+", "_", label.lower())
-            if not unit and (suffixed := re.fullmatch(r"(.+)_(mm|cm|m|in)", key)):
-                key, unit = suffixed.groups()
-            headers[key].append((header, unit.lower()))
-        return headers
-
-    def column(self, name: str) -> tuple[pd.Series, str] | None:
-        """The column for `name`, however it is spelt, and the unit in its header."""
-        # Beside a column called fillet, one called F is something else, such as a thrust.
-        others = (key for key, meaning in _SYNONYMS.items() if meaning == name)
-        found = self._headers[name] or [each for key in others for each in self._headers[key]]
-        if len(found) > 1:
-            raise InputError(
-                f"columns {found[0][0]!r} and {found[1][0]!r} each give {name}; keep one."
-            )
-        return (self.frame[found[0][0]], found[0][1]) if found else None
+    def header(self, name: str, unit: str = "") -> Header | None:
+        """That of the column for `name`, however it is spelt."""
+        if name in CURVE_COLUMNS:  # only burnfront writes these, and they are many
+            return Header(name, name) if name in self.frame else None
+        return find_column(self.frame, Role(name, unit, _ALIASES.get(name, ())))
 
     def setting(self, name: str, given: Any) -> Any:
         """The one value of a column that describes the whole table, or else `given`."""
-        found = self.column(name)
-        cells = found[0].dropna().unique().tolist() if found else []
+        header = self.header(name)
+        cells = self.frame[header.text].dropna().unique().tolist() if header else []
         values = sorted({c.lower() if isinstance(c, str) else c for c in cells}, key=str)
         if len(values) > 1:
             raise InputError(f"its {name} is both {values[0]} and {values[1]}; split the table.")
@@ -78,13 +56,11 @@ class DesignFile:
         return values[0] if values else given
 
     def values(self, name: str, target: str = "") -> Floats | None:
-        if not (found := self.column(name)):
+        if not (header := self.header(name, target)):
             return None
-        column, unit = found
-        if target:
-            return numbers(column, target, unit or self.setting("length_unit", self.length_unit))
-        is_per_cent = unit == "%" and name != "neutrality"
-        return numbers(column) / (100 if is_per_cent else 1)
+        usual = self.setting("length_unit", self.length_unit) if target else ""
+        values = read_column(self.frame, header, Role(name, target), usual or "")
+        return values / 100 if header.stray == "%" and name != "neutrality" else values
 
     def designs(self, family: Family) -> Floats:
         columns = {}
@@ -99,16 +75,18 @@ class DesignFile:
 
     def stored_rows(self, family: Family, designs: Floats, neutrality: Floats) -> pd.DataFrame:
         """A `DesignTable`'s frame. Only burnfront's own files hold more than the neutrality."""
-        ours, blank = self.column("format_version") is not None, np.full(len(designs), np.nan)
+        ours, blank = self.header("format_version") is not None, np.full(len(designs), np.nan)
         columns: dict[str, Any] = family.to_columns(designs) | {"neutrality": neutrality}
-        has_curves = ours and self.column(CURVE_COLUMNS[0])
+        has_curves = ours and self.header(CURVE_COLUMNS[0])
         for name in (*FIGURES[1:], *(CURVE_COLUMNS if has_curves else ())):
             found = self.figure(name) if ours else None
             columns[name] = blank if found is None else found
         if has_curves:
             self._check_curves(np.column_stack([columns[name] for name in CURVE_COLUMNS]))
-        reason = self.column("reason") if ours else None
-        columns["reason"] = reason[0].astype(str).fillna("").to_numpy() if reason else ""
+        reason = self.header("reason") if ours else None
+        columns["reason"] = (
+            self.frame[reason.text].astype(str).fillna("").to_numpy() if reason else ""
+        )
         return pd.DataFrame(columns)
 
     def figure(self, name: str) -> Floats | None:
@@ -131,9 +109,9 @@ class DesignFile:
 
     def holds_bare_metres(self, space: DesignSpace) -> bool:
         """Whether no unit is given, and the case radii make sense as metres."""
-        found = self.column("outer_radius")
-        if not found or found[1] or self.setting("length_unit", self.length_unit):
+        header = self.header("outer_radius", "m")
+        if not header or header.unit or self.setting("length_unit", self.length_unit):
             return False
-        radii = pd.to_numeric(found[0], errors="coerce")
+        radii = pd.to_numeric(self.frame[header.text], errors="coerce")
         _, low, high = next(r for r in space.ranges() if r[0].name == "outer_radius")
         return bool(radii.between(low, high).any())

@@ -11,7 +11,7 @@ from burnfront.design.stored.requirement import Requirement
 from burnfront.design.stored.space import DesignSpace
 from burnfront.design.stored.table import FIGURES, DesignTable
 from burnfront.design.stored.table_columns import VERSION, DesignFile
-from burnfront.errors import BurnfrontWarning, InputError, located
+from burnfront.errors import BurnfrontWarning, InputError, argument, located
 from burnfront.grain.arrays import Floats
 from burnfront.store import PathLike
 from burnfront.tables import read_table, write_table
@@ -30,7 +30,19 @@ _SPOT_CHECKS = 32
 
 
 def write_design_table(path: PathLike, table: DesignTable) -> None:
-    """Write a table that says, in columns of its own, what its numbers mean."""
+    """Write a table that says, in columns of its own, what its numbers mean.
+
+    Parameters
+    ----------
+    path
+        Ends in `.csv`, `.tsv`, `.parquet` or `.xlsx`.
+    table
+        Its numbers are written in SI.
+
+    Examples
+    --------
+    >>> write_design_table("stars.parquet", build_database(PAPER))
+    """
     about = {
         "class": table.classes,
         "shape": table.family.name,
@@ -51,12 +63,30 @@ def read_design_table(
     measure: str | None = None,
     limit: float | None = None,
     length_unit: str | None = None,
+    sheet: str | None = None,
 ) -> DesignTable:
-    """Stored designs; those without a `neutrality` are burnt back.
+    """Read stored designs; those without a `neutrality` are burnt back.
 
     The options say what the file does not, and may not contradict it.
+
+    Parameters
+    ----------
+    path
+        CSV, a workbook or Parquet, with a column for each variable.
+    shape, inhibited
+        By default, the rows are sections of stars. With `inhibited` ends, they are whole grains.
+    measure, limit
+        What counts as neutral; by default, a `"relative"` σ under 0.5.
+    length_unit
+        Of lengths that name none, such as `"mm"`.
+    sheet
+        The workbook's sheet, if several hold a table.
+
+    Examples
+    --------
+    >>> table = read_design_table("examples/design/past_stars.csv", limit=2)
     """
-    frame = read_table(path)
+    frame = read_table(path, sheet=sheet)
     with located(path):
         file = DesignFile(frame, length_unit)
         kind = Family.named(
@@ -91,10 +121,10 @@ def is_own_table(path: PathLike) -> bool:
 
 
 def read_queries(
-    path: PathLike, space: DesignSpace, length_unit: str | None = None
+    path: PathLike, space: DesignSpace, length_unit: str | None = None, sheet: str | None = None
 ) -> tuple[pd.DataFrame, Floats]:
     """A table as it stands, and the designs in it, to be put to a model of `space`."""
-    frame = read_table(path)
+    frame = read_table(path, sheet=sheet)
     with located(path):
         file = DesignFile(frame, length_unit)
         file.setting("shape", space.family.name)
@@ -128,5 +158,6 @@ def _check_measure(table: DesignTable) -> None:
     if 2 * (abs(sample.ratio - truth) > truth / 4).sum() > len(sample):
         raise InputError(
             f"its neutralities differ from the {table.requirement.measure} measure of its "
-            "designs; name their measure with --metric, which takes them as they are."
+            f"designs; name their measure with {argument('measure', flag='--metric')}, which takes "
+            "them as they are."
         )

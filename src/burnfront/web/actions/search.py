@@ -7,7 +7,6 @@ from pydantic import BaseModel
 
 from burnfront import design
 from burnfront.design.optimizer.limits import motor_limits
-from burnfront.design.optimizer.output import main_designs
 from burnfront.design.optimizer.target import AXES
 from burnfront.design.optimizer.target_file import read_curve
 from burnfront.design.redesigning.redesign import SLIVER_LIMIT
@@ -104,7 +103,7 @@ def start(bench: Bench, motor: Document, request: Request) -> str:
 
     def work(job: Job) -> dict[str, Any]:
         job.product = found = design.optimize(brief)
-        designs = main_designs(found).items()
+        designs = found.named.items()
         return {
             "file": file,
             "quantity": request.quantity,

@@ -36,7 +36,7 @@ class Examiner(ABC):
         return [trial for trial in self(space, designs) if trial]
 
 
-class Judge(Examiner):
+class Evaluator(Examiner):
     """Measures by burn-back."""
 
     def __init__(self, brief: Brief, keep: bool, advance: Advance, budget: float) -> None:
@@ -96,7 +96,7 @@ class Judge(Examiner):
         design, grain = made
         try:
             found = Measurement.of(self.brief, grain, fire=bool(self.brief.ballistic_names))
-            row = burn_row(found.burn, found.measure) if self._keep else None
+            row = burn_row(found.burn, self.brief.measure) if self._keep else None
             return Trial(space, design, *found.errors(), found.figures(self.brief.watched), row)
         except BurnfrontError as error:
             return str(error)
