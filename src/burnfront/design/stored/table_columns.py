@@ -9,7 +9,6 @@ import pandas as pd
 from burnfront.design.stored.curves import CURVE_COLUMNS, Curves
 from burnfront.design.stored.family import Family
 from burnfront.design.stored.space import DesignSpace
-from burnfront.design.stored.table import FIGURES
 from burnfront.errors import InputError, check_version
 from burnfront.grain.arrays import Floats
 from burnfront.tables import Header, Role, find_column, read_column
@@ -78,7 +77,7 @@ class DesignFile:
         ours, blank = self.header("format_version") is not None, np.full(len(designs), np.nan)
         columns: dict[str, Any] = family.to_columns(designs) | {"neutrality": neutrality}
         has_curves = ours and self.header(CURVE_COLUMNS[0])
-        for name in (*FIGURES[1:], *(CURVE_COLUMNS if has_curves else ())):
+        for name in ("mean_perimeter", "sliver_fraction", *(CURVE_COLUMNS if has_curves else ())):
             found = self.figure(name) if ours else None
             columns[name] = blank if found is None else found
         if has_curves:
