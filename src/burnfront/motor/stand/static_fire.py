@@ -115,7 +115,8 @@ def _values(frame: pd.DataFrame, header: Header, role: Role) -> Floats:
     with np.errstate(over="ignore"):
         values = read_column(frame, header, role)
     if len(rows := frame.index[abs(values) > _LARGEST]):
-        raise InputError(f"column {header.text!r}: row {rows[0]} is no reading; empty that cell.")
+        cell = f"row {rows[0]}: {frame.at[rows[0], header.text]}"
+        raise InputError(f"column {header.text!r}: {cell} is no reading; empty that cell.")
     return values
 
 
