@@ -1,7 +1,9 @@
 """Mechanism files, read by Cantera: its own YAML, or Chemkin through its converter."""
 
+import codecs
 import hashlib
 import io
+import json
 import os.path
 import re
 import warnings
@@ -18,6 +20,7 @@ import yaml
 from burnfront.chemistry import foam
 from burnfront.chemistry.from_cantera import MAX_REACTIONS, check_phase, describe, too_large
 from burnfront.chemistry.kinetics import Kinetics
+from burnfront.chemistry.self_check import check_rates
 from burnfront.chemistry.yaml_limits import bounded_scalars
 from burnfront.errors import InputError, argument, located
 from burnfront.runtime.cache import cache_folder
@@ -40,9 +43,21 @@ def load(source: Any, phase: str | None, thermo: PathLike | None) -> tuple[str, 
         # Writing rounds some last digits. What a model stores must be what it was trained on.
         text = phase_as_text(gas)
         kinetics = describe(own_phase(text))
+        with _cantera_errors():
+            check_rates(kinetics, gas)
     for remark in remarks:
         warnings.warn(remark.message, stacklevel=3)
     return name, kinetics, text
+
+
+def require_reactions(name: str, kinetics: Kinetics) -> None:
+    """Refuse a mechanism that cannot burn. It still serves for equilibrium and properties."""
+    if not kinetics.reactions:
+        raise InputError(
+            f"{name} has no reactions, so nothing would burn. A reduced mechanism often keeps its "
+            "rates in a Fortran routine, which cannot be read; use the skeletal one that it came "
+            "from."
+        )
 
 
 def read_phase(name: PathLike, phase: str | None, thermo: PathLike | None) -> Any:
@@ -57,7 +72,7 @@ def read_phase(name: PathLike, phase: str | None, thermo: PathLike | None) -> An
     if file.suffix.lower() not in (".yaml", ".yml"):
         if phase:
             raise InputError("a Chemkin mechanism has one phase; leave its name out.")
-        return phase_from_text(_from_chemkin(file, Path(thermo) if thermo else None))
+        return _from_chemkin(file, Path(thermo) if thermo else None)
     if thermo:
         raise InputError("a thermo file goes only with a Chemkin mechanism; leave it out.")
     if not file.is_relative_to(Path(cantera.__file__).resolve().parent):  # its own are sound
@@ -111,7 +126,23 @@ def phase_as_text(gas: Any) -> str:
     # Cantera leaves out the elements, which a file may define or weigh in its own way.
     weights = zip(gas.element_names, gas.atomic_weights.tolist(), strict=True)
     elements = [{"symbol": symbol, "atomic-weight": weight} for symbol, weight in weights]
-    return text[text.index("phases:") :] + yaml.safe_dump({"elements": elements})
+    text = _with_lone_efficiencies(text[text.index("phases:") :], gas)
+    return text + yaml.safe_dump({"elements": elements})
+
+
+def _with_lone_efficiencies(text: str, gas: Any) -> str:
+    """Where a third body lists one species, Cantera's writer may drop that or the default."""
+    head, *entries = re.split(r"(?m)^(?=  - equation:)", text)
+    for number, (entry, reaction) in enumerate(zip(entries, gas.reactions(), strict=True)):
+        body, lost = reaction.third_body, {}
+        if body is None or len(body.efficiencies) != 1:
+            continue
+        if "efficiencies:" not in entry and set(body.efficiencies.values()) != {1}:
+            lost["efficiencies"] = body.efficiencies
+        if "default-efficiency:" not in entry and body.name == "M" and body.default_efficiency != 1:
+            lost["default-efficiency"] = body.default_efficiency
+        entries[number] += "".join(f"    {key}: {json.dumps(lost[key])}\n" for key in lost)
+    return head + "".join(entries)
 
 
 def _find(name: PathLike, beside: Path) -> Path | None:
@@ -151,9 +182,24 @@ def _cantera_errors() -> Iterator[None]:
     try:
         yield
     except cantera.CanteraError as error:
-        shown = [line for line in str(error).splitlines() if " thrown by " not in line]
-        lines = [line for line in shown if not re.match(r"[*|>]|\s*\^|$", line)]
-        raise InputError(f"Cantera cannot read it: {' '.join(lines[:4])[:400]}") from error
+        raise InputError(f"Cantera cannot read it: {_cause(str(error))}") from error
+
+
+def _cause(report: str) -> str:
+    """Cantera's report in one line. A place in YAML that we wrote is given by what stands there."""
+    shown = [line for line in report.splitlines() if " thrown by " not in line]
+    cause = " ".join([line for line in shown if not re.match(r"[*|>]|\s*\^|$", line)][:4])
+    ours = rf"(?:Error )?on lines? [\d and]+ of {re.escape(str(_texts_folder()))}\S+ ?"
+    if not re.search(ours, cause):
+        return cause[:400]
+    entry, places = "", []
+    for line in shown:
+        if start := re.match(r"[|>] +\d+ [|>] +- (?:equation|name): (.*)", line):
+            entry = " ".join(start[1].split())
+        if line.startswith(">") and entry not in ("", *places):
+            places.append(entry)
+    cause = re.sub(ours, "", cause)[:400].rstrip(".: ")
+    return f"{cause}, at {' and '.join(places)[:300]}." if places else f"{cause}."
 
 
 def _from_foam(found: foam.FoamFiles, phase: str | None) -> Any:
@@ -165,27 +211,46 @@ def _from_foam(found: foam.FoamFiles, phase: str | None) -> Any:
         return foam.read_phase(found)
 
 
-def _from_chemkin(file: Path, thermo: Path | None) -> str:
+def _from_chemkin(file: Path, thermo: Path | None) -> Any:
+    text, lines = _converted(file, thermo)
+    try:
+        return phase_from_text(text)
+    except InputError as error:
+        numbered = r"# Reaction (\d+)"
+        cause = re.sub(numbered, lambda mark: f"(line {lines[int(mark[1]) - 1]})", str(error))
+        raise InputError(cause) from error
+
+
+def _converted(file: Path, thermo: Path | None) -> tuple[str, list[int]]:
+    """A Chemkin mechanism as YAML, and the line on which each reaction starts."""
     from cantera import ck2yaml  # slow to import, and seldom needed
 
-    equations = sum(b"=" in line.partition(b"!")[0] for line in _read(file).splitlines())
-    if equations > MAX_REACTIONS:  # before the converter, which takes a minute over so many
-        raise too_large(equations, "reactions", MAX_REACTIONS)
-    if thermo:
-        with located(thermo):
-            _read(thermo)
     with TemporaryDirectory() as folder, redirect_stdout(io.StringIO()) as log:
+        main = _without_comments(file, Path(folder, "reactions"))
+        equations = sum(b"=" in line for line in main.read_bytes().splitlines())
+        if equations > MAX_REACTIONS:  # before the converter, which takes a minute over so many
+            raise too_large(equations, "reactions", MAX_REACTIONS)
+        with located(thermo):
+            data = thermo and _without_comments(thermo, Path(folder, "thermo"))
         converted = Path(folder, "mechanism.yaml")
         try:
-            ck2yaml.convert(file, thermo, out_name=converted, permissive=True)
+            parser, _ = ck2yaml.Parser.convert_mech(main, data, out_name=converted, permissive=True)
         except OSError:
             raise
         except Exception as error:  # the converter passes on whatever its parsing raises
-            near = re.search(r"Unable to parse .* near line \d+", log.getvalue())
-            cause = " ".join(str(error).split())[:200].rstrip(".") + (
-                f". {near[0]}" if near else ""
-            )
+            cause = " ".join(str(error).partition("Please check")[0].split())[:300].rstrip(".")
+            if near := re.search(r"Unable to parse '(.*)' near line (\d+)", log.getvalue()):
+                cause += f", near line {near[2]} of {Path(near[1]).name}"
             if not thermo and "thermo" in cause.lower():
                 cause += f". If its thermodynamics lie in another file, give {argument('thermo')}"
             raise InputError(f"not a readable Chemkin mechanism: {cause}.") from error
-        return converted.read_text(encoding="utf-8")
+        lines = [reaction.line_number + 1 for reaction in parser.reactions]
+        return converted.read_text(encoding="utf-8"), lines
+
+
+def _without_comments(file: Path, folder: Path) -> Path:
+    """A copy with the same lines: the converter turns some comments into YAML that is not valid."""
+    folder.mkdir()
+    content = _read(file).removeprefix(codecs.BOM_UTF8)
+    (folder / file.name).write_bytes(re.sub(rb"![^\r\n]*", b"!", content))
+    return folder / file.name

@@ -66,7 +66,8 @@ class Arrhenius:
         return self.factor * exp(self._log_shape(at))
 
     def logarithm(self, at: Conditions) -> Real:
-        return self._log_shape(at) + log(max(self.factor, TINY))
+        """Of its size: the two limits of a falloff may both be negative."""
+        return self._log_shape(at) + log(max(abs(self.factor), TINY))
 
 
 @dataclass(frozen=True)
