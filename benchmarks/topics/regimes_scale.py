@@ -47,7 +47,11 @@ def _with_usual_tools(path: Path, enough: float) -> tuple[float, float, int]:
     return labelled - started, time.perf_counter() - started, done
 
 
+_KEEP_FREED_MEMORY = {"MALLOC_TRIM_THRESHOLD_": 2**26, "MALLOC_MMAP_THRESHOLD_": 2**25}
+
+
 def _on_dask(path: Path) -> Row:
+    import dask
     from distributed import LocalCluster
 
     from burnfront.fields import open_fields
@@ -57,7 +61,8 @@ def _on_dask(path: Path) -> Row:
     data, times = open_fields(path), []
     loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     for workers in (2, 1):
-        cluster = LocalCluster(n_workers=workers, threads_per_worker=1, **loopback)
+        with dask.config.set({"distributed.nanny.pre-spawn-environ": _KEEP_FREED_MEMORY}):
+            cluster = LocalCluster(n_workers=workers, threads_per_worker=1, **loopback)
         with cluster, use_scheduler(cluster.scheduler_address):
             times.append(best_time(lambda: fit_regimes([data], tolerance=0, max_iterations=10), 2))
     return Row("regimes of 20 M cells, two Dask workers", times[0], "one worker", times[1], 1.6)

@@ -13,6 +13,7 @@ from pytest import approx
 
 from burnfront.chemistry import CellError
 from burnfront.detonation import Case, load_case, simulate
+from burnfront.detonation.solver import Flow
 from burnfront.errors import BurnfrontError, BurnfrontWarning, InputError, SolverError
 from burnfront.fields import open_fields
 from burnfront.store.models import ModelFormat
@@ -96,7 +97,9 @@ def test_the_sample_files_open(samples, hydrogen, tmp_path):
     with pytest.raises(InputError, match="other settings"):
         simulate(small_case(seed=5), hydrogen, output=tmp_path / "unfinished.nc")
     with zipfile.ZipFile(tmp_path / "unfinished.nc.resume", "w") as archive:
-        archive.writestr("model.json", json.dumps({"kind": "checkpoint", "version": 2}))
+        archive.writestr(
+            "model.json", json.dumps({"kind": "checkpoint", "version": 2, "model": {}})
+        )
     with pytest.raises(InputError, match="newer burnfront"):
         simulate(small_case(), hydrogen, output=tmp_path / "unfinished.nc")
 
@@ -173,15 +176,45 @@ def test_impossible_cases_are_refused_before_any_output(burnfront, tmp_path, tex
     case, output = tmp_path / "case.toml", tmp_path / "out.nc"
     case.write_text(f'base = "planar"\n{text}\n')
     output.write_text("an earlier result")
-    assert message in burnfront("detonation", "run", case, "-o", output).error
+    assert message in burnfront("detonation", "run", case, "-o", output, "--force").error
     assert output.read_text() == "an earlier result"
+
+
+def test_a_run_replaces_only_its_own_output(burnfront, samples, tmp_path):
+    run, output = ("detonation", "run", "planar", "--steps", 4, "-o"), tmp_path / "run.nc"
+    assert burnfront(*run, output).code == burnfront(*run, output).code == 0
+    assert "another output" in burnfront(*run, output, "--report", output).error
+    for name in ("run.partial.nc", "run.partial.nc.resume", "run.nc"):
+        mine = shutil.copy(samples / "unfinished.nc", tmp_path / name)
+        assert "--force" in burnfront(*run, output, "--restart").error
+        assert mine.read_bytes() == (samples / "unfinished.nc").read_bytes()
+        assert burnfront(*run, output, "--force", "--restart").code == 0
+    assert list(tmp_path.iterdir()) == [output]
+
+
+@pytest.mark.filterwarnings("ignore:resuming")
+@pytest.mark.parametrize("fault", [KeyboardInterrupt, SolverError("Failed.")])
+def test_a_command_that_ended_early_can_be_repeated(burnfront, tmp_path, monkeypatch, fault):
+    run, step = ("detonation", "run", "planar", "--steps", 30, "-o", tmp_path / "r.nc"), Flow.step
+
+    def failing(flow, dt):
+        if flow.clock.steps == 20:
+            raise fault
+        step(flow, dt)
+
+    for _ in range(2):  # into a new file, and then beside a finished run
+        with monkeypatch.context() as patch:
+            patch.setattr(Flow, "step", failing)
+            assert burnfront(*run).code != 0
+        assert burnfront(*run, "--json").json["steps"] == 30
+        assert list(tmp_path.iterdir()) == [tmp_path / "r.nc"]
 
 
 def test_a_run_does_not_overwrite_its_start(burnfront, samples, tmp_path):
     start = shutil.copy(samples / "unfinished.nc", tmp_path)
     assert (
         "also an input"
-        in burnfront("detonation", "run", "planar", "--start", start, "-o", start).error
+        in burnfront("detonation", "run", "planar", "--start", start, "-o", start, "--force").error
     )
 
 
@@ -207,7 +240,7 @@ def test_a_start_may_spell_species_in_another_letter_case(hydrogen):
 @pytest.fixture(scope="module")
 def unfinished(hydrogen, tmp_path_factory):
     path = interrupted(hydrogen, tmp_path_factory.mktemp("unfinished") / "run.nc")
-    with ModelFormat("checkpoint", 1).open(f"{path}.resume") as (description, arrays):
+    with ModelFormat("checkpoint", 1).read(f"{path}.resume", dict) as (description, arrays):
         return path, path.read_bytes(), json.dumps(description), arrays
 
 

@@ -86,6 +86,15 @@ def test_profile_is_written_with_its_half_height_width(burnfront, tmp_path):
     assert "data:image/png" in page.read_text()
 
 
+@pytest.mark.parametrize(("command", "option"), [("cj", "--report"), ("znd", "-o")])
+def test_only_own_output_is_replaced(burnfront, tmp_path, command, option):
+    output = tmp_path / "out.csv"
+    line = ("detonation", command, "--fuel", "H2", option, output)
+    assert burnfront(*line).code == burnfront(*line).code == 0
+    output.write_text("mine")
+    assert "--force" in burnfront(*line).error and output.read_text() == "mine"
+
+
 @pytest.mark.parametrize("ratio", [0.4, 1, 2.5])
 def test_equivalence_ratio_is_canteras(hydrogen, ratio):
     gas = cantera.Solution("h2o2.yaml")
@@ -95,7 +104,8 @@ def test_equivalence_ratio_is_canteras(hydrogen, ratio):
 
 
 @pytest.mark.parametrize(
-    "text", ["h2:2 o2:1", " H2 = 2; O2 = 1 ", "H2:1,O2:1,H2:1,", "H2:2e3,O2:1e3"]
+    "text",
+    [{"H2": 2, "o2": 1.0}, "h2:2 o2:1", " H2 = 2; O2 = 1 ", "H2:1,O2:1,H2:1,", "H2:2e3,O2:1e3"],
 )
 def test_ways_to_write_a_mixture(hydrogen, text):
     np.testing.assert_allclose(Mixture.of(hydrogen, text).X, Mixture.of(hydrogen, "H2:2,O2:1").X)

@@ -74,6 +74,21 @@ def test_bad_options(burnfront, wave_file, tmp_path, options, message):
     assert not (tmp_path / "m").exists()
 
 
+def test_only_own_output_is_replaced(burnfront, wave_file, tmp_path):
+    model, labels, notes = tmp_path / "m", tmp_path / "l.csv", tmp_path / "notes.csv"
+    notes.write_text("mine")
+    fit, label = ("regimes", "fit", wave_file, "-o"), ("regimes", "label", model, wave_file, "-o")
+    for command, output in ((fit, model), (label, labels)):
+        assert burnfront(*command, output).code == burnfront(*command, output).code == 0
+        assert "--force" in burnfront(*command, notes).error
+        assert "--force" in burnfront(*command, output, "--report", notes).error
+        assert "also an input" in burnfront(*command, wave_file, "--force").error
+    assert burnfront("regimes", "rename", model, "--name", "0=fresh").code == 0
+    assert "edited" in burnfront(*fit, model).error
+    assert notes.read_text() == "mine" and RegimeMap.load(model).names[0] == "fresh"
+    assert burnfront(*label, notes, "--force").code == 0 and notes.read_text() != "mine"
+
+
 def test_bad_fields_and_models(burnfront, wave, wave_file, tmp_path):
     model, bad, out = tmp_path / "m", tmp_path / "bad.nc", tmp_path / "out.nc"
     fit_regimes([wave], 4).save(model)

@@ -24,11 +24,17 @@ def test_layers_are_found_numbered_and_named_whatever_the_seed(wave, seed, scali
     assert regimes.names == ("ambient", "shocked unburnt", "reaction front", "burnt")
 
 
+def test_one_data_set_needs_no_list_and_its_labels_keep_its_coordinates(wave, small_chunks):
+    turned = wave.transpose("x", "time", "y")
+    labels = fit_regimes(wave, 4, memory="1 MiB").label(turned)
+    xr.testing.assert_equal(labels, turned["truth"])
+
+
 def test_the_number_of_layers_is_found(wave):
     analysis = analyse_regimes([wave], settings=FitSettings("auto"))
     assert len(analysis.regimes.names) == analysis.evidence.choice == 4
     assert analysis.stability.overall == pytest.approx(1)
-    history = analysis.splits[0].statistics.census.history[0]
+    history = analysis.splits[0].statistics.sizes.history[0]
     np.testing.assert_allclose(history[:, 0], [0.6, 0.5, 0.4, 0.3])
     assert reduce_features(analysis).agreements[0].overall == pytest.approx(1)
 
@@ -56,14 +62,14 @@ def test_volume_counts_like_repeated_cells():
     one, other = (analyse_regimes([data], settings=FitSettings(3)) for data in (sized, repeated))
     np.testing.assert_allclose(one.regimes.states, other.regimes.states)
     ours, theirs = one.splits[0].statistics, other.splits[0].statistics
-    np.testing.assert_allclose(ours.census.sizes, theirs.census.sizes)
+    np.testing.assert_allclose(ours.sizes.sizes, theirs.sizes.sizes)
     np.testing.assert_allclose(ours.importance, theirs.importance)
     np.testing.assert_allclose(ours.densities()[1], theirs.densities()[1], atol=1e-12)
 
 
 def test_a_coarser_run_weighs_more_for_each_cell(wave):
     coarse = wave.isel(time=[0], x=slice(0, None, 2))
-    sizes = analyse_regimes([coarse, wave.isel(time=[3])], settings=FitSettings(4)).summary()[
+    sizes = analyse_regimes([coarse, wave.isel(time=[3])], settings=FitSettings(4)).to_dict()[
         "sizes"
     ]
     assert sizes[0] == pytest.approx((0.6 + 0.3) / 2)
@@ -79,9 +85,9 @@ def test_streaming_gives_the_same_fit_and_importance_within_its_bound(wave, requ
     T = (wave["T"] - wave["T"].min()) / np.ptp(wave["T"].values)
     layers = [T.values[wave["truth"] == layer] for layer in range(4)]
     expected = sum(wasserstein_distance(u, v) for u in layers for v in layers)
-    assert exact.summary()["importance"]["T"] == pytest.approx(expected, abs=1e-9)
-    bound = streamed.summary()["importance_error"]
-    assert abs(streamed.summary()["importance"]["T"] - expected) <= bound < 0.01
+    assert exact.to_dict()["importance"]["T"] == pytest.approx(expected, abs=1e-9)
+    bound = streamed.to_dict()["importance_error"]
+    assert abs(streamed.to_dict()["importance"]["T"] - expected) <= bound < 0.01
 
 
 def test_fewer_states_than_regimes_even_if_the_sample_misses_one():
@@ -165,7 +171,7 @@ def test_test_data_that_lack_a_feature_are_told_so(wave):
 
 def test_slips_in_a_call_are_named(wave):
     for arguments, message in [
-        ((wave,), "a list of one or more"),
+        (([],), "one or more"),
         (([wave], 4, "rho"), "a list of names"),
         (([wave[["p"]]],), "unknown field 'T'"),
     ]:

@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from burnfront.cli.mechanism import MechanismName, OptionalMechanismName, Phase, ThermoFile
-from burnfront.cli.options import AsJson, Output, ReportFile, check_outputs, quantity
-from burnfront.cli.terminal import show_result
+from burnfront.cli.options import AsJson, Force, Output, ReportFile
+from burnfront.cli.terminal import show
 from burnfront.errors import InputError
+from burnfront.store import claim
 
 if TYPE_CHECKING:
     from burnfront.chemistry import Mechanism
     from burnfront.detonation import Case, Chemistry
+    from burnfront.results import Result
 
 app = typer.Typer(help="CJ states, ZND profiles and simulated detonations.", no_args_is_help=True)
 
@@ -35,8 +37,13 @@ _TEMPERATURE = _option("300K", "Of the fresh gas.")
 _OVERDRIVE = _option("F", "Drive the wave at the CJ speed times the square root of this.")
 
 
-def _show(rows: list[tuple[str, str]], result: dict[str, Any], as_json: bool) -> None:
-    show_result(result, "\n".join(f"{name:<28}{value}" for name, value in rows), as_json)
+def _report_and_show(result: "Result", report: Path | None, as_json: bool) -> None:
+    if report:
+        from burnfront.report.page import view_blocks, write_report
+
+        view = result.view()
+        write_report(report, view.title, view_blocks(view))
+    show(result, as_json)
 
 
 @app.command()
@@ -51,21 +58,17 @@ def cj(
     phase: Phase = None,
     thermo: ThermoFile = None,
     report: ReportFile = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """The Chapman–Jouguet speed and state, and the state behind the shock."""
     from burnfront.chemistry import Mechanism
-    from burnfront.detonation import Mixture, chapman_jouguet, summary
+    from burnfront.detonation import Mixture, chapman_jouguet
 
-    check_outputs([report], [Path(mechanism), thermo])
-    state = quantity("--pressure", pressure, "Pa"), quantity("--temperature", temperature, "K")
+    claim({"CJ report": report}, [mechanism, thermo], force=force)
     gas = Mechanism.load(mechanism, phase, thermo)
-    wave = chapman_jouguet(Mixture.of(gas, mixture, *state, fuel, oxidiser, equivalence_ratio))
-    if report:
-        from burnfront.report.detonation_steady import write_cj_report
-
-        write_cj_report(report, wave)
-    _show(summary.cj_rows(wave), summary.cj_values(wave), as_json)
+    fresh = Mixture.of(gas, mixture, pressure, temperature, fuel, oxidiser, equivalence_ratio)
+    _report_and_show(chapman_jouguet(fresh), report, as_json)
 
 
 @app.command()
@@ -84,27 +87,22 @@ def znd(
         Path | None, typer.Option("--output", "-o", metavar="FILE.csv", help="Write the profile.")
     ] = None,
     report: ReportFile = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """The steady reaction zone behind the shock, with its induction and reaction lengths."""
     from burnfront.chemistry import Mechanism
-    from burnfront.detonation import Mixture, summary, znd_profile
+    from burnfront.detonation import Mixture, znd_profile
 
-    check_outputs([output, report], [Path(mechanism), thermo])
-    state = quantity("--pressure", pressure, "Pa"), quantity("--temperature", temperature, "K")
+    claim({"ZND table": output, "ZND report": report}, [mechanism, thermo], force=force)
     gas = Mechanism.load(mechanism, phase, thermo)
-    profile = znd_profile(
-        Mixture.of(gas, mixture, *state, fuel, oxidiser, equivalence_ratio), overdrive
-    )
+    fresh = Mixture.of(gas, mixture, pressure, temperature, fuel, oxidiser, equivalence_ratio)
+    profile = znd_profile(fresh, overdrive)
     if output:
         from burnfront.tables import write_table
 
         write_table(output, profile.table())
-    if report:
-        from burnfront.report.detonation_steady import write_znd_report
-
-        write_znd_report(report, profile)
-    _show(summary.znd_rows(profile), summary.znd_values(profile), as_json)
+    _report_and_show(profile, report, as_json)
 
 
 @app.command()
@@ -141,6 +139,7 @@ def run(
         bool, typer.Option("--restart", help="Begin again, where a run would resume.")
     ] = False,
     report: ReportFile = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Simulate a detonation, and write its snapshots to netCDF.
@@ -148,19 +147,24 @@ def run(
     Options change the case. To resume an interrupted run, repeat its command.
     """
     given = dict(locals())
-    from burnfront.detonation import Case, load_case, simulate, summary
+    from burnfront.detonation import Case, load_case, simulate
+    from burnfront.detonation.case_files import BUILT_IN
+    from burnfront.detonation.checkpoint import claim_run
 
     settings = load_case(case, **{key: given[key] for key in given.keys() & Case.model_fields})
     source = settings.start if isinstance(settings.start, Path) else None
-    inputs = [Path(settings.mechanism), settings.thermo, source, chemistry]
-    check_outputs([output, report], [Path(case) if Path(case).is_file() else None, *inputs])
+    inputs = [settings.mechanism, settings.thermo, source, chemistry]
+    if case not in BUILT_IN:
+        inputs.append(case)
+    claim_run(output, inputs, force, report)
     gas, model, name = _surrogate(chemistry, settings) if chemistry else (None, None, None)
     result = simulate(settings, gas, model, output, chemistry_name=name, restart=restart)
     if report:
-        from burnfront.report.detonation import write_run_report
+        from burnfront.report.detonation import run_blocks
+        from burnfront.report.page import write_report
 
-        write_run_report(report, result)
-    _show(summary.run_rows(result), summary.run_values(result), as_json)
+        write_report(report, result.view().title, run_blocks(result))
+    show(result, as_json)
 
 
 def _surrogate(path: Path, case: "Case") -> "tuple[Mechanism, Chemistry, str]":

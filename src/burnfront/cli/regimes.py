@@ -6,22 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from burnfront.cli.options import AsJson, Output, ReportFile, Seed, check_outputs, quantity
-from burnfront.cli.reading import (
-    DataPaths,
-    Reading,
-    check_data_kept,
-    listed,
-    option,
-    pairs,
-    reads_fields,
-)
-from burnfront.cli.terminal import show_result
+from burnfront.cli.options import AsJson, Force, Output, ReportFile, Seed, quantity
+from burnfront.cli.reading import DataPaths, Reading, listed, option, pairs, reads_fields
+from burnfront.cli.terminal import show
 from burnfront.errors import InputError
+from burnfront.store import claim
 
 if TYPE_CHECKING:
     from burnfront.fields.raster import Plane
-    from burnfront.regimes import Analysis
 
 app = typer.Typer(help="Find combustion regimes in CFD data.", no_args_is_help=True)
 
@@ -58,14 +50,15 @@ def fit(
     report: ReportFile = None,
     drop: Annotated[int, option("N", "Features to drop in the report's second fit.", min=0)] = 2,
     plane: Slice = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Cluster the cells into regimes, and measure what separates them."""
     from burnfront.regimes import FitSettings, analyse_regimes
     from burnfront.runtime.cluster import use_scheduler
 
-    check_outputs([output, report], [*data, *(test or ())])
-    check_data_kept([output, report])
+    inputs = [*reading.files([*data, *(test or ())]), jacobian]
+    claim({"regimes model": output, "regimes report": report}, inputs, force=force)
     if clusters != "auto" and not clusters.isdecimal():
         raise InputError(f"--clusters {clusters}: give a whole number, or auto.")
     settings = FitSettings(
@@ -76,7 +69,7 @@ def fit(
         jacobian=_mechanism(jacobian),
         max_iterations=max_iterations,
         tolerance=tolerance,
-        memory=quantity("--memory", memory, "byte") if memory else FitSettings.memory,
+        memory=memory or FitSettings.memory,
     )
     chosen, cut = _names(names), _plane(plane)
     training, held_out = reading.open(data), reading.open(test or ())
@@ -88,7 +81,7 @@ def fit(
             from burnfront.report.regimes import regime_blocks
 
             write_report(report, "Combustion regimes", regime_blocks(analysis, drop, cut))
-    show_result(analysis.summary(), _fit_text(analysis, output), as_json)
+    show(analysis, as_json)
 
 
 @app.command()
@@ -104,26 +97,27 @@ def label(
     scheduler: Scheduler = None,
     report: ReportFile = None,
     plane: Slice = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Write each cell's regime, and its distance from that regime's centroid."""
     from burnfront.regimes import RegimeMap, label_runs
+    from burnfront.regimes.labelling import label_writers
     from burnfront.runtime.cluster import use_scheduler
 
-    # Fields may be added to an OpenFOAM case, so a folder can be both read and written.
-    check_outputs([None if output.is_dir() else output, report], [model, *data])
-    check_data_kept([report])
     regimes, cut, runs = RegimeMap.load(model), _plane(plane), reading.open(data)
+    outputs = {"regime labels": label_writers(runs, output)[1], "regimes report": [report]}
+    claim(outputs, [model, *reading.files(data)], force=force)
     with use_scheduler(scheduler):
-        census, files = label_runs(regimes, runs, output)
+        sizes, files = label_runs(regimes, runs, output)
         if report:
             from burnfront.report.page import write_report
             from burnfront.report.regimes import label_blocks
 
-            write_report(report, "Combustion regimes", label_blocks(regimes, runs, census, cut))
-    result = {"names": regimes.names, "sizes": census.sizes, "far": census.far, "files": files}
-    wrote = f"Wrote {files[-1]}" + f" and {len(files) - 1} more" * (len(files) > 1)
-    show_result(result, f"{_sizes_text(regimes.names, {'size': census.sizes})}\n{wrote}.", as_json)
+            write_report(report, "Combustion regimes", label_blocks(regimes, runs, sizes, cut))
+    show(sizes, as_json, files=files)
+    if not as_json:
+        print(f"\nWrote {files[-1]}" + (f" and {len(files) - 1} more." if files[1:] else "."))
 
 
 @app.command()
@@ -133,8 +127,9 @@ def rename(model: Model, names: Names = None, as_json: AsJson = False) -> None:
 
     regimes = RegimeMap.load(model).renamed(_names(names))
     if names:
+        claim({}, updates={"regimes model": model})
         regimes.save(model)
-    show_result({"names": regimes.names}, _sizes_text(regimes.names, {}), as_json)
+    show(regimes, as_json)
 
 
 def _mechanism(name: str | None) -> Any:
@@ -161,27 +156,3 @@ def _plane(text: str | None) -> "Plane | None":
     if axis not in ("x", "y", "z"):
         raise InputError(f"--slice {text}: give an axis, or an axis and a place, as in z=2mm.")
     return Plane(axis, quantity("--slice", position, "m") if position else None)
-
-
-def _sizes_text(names: Sequence[str], columns: dict[str, Any]) -> str:
-    width = max(map(len, ["regime", *names]))
-    lines = [f"   {'regime':{width}}" + "".join(f"{title:>10}" for title in columns)]
-    lines += [
-        f"{i:<3}{name:{width}}" + "".join(f"{sizes[i]:10.2%}" for sizes in columns.values())
-        for i, name in enumerate(names)
-    ]
-    return "\n".join(line.rstrip() for line in lines)
-
-
-def _fit_text(analysis: "Analysis", output: Path) -> str:
-    sizes = {split.role: split.statistics.census.sizes for split in analysis.splits}
-    ranked = sorted(analysis.summary()["importance"].items(), key=lambda item: -item[1])
-    lines = [
-        _sizes_text(analysis.regimes.names, sizes),
-        "Importance: " + ", ".join(f"{name} {value:.3g}" for name, value in ranked),
-        f"Other seeds agree on at least {analysis.stability.overall:.1%} of the volume.",
-    ]
-    if evidence := analysis.evidence:
-        gains = ", ".join(f"{i}: {gain:.0%}" for i, gain in enumerate(evidence.gains[1:], start=2))
-        lines += [f"Remaining variance removed by each added regime: {gains}.", evidence.reason]
-    return "\n".join([*lines, f"Wrote {output}."])

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from burnfront.chemistry.mixture import GasState, Mixture
 from burnfront.detonation.cj import ChapmanJouguet, chapman_jouguet, post_shock
-from burnfront.detonation.mixture import GasState, Mixture
 from burnfront.detonation.znd import ZndProfile, znd_profile
 from burnfront.runtime.lazy_names import lazy_names
 

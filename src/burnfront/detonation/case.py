@@ -15,9 +15,10 @@ from pydantic import (
     model_validator,
 )
 
+from burnfront.chemistry.mixture import Composition
 from burnfront.detonation.solver import Side
 from burnfront.errors import InputError
-from burnfront.units import parse_quantity
+from burnfront.units import parse_quantity, to_si
 
 MAX_STEPS = 10**7
 GRID_AND_GAS = (
@@ -34,10 +35,14 @@ class Length(NamedTuple):
 
 
 def _in_unit(entry: Any, unit: str, info: ValidationInfo) -> float:
-    bare_numbers = not (info.context or {}).get("from_file")
-    if bare_numbers and isinstance(entry, int | float) and not isinstance(entry, bool):
-        return float(entry)
+    is_number = isinstance(entry, int | float) and not isinstance(entry, bool)
+    if (is_number and not _is_from_file(info)) or hasattr(entry, "m_as"):
+        return float(to_si(entry, unit, str(info.field_name)))
     return parse_quantity(entry, unit)
+
+
+def _is_from_file(info: ValidationInfo) -> bool:
+    return bool(info.context and info.context["from_file"])
 
 
 def _quantity(unit: str) -> BeforeValidator:
@@ -105,7 +110,7 @@ class Region(_Table):
 
     x: tuple[Position, Position] | None = None
     y: tuple[Position, Position] | None = None
-    mixture: str | None = None
+    mixture: Composition | None = None
     pressure: Pressure | None = None
     temperature: Temperature | None = None
     u: Velocity = 0.0
@@ -120,9 +125,9 @@ class Case(_Table):
     mechanism: str | Path = "h2o2.yaml"
     phase: str | None = None
     thermo: Path | None = None
-    mixture: str | None = None
-    fuel: str | None = None
-    oxidiser: str | None = None
+    mixture: Composition | None = None
+    fuel: Composition | None = None
+    oxidiser: Composition | None = None
     equivalence_ratio: float | None = None
     pressure: Pressure = 101325.0
     temperature: Temperature = 300.0
@@ -157,7 +162,9 @@ class Case(_Table):
     atol: float = Field(1e-10, ge=1e-100, le=0.1)
 
     @model_validator(mode="after")
-    def _is_possible(self) -> Self:
+    def _is_possible(self, info: ValidationInfo) -> Self:
+        if _is_from_file(info):  # changes may yet supply what the whole case lacks
+            return self
         for keys in (("resolution", "cell_size"), ("duration", "travel", "steps")):
             if len(given := [key for key in keys if getattr(self, key) is not None]) > 1:
                 raise InputError(f"give only one of {' and '.join(given)}.")

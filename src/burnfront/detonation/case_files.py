@@ -2,14 +2,13 @@
 
 import os.path
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from burnfront.detonation.case import GRID_AND_GAS, Case, Columns, Region, Strata
-from burnfront.documents import first_fault, read_toml, table_entries
-from burnfront.errors import InputError, check_version, located, unknown
+from burnfront.documents import known_entries, read_toml, table_entries, validated
+from burnfront.errors import InputError, argument, check_version, located, unknown
 from burnfront.store import PathLike
 
 BUILT_IN = {file.stem: file for file in sorted(Path(__file__).with_name("cases").glob("*.toml"))}
@@ -33,28 +32,37 @@ _TABLES: dict[Any, Any] = {"columns": Columns, "strata": Strata, "region": Regio
 
 
 def load_case(name: PathLike, **changes: Any) -> Case:
-    """A built-in case or a case file, with any of its keys changed. A change of None is none.
+    """A built-in case or a case file, with any of its keys changed.
 
-    `load_case("planar", mechanism="gri30.yaml", mixture="CH4:1,O2:2", steps=10_000)`
+    Parameters
+    ----------
+    name : str or path
+        `"planar"`, `"cellular"`, `"injector"`, `"stratified"`, or a TOML file.
+    **changes
+        Keys of a case file. Quantities are SI numbers or text with a unit; None changes nothing.
+
+    Examples
+    --------
+    >>> case = load_case("planar", mixture={"H2": 2, "O2": 1}, pressure="20 kPa", steps=100)
     """
     changes = {key: entry for key, entry in changes.items() if entry is not None}
+    changes = known_entries(changes, "key", Case.model_fields)
     table = _read(BUILT_IN.get(str(name)) or _case_file(name))
     with located(name):
         if "base" in table:
             if (base := str(table.pop("base")).strip().lower()) not in BUILT_IN:
                 raise unknown("base case", base, BUILT_IN)
             table = _overlaid(_read(BUILT_IN[base]), table)
-        _validated(table, from_file=True)
-        case = _validated(_overlaid({"name": Path(name).stem} | table, changes), from_file=False)
-        assert case is not None
-        return case
+        validated(Case, table, from_file=True)
+        table = _overlaid({"name": Path(name).stem} | table, changes)
+        return validated(Case, table, from_file=False)
 
 
 def _case_file(name: PathLike) -> Path:
     if not Path(name).suffix and not Path(name).is_file():
         raise unknown("case", str(name), BUILT_IN)
     if Path(name).suffix.lower() == ".nc":
-        raise InputError(f"{name} is not a case file. To start from snapshots, give --start.")
+        raise InputError(f"{name} is not a case file; give snapshots as {argument('start')}.")
     return Path(name)
 
 
@@ -63,12 +71,13 @@ def _read(file: Path) -> dict[str, Any]:
     with located(file):
         entries = table_entries(document)
         check_version(entries.pop("version", VERSION), VERSION)
-        for key in entries.keys() & _TABLES:
+        entries = {key.replace("oxidizer", "oxidiser"): entry for key, entry in entries.items()}
+        table = known_entries(entries, "key", ["base", *Case.model_fields])
+        for key in table.keys() & _TABLES:
             with located(key):
-                own = entries[key]
-                many = isinstance(own, list)
-                entries[key] = list(map(table_entries, own)) if many else table_entries(own)
-    table = {key.replace("oxidizer", "oxidiser"): entry for key, entry in entries.items()}
+                read = partial(known_entries, kind="key", known=_TABLES[key].model_fields)
+                own = table[key]
+                table[key] = list(map(read, own)) if isinstance(own, list) else read(own)
     for key in {"mechanism", "thermo", "start"} & table.keys():
         if not isinstance(table[key], str) or not table[key].isprintable():
             raise InputError(f"{file}: {key} must be the name of a file, in quotes.")
@@ -84,20 +93,8 @@ def _overlaid(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, 
     lapsed = {key for change in changes for key in _REPLACES.get(change, ())}
     table = {key: entry for key, entry in base.items() if key not in lapsed}
     for key, entry in changes.items():
-        both_tables = isinstance(entry, dict) and isinstance(table.get(key), dict)
+        both_tables = (
+            key in _TABLES and isinstance(entry, dict) and isinstance(table.get(key), dict)
+        )
         table[key] = table[key] | entry if both_tables else entry
     return table
-
-
-def _validated(table: Mapping[str, Any], from_file: bool) -> Case | None:
-    """A file's own keys must be sound, but changes may yet supply what the whole case lacks."""
-    try:
-        return Case.model_validate(table, context={"from_file": from_file})
-    except ValidationError as error:
-        fault = error.errors()[0]
-        if from_file and not fault["loc"]:
-            return None
-        if fault["type"] == "extra_forbidden":
-            known = _TABLES.get(fault["loc"][0], Case).model_fields
-            raise unknown("key", str(fault["loc"][-1]), known) from error
-        raise InputError(first_fault(error)) from error

@@ -1,24 +1,61 @@
 """The exact state of an unfinished run, kept beside its snapshots."""
 
 import hashlib
-import math
-import operator
 from array import array
+from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Annotated
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, NonNegativeInt, PositiveFloat
 
 from burnfront.detonation.front import FrontLog
-from burnfront.detonation.output import SnapshotFile
+from burnfront.detonation.output import SnapshotFile, stored_case
 from burnfront.detonation.solver import Flow
 from burnfront.detonation.solver.flow import Clock
-from burnfront.errors import InputError
-from burnfront.store.models import ModelFormat
+from burnfront.errors import InputError, argument
+from burnfront.store import PathLike, claim
+from burnfront.store.models import DamagedModelError, ModelFormat
 
 _FORMAT = ModelFormat("checkpoint", 1)
+
+
+class _Clock(BaseModel):
+    model_config = ConfigDict(strict=True, allow_inf_nan=False)
+
+    time: float
+    steps: NonNegativeInt
+    owed: NonNegativeFloat
+    longest_step: PositiveFloat
+    shift: NonNegativeInt
+    cell_steps: NonNegativeInt
+    fallbacks: NonNegativeInt
+    heat: NonNegativeFloat
+    fallback_heat: NonNegativeFloat
+
+
+class _Description(BaseModel):
+    settings: str
+    written: Annotated[int, Field(gt=0, strict=True)]
+    clock: _Clock
+
+
+def claim_run(
+    output: Path,
+    inputs: Iterable[PathLike | None] = (),
+    force: bool = False,
+    report: Path | None = None,
+) -> None:
+    """Claim a run's files. An unfinished run has no receipt, and is known by its checkpoint."""
+    working = working_file(output)
+    checkpoint = _checkpoint_of(working)
+    is_unfinished = checkpoint.exists() and stored_case(working) is not None
+    outputs = {"detonation run": {output, working}, "checkpoint": {checkpoint}}
+    if is_unfinished:
+        claim(outputs | {"detonation report": {report}}, inputs, force=True)
+        outputs = {"detonation run": {output} - {working}}
+    claim(outputs | {"detonation report": {report}}, inputs, force=force)
 
 
 def working_file(output: Path) -> Path:
@@ -30,23 +67,6 @@ def working_file(output: Path) -> Path:
 
 def _checkpoint_of(snapshots: Path) -> Path:
     return Path(f"{snapshots}.resume")
-
-
-def _clock(entries: dict[str, Any]) -> Clock:
-    """Like `_fitting`, it raises what the model format reports as damage."""
-    for name, usual in asdict(Clock()).items():
-        floor = {"time": -math.inf, "longest_step": 0}.get(name, -math.ulp(0))
-        if type(entries[name]) is not type(usual) or not floor < entries[name] < math.inf:
-            raise ValueError(name)
-    return Clock(**entries)
-
-
-def _fitting(
-    values: NDArray[Any], shape: tuple[int, ...], kind: DTypeLike, finite: bool = True
-) -> NDArray[Any]:
-    if values.shape != shape or values.dtype != kind or (finite and not np.isfinite(values).all()):
-        raise ValueError("not an array of this run")
-    return values
 
 
 class Checkpoint:
@@ -70,25 +90,26 @@ class Checkpoint:
         """Put back the saved state, if there is one, and give the count of snapshots written."""
         if not (self.path.exists() and self.snapshots.path.exists()):
             return 0
-        with _FORMAT.open(self.path) as (description, arrays):
-            written = operator.index(description["written"])
-            if description["settings"] != self._settings or not self.snapshots.holds(written):
+        with _FORMAT.read(self.path, _Description) as (found, arrays):
+            if found.settings != self._settings or not self.snapshots.holds(found.written):
                 raise InputError(
                     "it belongs to an unfinished run with other settings. Repeat those to resume "
-                    "it, choose another output, or give --restart to discard it."
+                    f"it, choose another output, or give {argument('restart', True)} to discard it."
                 )
-            flow.clock = clock = _clock(description["clock"])
-            rows, columns = log.foil.shape
-            if log.foil.size:
-                columns = max(arrays["foil"].shape[-1], columns, clock.shift)
+            flow.clock = clock = Clock(**dict(found.clock))
             for own, name in zip(flow.cells, ("fields", "Y"), strict=True):
-                own[:] = _fitting(arrays[name], own.shape, own.dtype)
-            front = _fitting(arrays["front"], (3 * (clock.steps + 1),), float, finite=False)
-            log.foil = _fitting(arrays["foil"], (rows, columns), log.foil.dtype)
+                own[:] = arrays.checked(name, own.shape)
+            foil = arrays.checked("foil", (len(log.foil), None), np.float32)
+            if log.foil.size and foil.shape[1] < max(clock.shift, flow.grid.columns):
+                raise DamagedModelError("foil is cut short")
+            log.foil = foil
+            front = arrays.get("front", np.empty(0))  # NaN stands where there was no front
+            if front.shape != (3 * clock.steps + 3,) or front.dtype != float:
+                raise DamagedModelError("front does not match the steps")
             log.entries = array("d", front.tobytes())
-            if written < 1 or front[-3] != clock.time:
-                raise ValueError("its parts disagree")
-        return written
+            if front[-3] != clock.time:
+                raise DamagedModelError("its parts disagree")
+        return found.written
 
     def discard(self) -> None:
         self.path.unlink(missing_ok=True)

@@ -4,15 +4,17 @@ import math
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import cantera
 import numpy as np
 
+from burnfront.chemistry.mixture import GasState, Mixture
 from burnfront.detonation.hugoniot import NoPointFound, shock_point, sonic_point
-from burnfront.detonation.mixture import GasState, Mixture
 from burnfront.errors import BurnfrontWarning, InputError, SolverError
+from burnfront.results import Entry, Result, Table, View
+from burnfront.units import to_si
 
 _LEAST_PRESSURE_RISE = 1.1
 """A mixture that burns at constant volume to less than this ratio counts as inert."""
@@ -23,22 +25,52 @@ _COOLEST_IGNITION = 800.0
 
 
 @dataclass(frozen=True)
-class ChapmanJouguet:
-    """The slowest steady detonation in a mixture."""
+class ChapmanJouguet(Result):
+    """The slowest steady detonation in a mixture.
+
+    Attributes
+    ----------
+    speed, mach_number : float
+        Of the wave [m/s], and over the fresh gas's speed of sound.
+    burnt : GasState
+        In equilibrium at the sonic point.
+    shocked : GasState
+        The von Neumann state: just behind the shock, before any reaction.
+    """
 
     mixture: Mixture
     speed: float
-    """[m/s]"""
     burnt: GasState
-    """In equilibrium at the sonic point."""
     shocked: GasState
-    """The von Neumann state: just behind the shock, before any reaction."""
     mach_number: float
 
     @property
     def fitted_to(self) -> float:
         """The highest temperature that all of the mechanism's thermodynamic fits cover [K]."""
         return self.mixture.mechanism.kinetics.fitted_to
+
+    def view(self, units: str = "metric") -> View:
+        fresh, shocked, burnt = self.mixture.state.view(), self.shocked.view(), self.burnt.view()
+        states = [Entry("state", ["fresh", "von Neumann", "CJ"])]
+        for row in zip(fresh.figures, shocked.figures, burnt.figures, strict=True):
+            states.append(replace(row[0], value=[figure.value for figure in row]))
+        return View(
+            "Chapman–Jouguet detonation",
+            figures=[
+                Entry("mixture", str(self.mixture)),
+                Entry("mechanism", self.mixture.mechanism.name),
+                Entry("speed", self.speed, "speed", "CJ speed", digits=6),
+                Entry("mach_number", self.mach_number, label="Mach number"),
+            ],
+            tables=[Table(states), replace(burnt.tables[0], caption="At the CJ point")],
+            charts=burnt.all_charts(),
+            details={
+                **{figure.name: figure.value for figure in burnt.figures},
+                "mass_fractions": dict(zip(self.burnt.species, self.burnt.Y, strict=True)),
+                "von_neumann": {figure.name: figure.value for figure in shocked.figures},
+                "above_fitted_range": self.fitted_to < self.burnt.T,
+            },
+        )
 
 
 @contextmanager
@@ -58,7 +90,14 @@ def cantera_failures(job: str) -> Iterator[None]:
 
 
 def chapman_jouguet(mixture: Mixture) -> ChapmanJouguet:
-    """The least speed on the equilibrium Hugoniot curve, and the states that go with it."""
+    """The least speed on the equilibrium Hugoniot curve, and the states that go with it.
+
+    Examples
+    --------
+    >>> from burnfront.chemistry import Mechanism
+    >>> round(chapman_jouguet(Mixture.of(Mechanism.load("h2o2.yaml"), fuel="H2")).speed)
+    1976
+    """
     gas, fresh = mixture.solution(), mixture.state
     sound_speed, energy = gas.sound_speed, gas.u
     atoms = np.array([species.atoms for species in mixture.mechanism.kinetics.species])
@@ -81,9 +120,15 @@ def chapman_jouguet(mixture: Mixture) -> ChapmanJouguet:
     return wave
 
 
-def post_shock(mixture: Mixture, speed: float) -> GasState:
-    """The gas behind a shock that moves at `speed` [m/s], with its composition frozen."""
-    return _shock(mixture.solution(), mixture.state, speed)
+def post_shock(mixture: Mixture, speed: float | str) -> GasState:
+    """The gas behind a shock that moves at `speed` [m/s], with its composition frozen.
+
+    Examples
+    --------
+    >>> from burnfront.chemistry import Mechanism
+    >>> shocked = post_shock(Mixture.of(Mechanism.load("h2o2.yaml"), fuel="H2"), "2000 m/s")
+    """
+    return _shock(mixture.solution(), mixture.state, to_si(speed, "m/s", "speed"))
 
 
 def _shock(gas: Any, fresh: GasState, speed: float) -> GasState:
@@ -117,7 +162,8 @@ def _burn(gas: Any, fresh: GasState) -> None:
 
 
 def _state_of(gas: Any, fresh: GasState, speed: float) -> GasState:
-    return GasState(gas.T, gas.P, gas.density, gas.Y, speed * (1 - fresh.rho / gas.density))
+    u = speed * (1 - fresh.rho / gas.density)
+    return GasState(gas.T, gas.P, gas.density, gas.Y, fresh.species, u)
 
 
 def _would_soot(mixture: Mixture) -> bool:

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from burnfront.chemistry.mixture import Floats, Mixture, oxygen_demand
 from burnfront.detonation.case import Case, Columns, Length, Strata
-from burnfront.detonation.mixture import Floats, Mixture, oxygen_demand
 from burnfront.detonation.solver import Gas, Grid
 from burnfront.detonation.znd import ZndProfile, znd_profile
 from burnfront.errors import InputError

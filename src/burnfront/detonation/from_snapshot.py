@@ -7,10 +7,10 @@ import xarray as xr
 
 from burnfront.chemistry import Mechanism
 from burnfront.chemistry.cell import LOWEST_FRACTION, SUM_TOLERANCE
+from burnfront.chemistry.mixture import Floats, Mixture
 from burnfront.chemistry.thermo import GAS_CONSTANT
 from burnfront.detonation.case import Case
 from burnfront.detonation.initial import LEAST_COLUMNS
-from burnfront.detonation.mixture import Floats, Mixture
 from burnfront.detonation.solver import Gas, Grid
 from burnfront.errors import InputError, located
 from burnfront.fields import open_fields, species_of

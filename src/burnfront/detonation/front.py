@@ -4,7 +4,7 @@ from array import array
 
 import numpy as np
 
-from burnfront.detonation.mixture import Floats
+from burnfront.chemistry.mixture import Floats
 from burnfront.detonation.solver import Flow
 from burnfront.detonation.znd import peak_position
 from burnfront.runtime.jit import kernel

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from burnfront.chemistry.mixture import Floats, GasState
 from burnfront.chemistry.thermo import GAS_CONSTANT
-from burnfront.detonation.mixture import Floats, GasState
 
 _MOST_ITERATIONS, _TOLERANCE = 100, 1e-8
 _LONGEST_MOVE = 0.3

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from burnfront.chemistry.mixture import Floats, Mixture, mole_fractions
 from burnfront.detonation.case import Region
 from burnfront.detonation.fresh_gas import FreshGas
-from burnfront.detonation.mixture import Floats, Mixture, mole_fractions
 from burnfront.detonation.solver import Gas, Grid
 from burnfront.errors import InputError, located
 

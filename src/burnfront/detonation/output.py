@@ -9,14 +9,16 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from burnfront.detonation.mixture import Floats
+from burnfront.chemistry.mixture import Floats
 from burnfront.detonation.plan import Plan, snapshot_bytes
 from burnfront.detonation.solver import Flow
-from burnfront.errors import InputError
+from burnfront.errors import InputError, located
 from burnfront.fields import open_fields
 from burnfront.fields.readers.netcdf import VERSION, VERSION_ATTRIBUTE
 from burnfront.fields.writers.netcdf import writing
 from burnfront.store import atomic_path
+from burnfront.store.outputs import check_claim, claim_on
+from burnfront.store.receipts import keep_receipt
 
 _UNITS = {"rho": "kg/m^3", "p": "Pa", "T": "K", "u": "m/s", "v": "m/s"}
 _FORMAT: Any = "NETCDF3_64BIT_OFFSET"
@@ -139,23 +141,36 @@ class SnapshotFile:
         with writing(path, "a", self.path) as file:
             _fill(file.variables, index, flow)
 
+    def close(self) -> None:
+        """Nothing more will be appended, so a command can know the file as its own."""
+        if held := claim_on(self.path.resolve()):
+            keep_receipt(self.path, held.kind)
+
     def move_to(self, path: Path) -> None:
+        if path != self.path and (held := claim_on(path.resolve())):
+            with located(f"this run is kept as {self.path}"):
+                check_claim(path, held)
         self.path.resolve().replace(path.resolve())
         self.path, self._finished = path.absolute(), _identity(path)
 
     def holds(self, count: int) -> bool:
         """Whether the file is still there, with the first `count` snapshots of this case."""
-        try:
-            with netCDF4.Dataset(self.path) as file:
-                case = _attributes(self.plan, self.chemistry)["case"]
-                return file.__dict__.get("case") == case and len(file.dimensions["time"]) >= count
-        except OSError:
-            return False
+        case, written = stored_case(self.path) or ("", 0)
+        return case == _attributes(self.plan, self.chemistry)["case"] and written >= count
 
     def dataset(self) -> xr.Dataset:
         if _identity(self.path) != self._finished:
             raise InputError(f"{self.path} has changed since this run; give each run its own file.")
         return open_fields(self.path)
+
+
+def stored_case(path: Path) -> tuple[str, int] | None:
+    """The case of a run's file, and its count of snapshots; None for any other file."""
+    try:
+        with netCDF4.Dataset(path) as file:
+            return file.getncattr("case"), len(file.dimensions["time"])
+    except (OSError, AttributeError, KeyError):
+        return None
 
 
 def _identity(path: Path) -> tuple[int, int]:

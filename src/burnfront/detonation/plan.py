@@ -7,12 +7,12 @@ import numpy as np
 import psutil
 
 from burnfront.chemistry import Mechanism
+from burnfront.chemistry.mixture import Floats, Mixture
 from burnfront.detonation import initial
 from burnfront.detonation.case import MAX_STEPS, Case
 from burnfront.detonation.cj import chapman_jouguet
 from burnfront.detonation.fresh_gas import FreshGas
 from burnfront.detonation.from_snapshot import Snapshot, gas_ahead
-from burnfront.detonation.mixture import Floats, Mixture
 from burnfront.detonation.solver import Gas, Grid
 from burnfront.errors import InputError
 from burnfront.store.models import MAX_MODEL_BYTES

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from burnfront.chemistry import Mechanism, Step
+from burnfront.chemistry.mixture import Floats
 from burnfront.detonation.case import Case
 from burnfront.detonation.checkpoint import Checkpoint, working_file
 from burnfront.detonation.front import FrontLog
-from burnfront.detonation.mixture import Floats
 from burnfront.detonation.output import SnapshotFile, SnapshotsInMemory
 from burnfront.detonation.plan import Plan, plan_run
 from burnfront.detonation.run import Run
@@ -52,8 +52,24 @@ def simulate(
 ) -> Run:
     """Run a case, by default with its own mechanism and that mechanism's exact chemistry.
 
-    With an `output`, snapshots stream to that netCDF file, and an interrupted run of the same
-    case and `chemistry_name` resumes unless told to `restart`. Without, they stay in memory.
+    Parameters
+    ----------
+    case : Case
+        From `load_case`.
+    mechanism : Mechanism, optional
+        In place of the case's.
+    chemistry : Chemistry, optional
+        A step surrogate, or anything else with `species` and `advance(T, rho, Y, dt)`.
+    output : path, optional
+        Snapshots stream to this netCDF file. Without one, they stay in memory.
+    chemistry_name, restart
+        An interrupted run of the same case and `chemistry_name` resumes, unless told to restart.
+
+    Examples
+    --------
+    >>> from burnfront.detonation import load_case
+    >>> simulate(load_case("cellular", steps=10, snapshots=2)).snapshots["T"].shape
+    (2, 120, 168)
     """
     mechanism = mechanism or Mechanism.load(case.mechanism, case.phase, case.thermo)
     case = case.model_copy(update={"mechanism": mechanism.name})
@@ -90,8 +106,8 @@ def simulate(
         fallback_share=clock.fallbacks / clock.cell_steps,
         network_heat_share=1 - clock.fallback_heat / clock.heat if clock.heat else 1.0,
     )
-    for doubt in run.doubts():
-        warnings.warn(doubt, BurnfrontWarning, stacklevel=2)
+    for notice in run.notices():
+        warnings.warn(notice, BurnfrontWarning, stacklevel=2)
     return run
 
 
@@ -107,8 +123,10 @@ def _march_to_file(
     try:
         _march(plan, flow, log, snapshots, checkpoint, written)
     except SolverError as error:
+        snapshots.close()
         checkpoint.discard()  # resuming would only fail again
         raise SolverError(f"{error} The snapshots so far are in {snapshots.path}.") from error
+    snapshots.close()
     checkpoint.discard()
 
 

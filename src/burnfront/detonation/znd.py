@@ -1,16 +1,18 @@
 """The steady structure of a planar detonation, after Zel'dovich, von Neumann and Döring."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.integrate import LSODA
 
+from burnfront.chemistry.mixture import Floats, Mixture
 from burnfront.chemistry.thermo import GAS_CONSTANT
 from burnfront.detonation.cj import ChapmanJouguet, cantera_failures, chapman_jouguet, post_shock
-from burnfront.detonation.mixture import Floats, Mixture
 from burnfront.errors import BurnfrontWarning, InputError, SolverError
+from burnfront.results import Chart, Entry, Result, View
+from burnfront.units import Kind
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,30 +23,40 @@ _INDUCTION_TIMES = 100
 """How far the profile reaches."""
 _SONIC = 0.999
 _MOST_STEPS = 50_000
+_SPECIES_DRAWN = 8
+MICROSECONDS = Kind("s", "µs")
 
 
 @dataclass(frozen=True)
-class ZndProfile:
-    """States from the shock backward, each (points,); `Y` is (points, species)."""
+class ZndProfile(Result):
+    """A steady reaction zone, as states from the shock backward.
+
+    Attributes
+    ----------
+    cj : ChapmanJouguet
+    speed : float
+        Of this wave [m/s]: the CJ speed, unless overdriven.
+    distance, time : array (points,)
+        Behind the shock [m], and since the gas was shocked [s].
+    T, p, rho : array (points,)
+        [K], [Pa] and [kg/m³].
+    Y : array (points, species)
+    mach_number : array (points,)
+        Relative to the shock, at frozen composition.
+    thermicity : array (points,)
+        The rate at which reaction would expand the gas at constant pressure [1/s].
+    """
 
     cj: ChapmanJouguet
     speed: float
-    """Of this wave [m/s]: the CJ speed, unless overdriven."""
     distance: Floats
-    """Behind the shock [m]."""
     time: Floats
-    """Since the gas was shocked [s]."""
     T: Floats
-    """[K]"""
     p: Floats
-    """[Pa]"""
     rho: Floats
-    """[kg/m³]"""
     Y: Floats
     mach_number: Floats
-    """Relative to the shock, at frozen composition."""
     thermicity: Floats
-    """The rate at which reaction would expand the gas at constant pressure [1/s]."""
 
     @property
     def u(self) -> Floats:
@@ -71,22 +83,45 @@ class ZndProfile:
         start, end = (np.interp(0, excess[pair], self.distance[pair]) for pair in (rise, fall))
         return float(end - start)
 
-    def table(self) -> "pd.DataFrame":
-        """One row for each point, in SI units."""
-        columns = {
-            "x (m)": self.distance,
-            "residence_time (s)": self.time,
-            "T (K)": self.T,
-            "p (Pa)": self.p,
-            "rho (kg/m3)": self.rho,
-            "u (m/s)": self.u,
-            "mach_number": self.mach_number,
-            "thermicity (1/s)": self.thermicity,
-        }
-        names = (f"Y_{name}" for name in self.cj.mixture.mechanism.species)
-        import pandas as pd  # slow to import, and only tables need it
+    def view(self, units: str = "metric") -> View:
+        cj = self.cj.view()
+        figures = [
+            *cj.figures,
+            Entry("wave_speed", self.speed, "speed", digits=6),
+            Entry("induction_length", self.induction_length, "length"),
+            Entry("induction_time", self.induction_time, MICROSECONDS),
+            Entry("reaction_length", self.reaction_length, "length"),
+        ]
+        curves = [
+            Entry("x", self.distance, "length", "distance behind the shock"),
+            Entry("residence_time", self.time, MICROSECONDS),
+            Entry("T", self.T, "temperature"),
+            Entry("p", self.p, "pressure"),
+            Entry("rho", self.rho, "density"),
+            Entry("u", self.u, "speed"),
+            Entry("mach_number", self.mach_number),
+            Entry("thermicity", self.thermicity, Kind("1/s")),
+        ]
+        for name, fractions in zip(self.cj.burnt.species, self.Y.T, strict=True):
+            curves.append(Entry(f"Y_{name}", fractions, label=name))
+        details = {**cj.details, "mach_number": self.cj.mach_number}
+        charts = self._charts(curves)
+        return View("ZND detonation", figures, curves, cj.tables[:1], charts, details=details)
 
-        return pd.DataFrame(columns | dict(zip(names, self.Y.T, strict=True)))
+    def _charts(self, curves: list[Entry]) -> list[Chart]:
+        """Of the reaction zone, without the long approach to equilibrium."""
+        near = self.distance <= 2 * self.induction_length + 4 * self.reaction_length
+        x, _, T, p, _, _, _, thermicity, *Y = (replace(c, value=c.value[near]) for c in curves)
+        changing = sorted(Y, key=lambda own: -np.ptp(own.value))[:_SPECIES_DRAWN]
+        visible = [replace(own, value=np.maximum(own.value, 1e-7)) for own in changing]
+        fractions = Chart.of(x, *visible, label="mass fraction", log="y")
+        return [Chart.of(x, T), Chart.of(x, p), Chart.of(x, thermicity), fractions]
+
+    def table(self) -> "pd.DataFrame":
+        """As `to_pandas`, with each column's SI unit in its name."""
+        frame = self.to_pandas()
+        units = {name: unit.replace("^", "") for name, unit in frame.attrs["units"].items() if unit}
+        return frame.rename(columns={name: f"{name} ({unit})" for name, unit in units.items()})
 
 
 def peak_position(position: Floats, values: Floats) -> float:
@@ -130,7 +165,21 @@ class _Parcel:
 
 
 def znd_profile(mixture: Mixture, overdrive: float = 1.0) -> ZndProfile:
-    """The reaction zone of a wave whose speed is the CJ speed times the root of `overdrive`."""
+    """The reaction zone of a wave whose speed is the CJ speed times the root of `overdrive`.
+
+    Parameters
+    ----------
+    mixture : Mixture
+    overdrive : float
+        From 1, a CJ wave, to 2.
+
+    Examples
+    --------
+    >>> from burnfront.chemistry import Mechanism
+    >>> profile = znd_profile(Mixture.of(Mechanism.load("h2o2.yaml"), fuel="H2"))
+    >>> round(profile.induction_length, 6)
+    0.000232
+    """
     if not 1 <= overdrive <= 2:
         raise InputError(f"the overdrive is {overdrive:g}; it must lie from 1 (CJ) to 2.")
     cj = chapman_jouguet(mixture)

@@ -4,43 +4,37 @@ import math
 import warnings
 from collections.abc import Iterator
 from numbers import Integral, Real
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import (
     BaseEstimator,
-    ClassNamePrefixFeaturesOutMixin,
     ClusterMixin,
     TransformerMixin,
 )
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import Tags, assert_all_finite, check_array, check_random_state
-from sklearn.utils._param_validation import Interval, StrOptions
-from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
+from sklearn.utils import Tags, assert_all_finite, check_array, check_random_state, check_scalar
+from sklearn.utils.validation import check_is_fitted, validate_data
 
-from burnfront.errors import InputError
+from burnfront.errors import InputError, unknown
 from burnfront.regimes.cells import Block, Labels
 from burnfront.regimes.kmeans import inertia, lloyd, plus_plus
 from burnfront.regimes.scaling import Floats, Scaling
 
 
-class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):
+class KMeans(TransformerMixin, ClusterMixin, BaseEstimator):
     """Compiled, threaded k-means for dense data, with the interface of scikit-learn's.
 
     `init` is `"k-means++"`, `"random"` or the starting centroids. `n_init="auto"` is one start
     (ten for `"random"`). `tol` is relative to the features' mean variance. After `fit` it has
     `cluster_centers_`, `labels_`, `inertia_` and `n_iter_`, whatever the number of threads.
-    """
 
-    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
-        "n_clusters": [Interval(Integral, 1, None, closed="left")],
-        "init": [StrOptions({"k-means++", "random"}), "array-like"],
-        "n_init": [StrOptions({"auto"}), Interval(Integral, 1, None, closed="left")],
-        "max_iter": [Interval(Integral, 1, None, closed="left")],
-        "tol": [Interval(Real, 0, None, closed="left")],
-        "random_state": ["random_state"],
-    }
+    Examples
+    --------
+    >>> KMeans(2).fit([[0.0], [1.0], [10.0]]).inertia_
+    0.5
+    """
 
     def __init__(
         self,
@@ -61,7 +55,11 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
 
     def fit(self, X: ArrayLike, y: None = None, sample_weight: ArrayLike | None = None) -> Self:
         """Cluster the rows of `X`, `(cells, features)`."""
-        self._validate_params()
+        check_scalar(self.n_clusters, "n_clusters", Integral, min_val=1)
+        check_scalar(self.max_iter, "max_iter", Integral, min_val=1)
+        check_scalar(self.tol, "tol", Real, min_val=0)
+        if self.n_init != "auto":
+            check_scalar(self.n_init, "n_init", Integral, min_val=1)
         block = self._block(X, sample_weight, reset=True)
         if len(block.weights) < self.n_clusters:
             raise InputError(
@@ -85,7 +83,6 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
             ends.sort(key=lambda end: inertia(block, scaling, end.centroids))
         self.cluster_centers_ = scaling.undo(ends[0].centroids).astype(block.values.dtype)
         self.n_iter_ = ends[0].iterations
-        self._n_features_out = self.n_clusters
         self.labels_, self.inertia_ = self._assign(block)
         if (found := ends[0].occupied) < self.n_clusters:
             message = f"X holds {found} distinct clusters, not n_clusters={self.n_clusters}."
@@ -105,6 +102,11 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         block = self._block(X)
         squares = [block.nearest(self._unscaled, one[None])[1] for one in self.cluster_centers_]
         return np.sqrt(np.column_stack(squares))
+
+    def get_feature_names_out(self, input_features: ArrayLike | None = None) -> NDArray[Any]:
+        """The names of the columns that `transform` gives."""
+        check_is_fitted(self)
+        return np.array([f"kmeans{i}" for i in range(len(self.cluster_centers_))], object)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -127,7 +129,14 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         rows = validate_data(self, X, dtype=kinds, reset=reset, ensure_all_finite=not reset)
         if weights is None:
             return Block.of(rows.T)
-        return Block.of(rows.T, _check_sample_weight(weights, rows, ensure_non_negative=True))
+        weights = (
+            np.full(len(rows), weights) if isinstance(weights, Real) else np.asarray(weights, float)
+        )
+        if weights.shape != (len(rows),) or not 0 <= weights.min() <= weights.max() < np.inf:
+            raise InputError("sample_weight must be one number for each row, none negative.")
+        if not weights.any():
+            raise InputError("sample_weight is zero for every row; give some weight.")
+        return Block.of(rows.T, weights)
 
     def _starts(self, block: Block, scaling: Scaling) -> Iterator[Floats]:
         shape = (self.n_clusters, len(block.values))
@@ -136,6 +145,8 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
                 raise InputError(f"init has the shape {given.shape}; it must be {shape}.")
             yield scaling.apply(given)
             return
+        if self.init not in ("k-means++", "random"):
+            raise unknown("init", self.init, ("k-means++", "random"))
         random = np.random.default_rng(check_random_state(self.random_state).randint(2**31))
         usual = 10 if self.init == "random" else 1
         for _ in range(usual if self.n_init == "auto" else int(self.n_init)):

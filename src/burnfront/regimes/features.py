@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import xarray as xr
 
-from burnfront.errors import InputError
+from burnfront.errors import InputError, argument
 from burnfront.fields.chunks import glimpse
 from burnfront.fields.layout import path_of, require_fields
 from burnfront.fields.names import STATE
@@ -48,7 +48,8 @@ def require_features(runs: Sequence[xr.Dataset], features: Sequence[str]) -> Non
         if lacking := [name for name in features if name not in data.variables]:
             raise InputError(
                 f"{path_of(data)} lacks {', '.join(map(repr, lacking))}, which the regimes "
-                "were fitted on; fit with --features that both have, or use --rename."
+                f"were fitted on; fit with {argument('features')} that both have, or use "
+                f"{argument('rename')}."
             )
 
 

@@ -10,6 +10,7 @@ import numpy as np
 import xarray as xr
 
 from burnfront.errors import BurnfrontWarning, InputError
+from burnfront.fields import runs_of
 from burnfront.fields.layout import path_of, require_fields
 from burnfront.regimes.features import chosen_features, usual_features, varying
 from burnfront.regimes.jacobian import jacobian_scaled, state_fields
@@ -20,6 +21,7 @@ from burnfront.regimes.scaling import Floats, Scaling, scaling_rule
 from burnfront.regimes.selection import Evidence, best_start, weigh_counts
 from burnfront.regimes.stream import KEPT_BYTES, Survey, survey
 from burnfront.runtime.progress import task
+from burnfront.units import to_si
 
 if TYPE_CHECKING:
     from burnfront.chemistry import Mechanism
@@ -27,19 +29,43 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class FitSettings:
+    """How regimes are fitted.
+
+    Parameters
+    ----------
+    clusters : int or "auto"
+        The number of regimes.
+    features : list of str, optional
+        By default T, p, density and marker species, as far as they vary in the data.
+    seed : int
+    scaling : str
+        `"minmax"`, `"standard"`, `"max"`, `"level"`, `"pareto"` or `"none"`.
+    jacobian : Mechanism, optional
+        If given, distances are scaled by this mechanism's Jacobian.
+    max_iterations : int
+        Passes over all cells, which start from the best centroids of a sample.
+    tolerance : float
+        Stop when the centroids' squared shifts sum to this share of the features' mean variance.
+    memory : float or str
+        [bytes], or text such as `"2 GiB"`. Cells that take more are read again on each pass.
+
+    Examples
+    --------
+    >>> settings = FitSettings(clusters="auto", features=["T", "Y_OH"])
+    """
+
     clusters: int | Literal["auto"] = 6
     features: Sequence[str] | None = None
-    """By default T, p, density and marker species, as far as they vary in the data."""
     seed: int = 0
     scaling: str = "minmax"
     jacobian: "Mechanism | None" = None
-    """If given, distances are scaled by this mechanism's Jacobian."""
     max_iterations: int = 100
-    """Passes over all cells, which start from the best centroids of a sample."""
     tolerance: float = 1e-6
-    """Stop when the centroids' squared shifts sum to this share of the features' mean variance."""
-    memory: float = KEPT_BYTES
-    """[bytes] Cells that take more are read again on each pass."""
+    memory: float | str = KEPT_BYTES
+
+    @property
+    def memory_bytes(self) -> float:
+        return float(to_si(self.memory, "byte", "memory"))
 
     def __post_init__(self) -> None:
         if self.clusters != "auto" and self.clusters not in range(1, MAX_REGIMES + 1):
@@ -63,7 +89,7 @@ class Fit:
 
 
 def fit_regimes(
-    datasets: Sequence[xr.Dataset],
+    datasets: xr.Dataset | Sequence[xr.Dataset],
     clusters: int | Literal["auto"] = 6,
     features: Sequence[str] | None = None,
     seed: int = 0,
@@ -71,22 +97,33 @@ def fit_regimes(
 ) -> RegimeMap:
     """Cluster the cells of all snapshots; regimes are numbered from the coldest.
 
-    Further keywords are the fields of `FitSettings`.
+    Parameters
+    ----------
+    datasets : xarray.Dataset, or several
+        From `open_fields`, or with its names and in SI.
+    clusters, features, seed, **settings
+        As in `FitSettings`.
+
+    Examples
+    --------
+    >>> data = xr.Dataset({"T": ("cell", [300.0, 310.0, 2000.0])})
+    >>> fit_regimes(data, 2).label(data).values.tolist()
+    [0, 0, 1]
     """
-    return fit(datasets, FitSettings(clusters, features, seed, **settings)).regimes
+    return fit(runs_of(datasets), FitSettings(clusters, features, seed, **settings)).regimes
 
 
 def fit(runs: Sequence[xr.Dataset], settings: FitSettings) -> Fit:
     """Read the runs, settle the features and the number of regimes, and cluster."""
-    if isinstance(runs, xr.Dataset) or not runs:
-        raise InputError("regimes are fitted to a list of one or more data sets, such as [data].")
+    if not runs:
+        raise InputError("regimes are fitted to one or more data sets; none was given.")
     for data in runs:
         require_fields(data, ["T"])  # by which regimes are numbered and named
     usual = usual_features(runs)
     features = chosen_features(runs, settings.features) if settings.features else usual
     fields = [str(name) for name in runs[0].data_vars]
     state = state_fields(settings.jacobian, fields) if settings.jacobian else ()
-    seen = survey(runs, list(dict.fromkeys([*features, *usual, *state])), settings.memory)
+    seen = survey(runs, list(dict.fromkeys([*features, *usual, *state])), settings.memory_bytes)
     if not settings.features:
         features = varying(usual, seen.moments.select(list(range(len(usual)))))
     evidence = None

@@ -89,6 +89,11 @@ def feature_importance(
     A share is the sum of the earth mover's distances from that cluster's distribution of the
     feature to every other's, so a row sums to Equation 4 of Barwey et al. `X` is
     `(cells, features)`, scaled so that features compare; `labels` count from 0.
+
+    Examples
+    --------
+    >>> feature_importance([[0.0], [1.0]], [0, 1])
+    array([[1., 1.]])
     """
     values, labels = np.asarray(X), np.asarray(labels)
     weights = np.ones(labels.shape) if sample_weight is None else np.asarray(sample_weight, float)

@@ -9,11 +9,12 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from burnfront.fields.writers import Labelled, label_writer
-from burnfront.regimes.census import Census, tally
+from burnfront.fields import runs_of
+from burnfront.fields.writers import Labelled, LabelWriter, label_writer
 from burnfront.regimes.features import require_features
 from burnfront.regimes.regime_map import RegimeMap
 from burnfront.regimes.scaling import Floats
+from burnfront.regimes.sizes import RegimeSizes, regime_volumes
 from burnfront.regimes.stream import Piece, pieces_of
 from burnfront.runtime.cluster import map_tasks
 from burnfront.runtime.progress import task
@@ -21,30 +22,49 @@ from burnfront.store import PathLike
 
 
 def label_runs(
-    regimes: RegimeMap, runs: Sequence[xr.Dataset], output: PathLike
-) -> tuple[Census, list[Path]]:
+    regimes: RegimeMap, runs: xr.Dataset | Sequence[xr.Dataset], output: PathLike
+) -> tuple[RegimeSizes, list[Path]]:
     """Write each cell's regime and distance, and return the regimes' sizes and the files written.
 
-    The ending of `output` picks the format. Several runs go to `NAME-1`, `NAME-2` and so on.
+    Parameters
+    ----------
+    regimes : RegimeMap
+    runs : xarray.Dataset, or several
+    output : path
+        Its ending picks the format. Several runs go to `NAME-1`, `NAME-2` and so on.
+
+    Examples
+    --------
+    >>> sizes, files = label_runs(regimes, data, "labels.nc")  # doctest: +SKIP
     """
+    runs = runs_of(runs)
     require_features(runs, regimes.features)
-    output = Path(output)
-    numbered = (output.with_stem(f"{output.stem}-{run + 1}") for run in range(len(runs)))
-    writers, files = zip(*map(label_writer, runs, numbered if runs[1:] else [output]), strict=True)
+    writers, files = label_writers(runs, Path(output))
     pieces = pieces_of(runs, regimes.features)
-    tallies = []
+    volumes = []
 
     def labelled(own: Sequence[Piece]) -> Iterator[Labelled]:
         results = map_tasks(partial(_label, regimes), own)
         for piece, (fields, counts) in zip(own, results, strict=True):
-            tallies.append(counts)
+            volumes.append(counts)
             yield piece.chunk, fields
             advance(1)
 
     with task("Labelling", len(pieces)) as advance:
         for run, write in enumerate(writers):
             write(regimes.names, labelled([piece for piece in pieces if piece.run == run]))
-    return Census.of(pieces, tallies), [file for own in files for file in own]
+    return RegimeSizes.of(regimes.names, pieces, volumes), files
+
+
+def label_writers(runs: Sequence[xr.Dataset], output: Path) -> tuple[list[LabelWriter], list[Path]]:
+    """A writer for each run, and all the files that they will write."""
+    writers, files = [], []
+    for number, data in enumerate(runs, 1):
+        path = output.with_stem(f"{output.stem}-{number}") if len(runs) > 1 else output
+        writer, own = label_writer(data, path)
+        writers.append(writer)
+        files += own
+    return writers, files
 
 
 def _label(regimes: RegimeMap, piece: Piece) -> tuple[Mapping[str, NDArray[Any]], Floats]:
@@ -54,4 +74,4 @@ def _label(regimes: RegimeMap, piece: Piece) -> tuple[Mapping[str, NDArray[Any]]
         "regime": labels.astype(np.int8),
         "distance": distances.astype(np.float32, copy=False),
     }
-    return fields, tally(regimes, labels, distances, block.weights)
+    return fields, regime_volumes(regimes, labels, distances, block.weights)

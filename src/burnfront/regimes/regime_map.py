@@ -3,57 +3,74 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from burnfront.documents import validated
 from burnfront.errors import InputError, unknown
 from burnfront.regimes.cells import Block, Labels
 from burnfront.regimes.scaling import Floats, Scaling
+from burnfront.results import Entry, Result, Table, View
 from burnfront.store import PathLike
-from burnfront.store.models import ModelFormat
+from burnfront.store.models import Arrays, ModelFormat
+from burnfront.units import Kind
+
+if TYPE_CHECKING:
+    import xarray as xr
 
 MAX_REGIMES = 100
 _FORMAT = ModelFormat("regimes", version=1)
+_KINDS: dict[str, str | Kind] = {"T": "temperature", "p": "pressure", "rho": "density"}
+
+
+@dataclass(frozen=True)
+class _Description:
+    features: tuple[str, ...]
+    names: tuple[str, ...]
+    reach: float | None
+    origin: dict[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
-class RegimeMap:
-    """Centroids in a scaled space of features; a cell belongs to the nearest."""
+class RegimeMap(Result):
+    """Centroids in a scaled space of features; a cell belongs to the nearest.
+
+    `fit_regimes` makes one, `save` and `load` store it, and `label` uses it.
+
+    Attributes
+    ----------
+    features : tuple of str
+        Names of fields, such as `T`, `p`, `rho` and `Y_H2O`.
+    offset, scale : array (features,)
+        In SI: scaled = (value − offset) / scale.
+    centroids : array (regimes, features)
+        Scaled; `states` has them in SI.
+    names : tuple of str
+    metrics : array (regimes, features, features) or None
+        If Jacobian-scaled, the nearest centroid has the least |metrics[k] (scaled − centroids[k])|.
+    reach : float or None
+        The distance from their centroid within which 99 % of the training cells lie.
+    origin : dict
+        What it was made from, and how.
+    """
 
     features: tuple[str, ...]
-    """Names of fields, such as `T`, `p`, `rho` and `Y_H2O`."""
     offset: Floats
-    """`(features,)`, SI: scaled = (value − offset) / scale."""
     scale: Floats
     centroids: Floats
-    """Scaled, `(regimes, features)`."""
     names: tuple[str, ...]
     metrics: Floats | None = None
-    """If Jacobian-scaled, `(regimes, features, features)`: the nearest centroid is then the one
-    with the least |metrics[k] @ (scaled − centroids[k])|."""
     reach: float | None = None
-    """The distance from their centroid within which 99 % of the training cells lie."""
     origin: Mapping[str, Any] = field(default_factory=dict)
-    """What it was made from, and how."""
 
     def __post_init__(self) -> None:
-        regimes, features = len(self.names), len(self.features)
-        shapes = {
-            "offset": (features,),
-            "scale": (features,),
-            "centroids": (regimes, features),
-            "metrics": (regimes, features, features),
-        }
-        if not (features and 0 < regimes <= MAX_REGIMES):
+        if not (self.features and 0 < len(self.names) <= MAX_REGIMES):
             raise InputError(f"a regime map needs a feature, and 1 to {MAX_REGIMES} regimes.")
-        for name, array in self._arrays().items():
-            if array.shape != shapes[name] or not np.isfinite(array).all():
-                raise InputError(f"a regime map's {name} must be {shapes[name]} finite numbers.")
-        if self.scale.min() <= 0 or not 0 <= (self.reach or 0) < math.inf:
-            raise InputError("a regime map's scale and reach must be positive.")
-        if len(set(self.features)) < features:
+        if not 0 <= (self.reach or 0) < math.inf:
+            raise InputError("a regime map's reach must be positive.")
+        if len(set(self.features)) < len(self.features):
             raise InputError("a regime map names a feature twice.")
 
     @property
@@ -65,15 +82,29 @@ class RegimeMap:
         """The centroids in SI, `(regimes, features)`."""
         return self.scaling.undo(self.centroids)
 
-    def label(self, columns: Mapping[str, ArrayLike]) -> Labels:
-        """The regime of each cell, from 0, given each feature as `(cells,)` in SI."""
+    def view(self, units: str = "metric") -> View:
+        columns = [regime_column(self.names)]
+        for name, values in zip(self.features, self.states.T, strict=True):
+            columns.append(Entry(name, values, _KINDS.get(name, ""), name, digits=3))
+        details = {"features": self.features, "names": self.names, "centroids": self.states}
+        return View("Regimes' centroids", tables=[Table(columns)], details=details)
+
+    def label(self, columns: "xr.Dataset | Mapping[str, ArrayLike]") -> Any:
+        """The regime of each cell, from 0.
+
+        A data set gives a `DataArray` on its own coordinates. Arrays by name, in SI, give an array.
+        """
         return self.locate(columns)[0]
 
-    def locate(self, columns: Mapping[str, ArrayLike]) -> tuple[Labels, NDArray[Any]]:
-        """The regime of each cell, and its scaled distance from that regime's centroid."""
+    def locate(self, columns: "xr.Dataset | Mapping[str, ArrayLike]") -> tuple[Any, Any]:
+        """As `label`, with each cell's scaled distance from its regime's centroid."""
+        if hasattr(columns, "data_vars"):
+            from burnfront.regimes.stream import map_cells  # arrays alone need no xarray
+
+            return map_cells(self.assign, columns, self.features)  # type: ignore[arg-type]
         for name in self.features:
             if name not in columns:
-                raise unknown("field", name, columns)
+                raise unknown("field", name, map(str, columns))
         arrays = np.broadcast_arrays(*(np.asarray(columns[name]) for name in self.features))
         labels, distances = self.assign(Block.of([array.reshape(-1) for array in arrays]))
         if not math.isfinite(distances.max(initial=0)):
@@ -102,44 +133,38 @@ class RegimeMap:
 
     def stored(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
         """What a model file holds: a description for JSON, and arrays by name."""
-        description = {
-            "features": list(self.features),
-            "names": list(self.names),
-            "reach": self.reach,
-            "origin": dict(self.origin),
-        }
-        return description, self._arrays()
+        arrays = {"offset": self.offset, "scale": self.scale, "centroids": self.centroids}
+        if self.metrics is not None:
+            arrays["metrics"] = self.metrics
+        return vars(_Description(self.features, self.names, self.reach, dict(self.origin))), arrays
 
     @classmethod
     def from_stored(
         cls, description: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]
     ) -> "RegimeMap":
         """The inverse of `stored`. Arrays with other names are ignored."""
-        reach = description["reach"]
-        real = {
-            name: arrays[name].astype(float, casting="same_kind")
-            for name in arrays.keys() & {"offset", "scale", "centroids", "metrics"}
-        }
+        found, own = validated(_Description, description), Arrays(arrays)
+        regimes, features = len(found.names), len(found.features)
+        has_metrics = "metrics" in own
         return cls(
-            features=_texts(description["features"]),
-            names=_texts(description["names"]),
-            reach=None if reach is None else float(reach),
-            origin=dict(description["origin"]),
-            **real,
+            offset=own.checked("offset", (features,)),
+            scale=own.checked("scale", (features,), above=0),
+            centroids=own.checked("centroids", (regimes, features)),
+            metrics=own.checked("metrics", (regimes, features, features)) if has_metrics else None,
+            **vars(found),
         )
 
     def save(self, path: PathLike) -> None:
+        """Write the model file."""
         _FORMAT.save(path, *self.stored())
 
     @classmethod
     def load(cls, path: PathLike) -> "RegimeMap":
-        with _FORMAT.open(path) as (description, arrays):
-            return cls.from_stored(description, arrays)
-
-    def _arrays(self) -> dict[str, Floats]:
-        arrays = {"offset": self.offset, "scale": self.scale, "centroids": self.centroids}
-        return arrays if self.metrics is None else arrays | {"metrics": self.metrics}
+        """Read a file from `save`, or from `burnfront regimes fit`."""
+        with _FORMAT.read(path, _Description) as (description, arrays):
+            return cls.from_stored(vars(description), arrays)
 
 
-def _texts(items: Sequence[object]) -> tuple[str, ...]:
-    return tuple(map(str, items))
+def regime_column(names: Sequence[str]) -> Entry:
+    """The first column of a table with a row for each regime."""
+    return Entry("regime", [f"{number} {name}" for number, name in enumerate(names)])

@@ -8,6 +8,7 @@ import numpy as np
 from burnfront.regimes.cells import Block
 from burnfront.regimes.kmeans import inertia, lloyd, plus_plus
 from burnfront.regimes.scaling import Floats, Scaling
+from burnfront.results import Chart, Entry, Result, Series, View
 from burnfront.runtime.cluster import map_tasks
 from burnfront.runtime.progress import track
 
@@ -34,7 +35,7 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Evidence(Result):
     """Why a number of regimes was chosen. Arrays start at one regime."""
 
     unexplained: Floats
@@ -49,11 +50,10 @@ class Evidence:
     @property
     def choice(self) -> int:
         """The fewest regimes that leave next to nothing, or after which none gains enough."""
-        return next(
-            count
-            for count, left in enumerate(self.unexplained, start=1)
-            if left < NEGLIGIBLE or not (self.gains[count:] >= LEAST_GAIN).any()
-        )
+        for count, left in enumerate(self.unexplained[:-1], start=1):
+            if left < NEGLIGIBLE or self.gains[count:].max() < LEAST_GAIN:
+                return count
+        return len(self.unexplained)
 
     @property
     def reason(self) -> str:
@@ -66,6 +66,16 @@ class Evidence:
             f"Chose {self.choice}, which leave {left:.1%} of the variance; no further regime "
             f"removes {LEAST_GAIN:.0%} of what is left."
         )
+
+    def view(self, units: str = "metric") -> View:
+        counts, *curves = columns = [
+            Entry("regimes", np.arange(1, len(self.unexplained) + 1)),
+            Entry("unexplained", self.unexplained, "share", "variance left", digits=3),
+            Entry("gains", self.gains, "share", "removed by the last regime", digits=2),
+            Entry("repeatability", self.repeatability, "share", "starts that find the best"),
+        ]
+        charts = [Chart([Series(counts, curve, "bars")]) for curve in curves]
+        return View("How many regimes", curves=columns, charts=charts, notes=[self.reason])
 
 
 def best_start(sample: Block, scaling: Scaling, clusters: int, seed: int) -> Trial:

@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 
 from burnfront.regimes.cells import Block, Labels
-from burnfront.regimes.census import Census, tally
 from burnfront.regimes.importance import cumulative, feature_importance, summed_distances
 from burnfront.regimes.kernels import deposit
 from burnfront.regimes.regime_map import RegimeMap
 from burnfront.regimes.scaling import Floats
+from burnfront.regimes.sizes import RegimeSizes, regime_volumes
 from burnfront.regimes.stream import Survey
 from burnfront.runtime.progress import task
 
@@ -22,7 +22,7 @@ _HISTOGRAM_VALUES = 2**21
 
 @dataclass(frozen=True)
 class Statistics:
-    census: Census
+    sizes: RegimeSizes
     nodes: Floats
     """Evenly spaced over each feature's range, SI, `(features, nodes)`."""
     histograms: Floats
@@ -51,11 +51,11 @@ def statistics(regimes: RegimeMap, seen: Survey) -> Statistics:
     steps = np.where(spans > 0, spans, regimes.scale) / intervals
     nodes = seen.moments.least[:, None] + steps[:, None] * np.arange(intervals + 1)
     exact = seen.count * features <= EXACT_VALUES
-    histograms, tallies, labelled = np.zeros((features, count, intervals + 1)), [], []
+    histograms, volumes, labelled = np.zeros((features, count, intervals + 1)), [], []
     with task("Measuring the regimes", len(seen.pieces)) as advance:
         for counts, histogram, cells in seen.cells.map(partial(_measure, regimes, nodes, exact)):
             histograms += histogram
-            tallies.append(counts)
+            volumes.append(counts)
             labelled += cells
             advance(1)
     if exact:
@@ -65,7 +65,7 @@ def statistics(regimes: RegimeMap, seen: Survey) -> Statistics:
         # Binning moves a distribution by at most half a step, so a pair's distance by one step.
         error = count * (count - 1) * float((steps / regimes.scale).max())
     return Statistics(
-        Census.of(seen.pieces, tallies),
+        RegimeSizes.of(regimes.names, seen.pieces, volumes),
         nodes,
         histograms / seen.moments.weight,
         distances / regimes.scale[:, None],
@@ -80,7 +80,7 @@ def _measure(
     histograms = np.zeros((len(nodes), len(regimes.names), nodes.shape[1]))
     for row, at, out in zip(block.values, nodes, histograms, strict=True):
         deposit(row, block.weights, labels, at[0], (at[-1] - at[0]) / (len(at) - 1), out)
-    counts = tally(regimes, labels, distances, block.weights)
+    counts = regime_volumes(regimes, labels, distances, block.weights)
     return counts, histograms, [(block, labels)] if keep else []
 
 

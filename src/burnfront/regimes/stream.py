@@ -4,13 +4,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial, reduce
 from operator import add
+from typing import Any
 
 import numpy as np
 import xarray as xr
+from numpy.typing import NDArray
 
 from burnfront.fields import Chunk, chunks
 from burnfront.fields.layout import axes_of, cell_counts, cell_size
-from burnfront.regimes.cells import Block, Cells, precision
+from burnfront.regimes.cells import Block, Cells, Labels, precision
+from burnfront.regimes.features import require_features
 from burnfront.regimes.scaling import Moments
 from burnfront.runtime.cluster import keep_tasks
 from burnfront.runtime.progress import task
@@ -52,6 +55,22 @@ def pieces_of(runs: Sequence[xr.Dataset], names: Sequence[str]) -> list[Piece]:
         wanted = [*names, "volume"] if "volume" in data else names
         pieces += [Piece(run, chunk, weight) for chunk in chunks(data, wanted)]
     return pieces
+
+
+def map_cells(
+    assign: Callable[[Block], tuple[Labels, NDArray[Any]]], data: xr.Dataset, names: Sequence[str]
+) -> tuple[xr.DataArray, xr.DataArray]:
+    """Each cell's regime and distance on the data's coordinates; −1 and NaN where no cell is."""
+    require_features([data], names)
+    like = max((data[name] for name in names), key=lambda field: field.ndim)
+    regime = xr.DataArray(np.full(like.shape, -1, np.int32), like.coords, like.dims, "regime")
+    distance = xr.DataArray(np.full(like.shape, np.nan), like.coords, like.dims, "distance")
+    for piece in pieces_of([data], names):
+        chunk = piece.chunk
+        where = {"time": chunk.snapshot, **chunk.window} if "time" in like.dims else chunk.window
+        for field, values in zip((regime, distance), assign(piece.read(names)), strict=True):
+            field.variable[where] = xr.Variable(list(chunk.window), values.reshape(chunk.shape))
+    return regime, distance
 
 
 def _mean_volume(data: xr.Dataset) -> float:

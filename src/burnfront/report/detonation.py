@@ -6,26 +6,12 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from burnfront.detonation import Run, summary
-from burnfront.report.page import Animation, Block, Picture, Table, Text, write_report
+from burnfront.detonation import Run
+from burnfront.report.page import Animation, Block, Picture, Text, view_blocks
 from burnfront.results.style import plot
-from burnfront.store import PathLike
 
-_MOST_FRAMES, _MOST_PIXELS, _SPEED_POINTS = 40, 2000, 300
+_MOST_FRAMES, _MOST_PIXELS = 40, 2000
 _FIELDS = {"T": ("T (K)", 1.0, "inferno"), "p": ("p (MPa)", 1e-6, "viridis")}
-
-
-def speed_figure(run: Run) -> Figure:
-    # A captured shock jitters from cell to cell, so speeds are taken over many steps.
-    stride = max(min(20, run.steps // 4), run.steps // _SPEED_POINTS, 1)
-    time, front = run.time[::stride], run.front[::stride]
-    with plot(height=2.8) as (figure, axes):
-        axes.plot((time[1:] + time[:-1]) / 2 * 1e6, np.diff(front) / np.diff(time), label="front")
-        if run.cj_speed:
-            axes.axhline(run.cj_speed, color="black", linestyle="--", linewidth=1, label="CJ")
-        axes.set(xlabel="time (µs)", ylabel="speed (m/s)")
-        axes.legend()
-    return figure
 
 
 def _image(axes: Any, run: Run, values: np.ndarray, first_column: int = 0, **style: Any) -> Any:
@@ -84,12 +70,9 @@ def animation(run: Run) -> Animation:
 
 
 def run_blocks(run: Run) -> list[Block]:
-    blocks: list[Block] = [Table(("Result", "Value"), summary.run_rows(run))]
-    blocks += [Text(f"Note: {doubt}") for doubt in run.doubts()]
+    blocks: list[Block] = [Text(f"Note: {notice}") for notice in run.notices()]
+    blocks += view_blocks(run.view(), caption="The front's speed, averaged over the height.")
     blocks.append(animation(run))
-    if run.front_speed is not None:
-        caption = "The leading shock's speed, averaged over the height."
-        blocks.append(Picture(speed_figure(run), caption))
     if run.foil is not None:
         caption = (
             "Soot foil: the highest pressure at each place. Triple points draw the lines. On a "
@@ -97,7 +80,3 @@ def run_blocks(run: Run) -> list[Block]:
         )
         blocks.append(Picture(foil_figure(run), caption))
     return blocks
-
-
-def write_run_report(path: PathLike, run: Run) -> None:
-    write_report(path, f"Detonation: {run.case.name}", run_blocks(run))

@@ -1,31 +1,33 @@
 """The regimes report: every analysis of the paper's appendix, and what we add to them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 import xarray as xr
 
 from burnfront.fields.layout import snapshot_count
 from burnfront.fields.raster import Plane
-from burnfront.regimes import Analysis, RegimeMap, reduce_features
+from burnfront.regimes import Analysis, RegimeMap, RegimeSizes, reduce_features
 from burnfront.regimes.analysis import OTHER_SEEDS
-from burnfront.regimes.census import Census
 from burnfront.regimes.transitions import transitions
 from burnfront.regimes.triple_points import triple_points
 from burnfront.report import regimes_charts as charts
 from burnfront.report import regimes_maps as maps
-from burnfront.report.page import Block, Heading, Picture, Table, Text
+from burnfront.report.page import Block, Heading, Picture, Table, Text, view_blocks
 from burnfront.report.regimes_maps import View
+
+_LINE_STYLES = " Solid: training. Dashed: test."
 
 
 def regime_blocks(analysis: Analysis, drop: int = 2, plane: Plane | None = None) -> list[Block]:
     """The report of a fit, which clusters again without the `drop` least important features."""
     regimes = analysis.regimes
     views = [[View(data, plane) for data in split.runs] for split in analysis.splits]
-    censuses = [split.statistics.census for split in analysis.splits]
+    all_sizes = [split.statistics.sizes for split in analysis.splits]
     return [
         *_overview(analysis),
-        *_in_space_and_time(regimes, views, censuses),
+        *_in_space_and_time(regimes, views, all_sizes),
         *_separation(analysis),
         *_reduction(analysis, min(drop, len(regimes.features) - 1), views),
         *_motion(regimes, [view for own in views for view in own]),
@@ -33,13 +35,14 @@ def regime_blocks(analysis: Analysis, drop: int = 2, plane: Plane | None = None)
 
 
 def label_blocks(
-    regimes: RegimeMap, runs: Sequence[xr.Dataset], census: Census, plane: Plane | None = None
+    regimes: RegimeMap, runs: Sequence[xr.Dataset], sizes: RegimeSizes, plane: Plane | None = None
 ) -> list[Block]:
     """The report of labelling runs with a map that was fitted before."""
     views = [View(data, plane) for data in runs]
     return [
-        _regime_table(regimes, {"size": census}),
-        *_in_space_and_time(regimes, [views], [census]),
+        *view_blocks(sizes.view()),
+        *view_blocks(regimes.view()),
+        *_in_space_and_time(regimes, [views], [sizes]),
         Heading("Distance from the centroids"),
         *(_distances({"all features": regimes}, view) for view in views),
         *_motion(regimes, views),
@@ -48,20 +51,6 @@ def label_blocks(
 
 def _percent(share: float) -> str:
     return "–" if np.isnan(share) else f"{100 * share:.{1 if share >= 0.01 else 2}f} %"
-
-
-def _regime_table(regimes: RegimeMap, censuses: dict[str, Census]) -> Table:
-    columns = [name for name in regimes.features if name[:2] != "Y_"][:4]
-    columns += [name for name in regimes.features if name[:2] == "Y_"][: 5 - len(columns)]
-    states = regimes.states[:, [regimes.features.index(name) for name in columns]]
-    rows = [
-        [f"{i} {name}", *(_percent(c.sizes[i]) for c in censuses.values())]
-        + [f"{value:.4g}" if value < 1e4 else f"{value:,.0f}" for value in states[i]]
-        for i, name in enumerate(regimes.names)
-    ]
-    far = "; ".join(f"{role}, {_percent(census.far)}" for role, census in censuses.items())
-    caption = f"Shares of the volume, and centroids in SI. Far from every centroid: {far}."
-    return Table(["regime", *censuses, *columns], rows, caption)
 
 
 def _overview(analysis: Analysis) -> Iterator[Block]:
@@ -79,7 +68,8 @@ def _overview(analysis: Analysis) -> Iterator[Block]:
         f"{sources}. The method is that of Barwey et al., “Data-driven classification and "
         "modeling of combustion regimes in detonation waves”; the data are not theirs."
     )
-    yield _regime_table(regimes, {s.role: s.statistics.census for s in analysis.splits})
+    yield from view_blocks(replace(analysis.view(), charts=(), notes=()))
+    yield from view_blocks(regimes.view())
     weakest = int(np.nanargmin(stability.by_regime))
     yield Text(
         f"Of {OTHER_SEEDS} fits from other seeds, the least alike gives the same regime to "
@@ -89,11 +79,11 @@ def _overview(analysis: Analysis) -> Iterator[Block]:
     )
     if analysis.evidence:
         yield Heading("How many regimes")
-        yield Picture(charts.evidence_curves(analysis.evidence), analysis.evidence.reason)
+        yield from view_blocks(analysis.evidence.view())
 
 
 def _in_space_and_time(
-    regimes: RegimeMap, views: Sequence[Sequence[View]], censuses: Sequence[Census]
+    regimes: RegimeMap, views: Sequence[Sequence[View]], all_sizes: Sequence[RegimeSizes]
 ) -> Iterator[Block]:
     yield Heading("Segmented fields")
     roles = (" (training)", " (test)") if len(views) > 1 else ("",)
@@ -102,13 +92,13 @@ def _in_space_and_time(
             yield Picture(maps.regimes_through_time(regimes, view), f"{view.name}{role}.")
     histories = [
         (view.data, shares, line)
-        for own, census, line in zip(views, censuses, charts.LINES, strict=False)
-        for view, shares in zip(own, census.history, strict=True)
+        for own, sizes, line in zip(views, all_sizes, charts.LINES, strict=False)
+        for view, shares in zip(own, sizes.history, strict=True)
     ]
     if any(len(shares) > 1 for _, shares, _ in histories):
         yield Heading("Regime sizes against time")
         caption = "Absolute, and normalised by each regime's size when it first occurs."
-        styles = " Solid: training. Dashed: test." * (len(views) > 1)
+        styles = _LINE_STYLES if len(views) > 1 else ""
         yield Picture(charts.sizes_through_time(regimes.names, histories), caption + styles)
 
 
@@ -119,14 +109,15 @@ def _separation(analysis: Analysis) -> Iterator[Block]:
         yield Picture(charts.pressure_against_volume(analysis), caption)
     yield Heading("Regime-conditional PDFs")
     caption = "The less the regimes overlap in a feature, the more it tells them apart."
-    styles = " Solid: training. Dashed: test." * (len(analysis.splits) > 1)
+    styles = _LINE_STYLES if len(analysis.splits) > 1 else ""
     yield Picture(charts.conditional_densities(analysis), caption + styles)
     yield Heading("Feature importance")
     error = max(split.statistics.importance_error for split in analysis.splits)
     yield Picture(
         charts.importance_bars(analysis),
         "The earth mover's distance between the PDFs of every pair of regimes, in scaled units, "
-        "with each regime's share." + f" From histograms, so within {error:.2g}." * (error > 0),
+        "with each regime's share."
+        + (f" From histograms, so within {error:.2g}." if error else ""),
     )
 
 
@@ -136,16 +127,7 @@ def _reduction(analysis: Analysis, drop: int, views: Sequence[Sequence[View]]) -
         reduction = reduce_features(analysis, drop)
         compared["fewer features"] = reduction.regimes
         yield Heading("Clustering again without the least important features")
-        agreements = reduction.agreements
-        rows = [["all", *(_percent(one.overall) for one in agreements)]] + [
-            [f"{i} {name}", *(_percent(one.by_regime[i]) for one in agreements)]
-            for i, name in enumerate(analysis.regimes.names)
-        ]
-        yield Table(
-            ["regime", *(split.role for split in analysis.splits)],
-            rows,
-            f"Agreement: the volume that keeps its regime without {', '.join(reduction.dropped)}.",
-        )
+        yield from view_blocks(reduction.view())
     yield Heading("Distance from the centroids")
     yield from (_distances(compared, own[0]) for own in views)
 

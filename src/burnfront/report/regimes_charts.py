@@ -6,12 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 import xarray as xr
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from burnfront.fields.layout import times_of
 from burnfront.regimes import Analysis
 from burnfront.regimes.scaling import Floats
-from burnfront.regimes.selection import LEAST_GAIN, Evidence
 from burnfront.report.regimes_maps import add_legend, time_unit
 from burnfront.results.style import plot, regime_colours
 
@@ -81,7 +80,9 @@ def conditional_densities(analysis: Analysis) -> Figure:
                     axes.plot(middles, span * density, line, color=colour, linewidth=1.1)
         for axes, name in zip(panels.flat, regimes.features, strict=False):
             unit = data[name].attrs.get("units", "1")
-            axes.set(xlabel=name + f" ({unit})" * (unit != "1"), yscale="log", ylim=(1e-2, 1e2))
+            axes.set(
+                xlabel=name if unit == "1" else f"{name} ({unit})", yscale="log", ylim=(1e-2, 1e2)
+            )
             axes.xaxis.set_major_locator(MaxNLocator(4))
         for axes in panels[:, 0]:
             axes.set_ylabel("PDF × range")
@@ -104,22 +105,4 @@ def importance_bars(analysis: Analysis) -> Figure:
                 axes.barh(names, share, left=end - share, color=colour)
             axes.set(title=split.role, xlabel="summed earth mover's distance")
         add_legend(figure, regimes.names)
-    return figure
-
-
-def evidence_curves(evidence: Evidence) -> Figure:
-    counts = np.arange(1, len(evidence.unexplained) + 1)
-    with plot(1, 3, height=2.8, sharex=True) as (figure, (left, gain, repeat)):
-        left.semilogy(counts, np.maximum(evidence.unexplained, 1e-6), "o-")
-        left.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g} %")
-        gain.plot(counts[1:], evidence.gains[1:], "o-")
-        gain.axhline(LEAST_GAIN, color="0.5", linewidth=0.8)
-        repeat.plot(counts, evidence.repeatability, "o-")
-        titles = ("variance left", "share of it removed", "starts that find the best")
-        for axes, title in zip((left, gain, repeat), titles, strict=True):
-            axes.axvline(evidence.choice, color="0.5", linestyle=":")
-            axes.set(title=title, xlabel="regimes", xticks=counts[1::2])
-        for axes in (gain, repeat):
-            axes.set_ylim(0, 1.05)
-            axes.yaxis.set_major_formatter(PercentFormatter(1))
     return figure

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from burnfront.chemistry.codegen.llvm import LANES
 from burnfront.chemistry.codegen.native import call, new_workspace
-from burnfront.detonation.mixture import Floats
+from burnfront.chemistry.mixture import Floats
 from burnfront.detonation.solver.program import (
     ABOVE,
     ACROSS,

@@ -11,7 +11,7 @@ import numpy as np
 from burnfront.chemistry import CellError, Mechanism, Step
 from burnfront.chemistry.codegen.llvm import LANES
 from burnfront.chemistry.codegen.native import NativeCode
-from burnfront.detonation.mixture import Floats
+from burnfront.chemistry.mixture import Floats
 from burnfront.detonation.solver import drivers, program
 from burnfront.detonation.solver.drivers import Cells, Flags, Lines
 from burnfront.detonation.solver.grid import Gas, Grid, Side

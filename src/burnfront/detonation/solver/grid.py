@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from burnfront.detonation.mixture import Floats
+from burnfront.chemistry.mixture import Floats
 
 Side = Literal["wall", "outflow", "inflow", "periodic"]
 """A slip wall; no gradient; the gas that the side started with; or the opposite side's gas."""

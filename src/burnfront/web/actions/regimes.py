@@ -36,7 +36,7 @@ def _figures(analysis: Analysis) -> dict[str, Any]:
         "features": regimes.features,
         "names": regimes.names,
         "colours": regime_colours(len(regimes.names)),
-        "sizes": statistics.census.sizes,
+        "sizes": statistics.sizes.sizes,
         "centroids": regimes.states,
         "reach": regimes.reach,
         "edges": edges[:, [0, -1]],

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,9 +11,13 @@ from numpy.typing import NDArray
 
 from burnfront.chemistry import Mechanism
 from burnfront.chemistry.thermo import GAS_CONSTANT
-from burnfront.errors import InputError, located
+from burnfront.errors import InputError, argument, located
+from burnfront.results import Entry, Result, Table, View
+from burnfront.units import to_si
 
 Floats = NDArray[np.float64]
+Composition = str | Mapping[str, float]
+"""Mole ratios, as `"H2:2, O2:1"` or `{"H2": 2, "O2": 1}`; or a species' name, or `"air"`."""
 
 MAX_CHARACTERS = 100_000
 _AIR = "O2:1, N2:3.76"
@@ -22,32 +27,54 @@ _TEMPERATURES, _PRESSURES = (20.0, 6000.0), (1.0, 1e9)
 
 
 @dataclass(frozen=True)
-class GasState:
-    """A uniform gas, and how it moves."""
+class GasState(Result):
+    """A uniform gas, and how it moves.
+
+    Attributes
+    ----------
+    T, p, rho : float
+        Temperature [K], pressure [Pa] and density [kg/m³].
+    Y : array (species,)
+        The mass fractions of `species`.
+    u : float
+        Velocity where the fresh gas is at rest, in the wave's direction [m/s].
+    """
 
     T: float
-    """[K]"""
     p: float
-    """[Pa]"""
     rho: float
-    """[kg/m³]"""
     Y: Floats
-    """Mass fractions, (species,)."""
+    species: tuple[str, ...]
     u: float = 0.0
-    """Velocity where the fresh gas is at rest, in the wave's direction [m/s]."""
+
+    def view(self, units: str = "metric") -> View:
+        figures = [
+            Entry("temperature", self.T, "temperature", digits=5),
+            Entry("pressure", self.p, "pressure", digits=5),
+            Entry("density", self.rho, "density"),
+            Entry("velocity", self.u, "speed"),
+        ]
+        main = [index for index in np.argsort(-self.Y) if self.Y[index] >= 1e-4]
+        names = Entry("species", [self.species[index] for index in main])
+        return View("Gas", figures, tables=[Table([names, Entry("mass_fraction", self.Y[main])])])
 
 
 @dataclass(frozen=True)
 class Mixture:
-    """A mechanism's gas at rest."""
+    """A mechanism's gas at rest. `Mixture.of` makes one.
+
+    Attributes
+    ----------
+    X : array (species,)
+        Mole fractions.
+    pressure, temperature : float
+        [Pa] and [K].
+    """
 
     mechanism: Mechanism
     X: Floats
-    """Mole fractions, (species,)."""
     pressure: float = 101325.0
-    """[Pa]"""
     temperature: float = 300.0
-    """[K]"""
 
     def __post_init__(self) -> None:
         for name, value, (low, high), unit in (
@@ -63,32 +90,49 @@ class Mixture:
     def of(
         cls,
         mechanism: Mechanism,
-        mixture: str | None = None,
-        pressure: float = 101325.0,
-        temperature: float = 300.0,
-        fuel: str | None = None,
-        oxidiser: str | None = None,
+        mixture: Composition | None = None,
+        pressure: float | str = 101325.0,
+        temperature: float | str = 300.0,
+        fuel: Composition | None = None,
+        oxidiser: Composition | None = None,
         equivalence_ratio: float | None = None,
     ) -> "Mixture":
-        """From mole ratios (`"H2:2, O2:1"`), or from a fuel, by default stoichiometric in air."""
+        """A mixture from its mole ratios, or from a fuel.
+
+        Parameters
+        ----------
+        mixture, fuel, oxidiser : str or dict
+            Mole ratios, as `"H2:2, O2:1"` or `{"H2": 2, "O2": 1}`. Give a mixture or a fuel.
+            The oxidiser is air by default.
+        pressure, temperature : float or str
+            [Pa] and [K], or text such as `"1 atm"`.
+        equivalence_ratio : float
+            Of the fuel in the oxidiser; by default 1.
+
+        Examples
+        --------
+        >>> from burnfront.chemistry import Mechanism
+        >>> mixture = Mixture.of(Mechanism.load("h2o2.yaml"), {"H2": 2, "O2": 1}, "20 kPa")
+        """
         if mixture is not None:
             if (fuel, oxidiser, equivalence_ratio) != (None, None, None):
                 raise InputError(
                     "give either a mixture, or a fuel with its oxidiser and equivalence ratio."
                 )
-            with located("mixture"):
+            with located(argument("mixture")):
                 X = mole_fractions(mixture, mechanism)
         elif fuel is None:
             raise InputError('give a mixture, such as "H2:2,O2:1,N2:3.76", or a fuel.')
         else:
             ratio = 1.0 if equivalence_ratio is None else equivalence_ratio
             X = _blend(mechanism, fuel, oxidiser or "air", ratio)
-        return cls(mechanism, X, pressure, temperature)
+        state = to_si(pressure, "Pa", "pressure"), to_si(temperature, "K", "temperature")
+        return cls(mechanism, X, *state)
 
     @property
     def state(self) -> GasState:
         rho, Y = self.with_moles(self.X)
-        return GasState(self.temperature, self.pressure, float(rho), Y)
+        return GasState(self.temperature, self.pressure, float(rho), Y, self.mechanism.species)
 
     def with_moles(self, moles: Floats) -> tuple[Floats, Floats]:
         """Density [kg/m³] and mass fractions of other mole ratios, (..., species)."""
@@ -114,8 +158,9 @@ def oxygen_demand(mechanism: Mechanism) -> Floats:
     return np.sum([need * mechanism.atoms(name) for name, need in _OXYGEN_TO_BURN.items()], 0)
 
 
-def mole_fractions(text: str, mechanism: Mechanism) -> Floats:
-    """Mole fractions from ratios such as `"H2:2, O2:1"`, one species' name, or `"air"`."""
+def mole_fractions(text: Composition, mechanism: Mechanism) -> Floats:
+    if not isinstance(text, str):
+        text = ", ".join(f"{name}:{amount}" for name, amount in text.items())
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"it has over {MAX_CHARACTERS:,} characters, the limit.")
     text = _AIR if text.strip().lower() == "air" else text.strip()
@@ -140,12 +185,14 @@ def mole_fractions(text: str, mechanism: Mechanism) -> Floats:
     return moles / moles.sum()
 
 
-def _blend(mechanism: Mechanism, fuel: str, oxidiser: str, equivalence_ratio: float) -> Floats:
+def _blend(
+    mechanism: Mechanism, fuel: Composition, oxidiser: Composition, equivalence_ratio: float
+) -> Floats:
     if not 0 < equivalence_ratio < 1e6:
         raise InputError(f"the equivalence ratio is {equivalence_ratio:g}; it must be positive.")
-    with located("fuel"):
+    with located(argument("fuel")):
         fuel_moles = mole_fractions(fuel, mechanism)
-    with located("oxidiser"):
+    with located(argument("oxidiser")):
         oxidiser_moles = mole_fractions(oxidiser, mechanism)
     demand = oxygen_demand(mechanism)
     needed, offered = demand @ fuel_moles, -demand @ oxidiser_moles

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from burnfront.errors import BurnfrontWarning
 from burnfront.regimes.cells import Labels
-from burnfront.regimes.regime_map import RegimeMap
+from burnfront.regimes.regime_map import RegimeMap, regime_column
 from burnfront.regimes.scaling import Floats
 from burnfront.regimes.stream import Piece
+from burnfront.results import Entry, Result, Table, View
 
 FAR = 2.0
 """A cell is far from the training data beyond this many times the map's reach."""
@@ -20,7 +21,7 @@ _TOLERATED = 0.02
 """The share of far cells above which a notice is given; training data have under 1 %."""
 
 
-def tally(
+def regime_volumes(
     regimes: RegimeMap, labels: Labels, distances: NDArray[Any], weights: NDArray[Any]
 ) -> Floats:
     """The weight of some cells in each regime and, last, of those that are far."""
@@ -30,22 +31,40 @@ def tally(
 
 
 @dataclass(frozen=True)
-class Census:
+class RegimeSizes(Result):
+    """How much of some runs each regime fills.
+
+    Attributes
+    ----------
+    sizes : array (regimes,)
+        Each regime's share of the volume of all snapshots.
+    history : list of arrays (snapshots, regimes)
+        For each run, each regime's share of each snapshot.
+    far : float
+        The share of the volume that is far from the training data.
+    """
+
+    names: tuple[str, ...]
     sizes: Floats
-    """Each regime's share of the volume of all snapshots."""
     history: list[Floats]
-    """For each run, each regime's share of each snapshot, `(snapshots, regimes)`."""
     far: float
-    """The share of the volume that is far from the training data."""
+
+    def view(self, units: str = "metric") -> View:
+        far = Entry("far", self.far, "share", "far from every centroid", digits=2)
+        table = Table([regime_column(self.names), Entry("size", self.sizes, "share", digits=3)])
+        details = {"names": self.names, "sizes": self.sizes}
+        return View("Regime sizes", [far], tables=[table], details=details)
 
     @classmethod
-    def of(cls, pieces: Sequence[Piece], tallies: Sequence[Floats]) -> "Census":
-        """Add up one `tally` for each piece, with a notice if the map does not suit the data."""
+    def of(
+        cls, names: tuple[str, ...], pieces: Sequence[Piece], volumes: Sequence[Floats]
+    ) -> "RegimeSizes":
+        """Add up each piece's `regime_volumes`, with a notice if the map does not suit the data."""
         snapshots = {piece.run: piece.chunk.snapshot + 1 for piece in pieces}
-        runs = [np.zeros((count, len(tallies[0]) - 1)) for count in snapshots.values()]
-        for piece, counts in zip(pieces, tallies, strict=True):
+        runs = [np.zeros((count, len(volumes[0]) - 1)) for count in snapshots.values()]
+        for piece, counts in zip(pieces, volumes, strict=True):
             runs[piece.run][piece.chunk.snapshot] += counts[:-1]
-        total = np.sum(tallies, axis=0)
+        total = np.sum(volumes, axis=0)
         shares = total / total[:-1].sum()
         if shares[-1] > _TOLERATED:
             warnings.warn(
@@ -54,4 +73,5 @@ class Census:
                 BurnfrontWarning,
                 stacklevel=2,
             )
-        return cls(shares[:-1], [run / run.sum(axis=1, keepdims=True) for run in runs], shares[-1])
+        history = [run / run.sum(axis=1, keepdims=True) for run in runs]
+        return cls(names, shares[:-1], history, shares[-1])

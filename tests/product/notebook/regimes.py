@@ -1,0 +1,20 @@
+from burnfront.chemistry import Mechanism
+from burnfront.detonation import Mixture, load_case, post_shock, simulate, znd_profile
+from burnfront.regimes import FitSettings, analyse_regimes, reduce_features
+
+mixture = Mixture.of(Mechanism.load("h2o2.yaml"), {"H2": 2, "O2": 1, "AR": 7}, "20 kPa")
+profile = znd_profile(mixture)
+run = simulate(load_case("planar", steps=60, snapshots=4))
+analysis = analyse_regimes(run.snapshots, settings=FitSettings("auto"))
+
+RESULTS = {
+    "GasState": post_shock(mixture, "1800 m/s"),
+    "ChapmanJouguet": profile.cj,
+    "ZndProfile": profile,
+    "Run": run,
+    "Analysis": analysis,
+    "Evidence": analysis.evidence,
+    "RegimeMap": analysis.regimes,
+    "RegimeSizes": analysis.splits[0].statistics.sizes,
+    "Reduction": reduce_features(analysis),
+}
