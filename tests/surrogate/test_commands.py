@@ -1,14 +1,10 @@
 import zipfile
-from dataclasses import replace
 
 import numpy as np
 import pytest
 import xarray as xr
 
 from burnfront.regimes import fit_regimes
-from burnfront.surrogate.checking.assessment import check
-from burnfront.surrogate.checking.timing import Timing
-from burnfront.surrogate.checking.verdict import verdict
 
 BRIEFLY = ("--steps", 200, "--examples", 5000, "--width", 32)
 
@@ -30,12 +26,29 @@ def test_check_of_a_step_surrogate_runs_its_trials(burnfront, stored, unseen_run
     assert report.read_text().count("<img") == 3
 
 
-def test_the_verdict_names_a_trial_that_exact_chemistry_carried(step_model, unseen_run):
-    found = replace(check(step_model, [unseen_run]), timing=Timing(1, 2, 100))
-    assert verdict(found).endswith("2.0× as fast as exact chemistry.")
-    planar = replace(found.planar, learned=replace(found.planar.exact, network_heat_share=0.5))
-    assert verdict(replace(found, planar=planar)).endswith("Not tested: planar detonation.")
-    assert verdict(replace(found, ignitions="too slow")).endswith("Not tested: ignition.")
+@pytest.mark.parametrize(
+    "line",
+    [
+        "train {data} -m h2o2.yaml --target rates --steps 200 --examples 5000 --width 32 -o {out}",
+        "check {model} {data} --report {out}",
+        "export {model} --to onnx -o {out}",
+    ],
+)
+def test_commands_replace_only_their_own_output(
+    burnfront, rates_model, training_run, line, tmp_path
+):
+    model, out = tmp_path / "rates.model", tmp_path / "out"
+    rates_model.save(model)
+
+    def run(out, *more):
+        words = [word.format(data=training_run.path, model=model, out=out) for word in line.split()]
+        return burnfront("surrogate", *words, *more)
+
+    out.write_text("the user's own")
+    assert "--force" in run(out).error
+    assert out.read_text() == "the user's own"
+    assert run(out, "--force").code == run(out).code == 0
+    assert "also an input" in run(model if "model" in line else training_run.path, "--force").error
 
 
 def test_check_says_when_a_model_is_poor_or_has_seen_the_data(burnfront, training_run, tmp_path):
@@ -66,7 +79,7 @@ def test_the_solver_takes_only_a_step_model_of_its_mechanism(
         (lambda data: data.assign(Y_OH=data.Y_OH.where(data.x < 1e-3)), (), "Y_OH is NaN"),
         (lambda data: data.drop_vars("Y_N2"), (), "mass fractions sum to 0.25"),
         (lambda data: data.isel(x=slice(-9, None)), (), "no cell reaches 600 K"),
-        (lambda data: data, ("--dt", "20ns..1ns"), "give the shorter first"),
+        (lambda data: data, ("--dt", "20ns..1ns"), "runs backwards"),
         (lambda data: data, ("--dt", "5"), "has no unit"),
     ],
 )

@@ -66,7 +66,7 @@ def test_a_rates_surrogate_in_c_agrees_with_python(
     library = compiled(export_c(rates_model, tmp_path, prefix="own")[0])
     rates, fell_back = np.empty_like(cells[2]), np.zeros(len(cells[0]), np.intc)
     assert call(library.own_rates, cells, rates, fell_back) == 0
-    assert np.array_equal(fell_back, rates_model.doubts(*cells))
+    assert np.array_equal(fell_back, rates_model.falls_back(*cells))
     for chosen in (fell_back == 0, fell_back == 1):
         assert_same_changes(rates[chosen], rates_model.production_rates(*cells)[chosen], 0)
 
@@ -118,5 +118,5 @@ def test_a_rates_surrogate_in_onnx_agrees_with_python(
 ):
     given = dict(zip(("T", "rho", "Y"), cells, strict=True))
     rates, fall_back = session(rates_model, tmp_path / "rates.onnx").run(None, given)
-    assert np.array_equal(fall_back, rates_model.doubts(*cells))
+    assert np.array_equal(fall_back, rates_model.falls_back(*cells))
     assert_same_changes(rates[~fall_back], rates_model.production_rates(*cells)[~fall_back], 0)

@@ -130,9 +130,9 @@ def test_a_species_given_twice_is_refused(gas, training_run):
 def test_the_guard_rejects_unphysical_mixtures_and_accepts_an_unseen_run(
     gas, step_model, rates_model, unseen_states
 ):
-    assert step_model.doubts(*split(unseen_states), 1e-8).mean() < 0.02
+    assert step_model.falls_back(*split(unseen_states), 1e-8).mean() < 0.02
     cells = wild_states()
-    assert step_model.doubts(*cells, 1e-8).all()
+    assert step_model.falls_back(*cells, 1e-8).all()
     assert np.array_equal(rates_model.production_rates(*cells), gas.production_rates(*cells))
 
 
@@ -175,9 +175,9 @@ def test_training_at_constant_pressure_is_seeded_and_keeps_the_pressure(
 
 def test_a_model_is_used_only_for_what_it_learnt(step_model, rates_model):
     cell = state(1500, 28).TDY
-    with pytest.raises(InputError, match="--target step"):
+    with pytest.raises(InputError, match="target='step'"):
         rates_model.advance(*cell, 1e-8)
-    with pytest.raises(InputError, match="--target rates"):
+    with pytest.raises(InputError, match="target='rates'"):
         step_model.production_rates(*cell)
     with pytest.raises(InputError, match="constant volume, not pressure"):
         step_model.advance(*cell, 1e-8, hold="pressure")

@@ -64,7 +64,7 @@ def answer(sealed):
 
 
 def contents(path):
-    with FORMAT.open(path) as (description, arrays):
+    with FORMAT.read(path, dict) as (description, arrays):
         return {"description": description, "arrays": dict(arrays)}
 
 
@@ -139,9 +139,9 @@ def test_a_changed_model_with_no_seal_is_refused_or_gives_a_real_gas(folder, dat
 @pytest.mark.parametrize(
     ("place", "change", "message"),
     [
-        (("arrays", "networks_guards"), lambda a: a[:, :0], "do not fit"),
-        (("arrays", "networks_layer0"), lambda a: a[..., 1:], "do not fit"),
-        (("arrays", "networks_layer3"), lambda a: a[:, 1:], "do not fit"),
+        (("arrays", "networks_guards"), lambda a: a[:, :0], "has the shape"),
+        (("arrays", "networks_layer0"), lambda a: a[..., 1:], "has the shape"),
+        (("arrays", "networks_layer3"), lambda a: a[:, 1:], "has the shape"),
         (("arrays", "networks_layer1"), lambda a: a[1:], "damaged"),
         (("description", "scales", 0), lambda _: np.nan, "positive scale"),
         (("description", "scope", "known", -1), lambda _: 10, "species do not fit"),

@@ -7,9 +7,11 @@ import typer
 
 from burnfront.cli.chemistry import HoldOption, Prefix
 from burnfront.cli.mechanism import MechanismName, Phase, ThermoFile
-from burnfront.cli.options import AsJson, Output, ReportFile, Seed, check_outputs, quantity
-from burnfront.cli.reading import DataPaths, Reading, check_data_kept, reads_fields
-from burnfront.cli.terminal import show_result
+from burnfront.cli.options import AsJson, Force, Output, ReportFile, Seed
+from burnfront.cli.ranges import bounds
+from burnfront.cli.reading import DataPaths, Reading, reads_fields
+from burnfront.cli.terminal import show, show_result
+from burnfront.store.outputs import claim
 
 app = typer.Typer(help="Networks that stand in for chemistry, one a regime.", no_args_is_help=True)
 
@@ -50,30 +52,23 @@ def train(
     seed: Seed = 0,
     phase: Phase = None,
     thermo: ThermoFile = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Train a network for each regime, on the data widened and labelled by exact chemistry."""
+    from burnfront import surrogate
     from burnfront.chemistry import Mechanism
     from burnfront.regimes import RegimeMap, fit_regimes
-    from burnfront.surrogate import Job
-    from burnfront.surrogate.training import pipeline as training
 
-    check_outputs([output], [*data, Path(mechanism), thermo, regimes])
-    check_data_kept([output])
-    ends = [quantity("--dt", end, "s") for end in dt.split("..", 1)]
-    job = Job(target, hold, (ends[0], ends[-1]))
-    effort = training.Effort(steps, examples, width, baseline, seed)
+    inputs = [*reading.files(data), mechanism, thermo, regimes]
+    claim({"surrogate model": output}, inputs, force=force)
+    job = surrogate.Job(target, hold, bounds("--dt", dt, "s"))
+    effort = surrogate.Effort(steps, examples, width, baseline, seed)
     gas, runs = Mechanism.load(mechanism, phase, thermo), reading.open(data)
     regime_map = RegimeMap.load(regimes) if regimes else fit_regimes(runs, seed=seed)
-    model = training.train(runs, gas, regime_map, job, effort)
+    model = surrogate.train(runs, gas, regime_map, job, effort)
     model.save(output)
-    names = model.networks.names
-    show_result(
-        {"target": target, "species": gas.species, "regimes": names, **model.origin},
-        f"Trained networks for {len(names)} regimes on {model.origin['examples']:,} states, and "
-        f"wrote {output}.\nJudge them on another run with `burnfront surrogate check`.",
-        as_json,
-    )
+    show(model, as_json)
 
 
 @app.command()
@@ -83,25 +78,20 @@ def check(
     data: DataPaths,
     reading: Reading,
     report: ReportFile = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Judge a surrogate on runs that it never saw: errors, trials, speed and a verdict."""
-    from burnfront.surrogate import Surrogate
-    from burnfront.surrogate.checking import assessment as checking
-    from burnfront.surrogate.checking import verdict
+    from burnfront import surrogate
 
-    check_outputs([report], [model, *data])
-    check_data_kept([report])
-    found = checking.check(Surrogate.load(model), reading.open(data))
+    claim({"surrogate report": report}, [model, *reading.files(data)], force=force)
+    found = surrogate.check(surrogate.Surrogate.load(model), reading.open(data))
     if report:
         from burnfront.report.page import write_report
         from burnfront.report.surrogate import check_blocks
 
         write_report(report, f"Surrogate {model.name}", check_blocks(found))
-    lines = map(str, verdict.findings(found))
-    show_result(
-        verdict.check_values(found), "\n".join([*lines, "", verdict.verdict(found)]), as_json
-    )
+    show(found, as_json)
 
 
 @app.command()
@@ -110,16 +100,15 @@ def export(
     to: Annotated[Literal["c", "onnx"], typer.Option(help="NAME.c with NAME.h, or NAME.onnx.")],
     output: Output,
     prefix: Prefix = "burnfront",
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Write a surrogate for another solver."""
     from burnfront.chemistry.export import c_files
-    from burnfront.surrogate import Surrogate
-    from burnfront.surrogate.export.c import export_c
-    from burnfront.surrogate.export.onnx import export_onnx
+    from burnfront.surrogate import Surrogate, export_c, export_onnx
 
     files = c_files(output) if to == "c" else (output,)
-    check_outputs(files, [model])
+    claim({"surrogate export": files}, [model], force=force)
     surrogate = Surrogate.load(model)
     if to == "c":
         export_c(surrogate, output, prefix)

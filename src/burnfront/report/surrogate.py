@@ -8,12 +8,9 @@ from matplotlib.figure import Figure
 
 from burnfront.fields.layout import cell_counts
 from burnfront.report.fields import draw_field
-from burnfront.report.page import Block, Heading, Picture, Table, Text
+from burnfront.report.page import Block, Heading, Picture, Table, view_blocks
 from burnfront.results.style import plot
-from burnfront.surrogate.checking.accuracy import Errors
 from burnfront.surrogate.checking.assessment import Check
-from burnfront.surrogate.checking.trials import IGNITION_RISE, Ignitions, Planar
-from burnfront.surrogate.checking.verdict import findings, verdict
 
 _MOST_SPECIES = 12
 _MOST_CELLS_DRAWN = 3_000_000
@@ -22,8 +19,7 @@ _MOST_CELLS_DRAWN = 3_000_000
 def check_blocks(check: Check) -> list[Block]:
     blocks: list[Block] = [
         Heading("Verdict"),
-        Text(verdict(check)),
-        *(Text(str(finding)) for finding in findings(check)),
+        *view_blocks(check.view(), caption="Each species' error, and the trials."),
         Heading("Errors by species and regime"),
         _error_table(check),
         Picture(
@@ -34,17 +30,7 @@ def check_blocks(check: Check) -> list[Block]:
     if max(cell_counts(check.runs[0])) <= _MOST_CELLS_DRAWN:
         caption = "The error in each hot cell of the middle snapshot, as an RMS over the species."
         blocks.append(Picture(error_fields(check), caption))
-    if not isinstance(check.ignitions, str):
-        blocks += [Heading("Ignition"), _ignition_table(check.ignitions)]
-    if not isinstance(check.planar, str):
-        caption = "The distance from the shock to the peak of heat release, through the run."
-        blocks += [Heading("A planar detonation"), Picture(planar_figure(check.planar), caption)]
     return blocks
-
-
-def _compared(check: Check) -> dict[str, Errors]:
-    found = check.accuracy
-    return {"local": found.local} | ({"global": found.baseline} if found.baseline else {})
 
 
 def _shown(check: Check) -> list[int]:
@@ -58,7 +44,7 @@ def _error_table(check: Check) -> Table:
     for regime, (name, size) in enumerate(
         [("all", sizes.sum()), *zip(check.model.networks.names, sizes, strict=True)], -1
     ):
-        for kind, errors in _compared(check).items() if size else ():
+        for kind, errors in check.accuracy.compared.items() if size else ():
             values = errors.by_species if regime < 0 else errors.by_regime[regime]
             shares = (f"{100 * x:.2f}" if math.isfinite(x) else "" for x in values[shown])
             rows.append((name, f"{size:,}", kind, *shares))
@@ -77,7 +63,7 @@ def parity_plots(check: Check) -> Figure:
     with plot(rows, 4, height=2.3 * rows + 0.4, squeeze=False) as (figure, grid):
         for axes, k in zip(grid.flat, shown, strict=False):
             axes.axline((0, 0), slope=1, color="0.7", linewidth=0.8, zorder=0)
-            for order, (kind, errors) in enumerate(_compared(check).items()):
+            for order, (kind, errors) in enumerate(check.accuracy.compared.items()):
                 exact, own = check.accuracy.parity[:, k], errors.parity[:, k]
                 axes.scatter(exact, own, s=5, linewidths=0, label=kind, zorder=3 - order)
             axes.set_title(check.changing[k])
@@ -98,23 +84,4 @@ def error_fields(check: Check) -> Figure:
             image = draw_field(axes, check.runs[0], shown, snapshot, norm=LogNorm(0.01, 100))
             axes.set_title(kind)
         figure.colorbar(image, ax=grid, label="error (% of the deviation)")
-    return figure
-
-
-def _ignition_table(ignitions: Ignitions) -> Table:
-    columns = zip(ignitions.start, *ignitions.delays * 1e6, *ignitions.ends, strict=True)
-    return Table(
-        ("start (K)", "exact delay (µs)", "learned delay (µs)", "exact end (K)", "learned end (K)"),
-        [[f"{value:.4g}" for value in row] for row in columns],
-        f"The data's unburnt gas, free of radicals, at {ignitions.density:.3g} kg/m³ and with no "
-        f"guard. A delay ends at a rise of {IGNITION_RISE:.0f} K.",
-    )
-
-
-def planar_figure(planar: Planar) -> Figure:
-    with plot() as (figure, axes):
-        axes.plot(planar.exact.time * 1e6, planar.exact.induction * 1e3, label="exact")
-        axes.plot(planar.learned.time * 1e6, planar.learned.induction * 1e3, "--", label="learned")
-        axes.set(xlabel="time (µs)", ylabel="induction length (mm)", ylim=(0, None))
-        axes.legend()
     return figure

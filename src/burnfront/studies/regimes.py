@@ -7,9 +7,7 @@ from typing import Any
 from burnfront.chemistry import Mechanism
 from burnfront.detonation import Run, load_case, simulate
 from burnfront.regimes import Analysis, FitSettings, analyse_regimes
-from burnfront.surrogate.checking.assessment import Check, check
-from burnfront.surrogate.scope import Job
-from burnfront.surrogate.training.pipeline import Effort, train
+from burnfront.surrogate import Check, Effort, Job, check, train
 
 TRAINING_STEPS, EXAMPLES = 5_000, 500_000
 """Less than `surrogate train` spends, so that the demo ends within minutes."""
@@ -38,5 +36,5 @@ def run(folder: Path, seed: int = 0, effort: Effort | None = None, **changes: An
     )
     analysis = analyse_regimes([training.snapshots], [test.snapshots], FitSettings(seed=seed))
     effort = effort or Effort(steps=TRAINING_STEPS, examples=EXAMPLES, seed=seed)
-    surrogate = train([training.snapshots], gas, analysis.regimes, Job("rates"), effort)
-    return Study(training, test, analysis, check(surrogate, [test.snapshots]))
+    surrogate = train(training.snapshots, gas, analysis.regimes, Job("rates"), effort)
+    return Study(training, test, analysis, check(surrogate, test.snapshots))

@@ -11,7 +11,8 @@ from burnfront.report.page import Block, Heading, Text, write_report
 from burnfront.report.regimes import regime_blocks
 from burnfront.report.surrogate import check_blocks
 from burnfront.studies.regimes import Study, run
-from burnfront.surrogate.checking.verdict import check_values
+
+FILES = ("injector.nc", "stratified.nc", "regimes.model", "rates.model", "regimes.html")
 
 
 def demo(folder: Path, seed: int) -> tuple[dict[str, Any], str]:
@@ -25,7 +26,7 @@ def write(study: Study, folder: Path) -> tuple[dict[str, Any], str]:
     study.check.model.save(folder / "rates.model")
     write_report(report, "Combustion regimes in detonation waves", _blocks(study))
     found = study.analysis.summary()
-    figures = {"report": report, **found, "networks": check_values(study.check)}
+    figures = {"report": report, **found, "networks": study.check.to_dict()}
     sizes = zip(regimes.names, found["sizes"], strict=True)
     least = sorted(found["importance"], key=found["importance"].get)[:2]
     lines = [

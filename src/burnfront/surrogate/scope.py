@@ -7,6 +7,7 @@ from typing import Literal, get_args
 from burnfront.chemistry.kinetics import Kinetics
 from burnfront.chemistry.thermo import Hold
 from burnfront.errors import InputError, unknown
+from burnfront.units import to_si
 
 Target = Literal["rates", "step"]
 
@@ -16,18 +17,33 @@ COLD = 600.0
 
 @dataclass(frozen=True)
 class Job:
-    """What the networks stand in for."""
+    """What the networks stand in for.
+
+    Parameters
+    ----------
+    target
+        `"step"`, which a solver needs, or `"rates"`.
+    hold
+        What a step keeps constant: `"volume"` or `"pressure"`.
+    steps
+        The shortest and longest step [s], as numbers or text with units. Rates use them only to
+        widen the training data.
+
+    Examples
+    --------
+    >>> job = Job("step", "pressure", ("0.1 us", "10 us"))
+    """
 
     target: Target
     hold: Hold = "volume"
     steps: tuple[float, float] = (5e-10, 2e-8)
-    """The shortest and longest step [s]. Rates use them only to widen the training data."""
 
     def __post_init__(self) -> None:
         for name, value, kind in (("target", self.target, Target), ("hold", self.hold, Hold)):
             if value not in get_args(kind):
                 raise unknown(name, str(value), get_args(kind))
-        shortest, longest = self.steps
+        shortest, longest = (float(to_si(step, "s", "steps")) for step in self.steps)
+        object.__setattr__(self, "steps", (shortest, longest))
         if not 1e-15 <= shortest <= longest <= 1:
             raise InputError(
                 f"the steps run from {shortest:g} to {longest:g} s; give the shorter first, and "

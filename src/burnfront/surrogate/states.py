@@ -59,7 +59,7 @@ def as_states(
     return states
 
 
-def digest_of(data: xr.Dataset) -> str:
+def fingerprint(data: xr.Dataset) -> str:
     """Tells a run from others, whatever its file is called."""
     (last,) = glimpse(data, ["T"], snapshot_count(data) - 1).values()
     return hashlib.sha256(last.astype(np.float32).tobytes()).hexdigest()[:16]

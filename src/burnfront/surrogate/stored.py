@@ -8,6 +8,7 @@ from typing import Any
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
+from burnfront.documents import validated
 from burnfront.errors import InputError
 from burnfront.surrogate.scope import Scope
 
@@ -45,4 +46,4 @@ def checked(description: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) 
     """Networks fit only the steps, scales and rates that they learnt, so an edit is refused."""
     if "seal" in description and description["seal"] != sealed(description, arrays)["seal"]:
         raise InputError("it is damaged, or was edited after training; restore it, or train again.")
-    return Description.model_validate(description)
+    return validated(Description, description)

@@ -1,5 +1,5 @@
 """Whether a surrogate is worth using."""
 
-from burnfront.surrogate.checking.assessment import check
+from burnfront.surrogate.checking.assessment import Check, check
 
-__all__ = ["check"]
+__all__ = ["Check", "check"]

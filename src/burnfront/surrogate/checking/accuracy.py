@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from burnfront.chemistry.drivers import Floats
+from burnfront.surrogate.checking.verdict import MORE_TRAINING, Finding
 from burnfront.surrogate.model import Surrogate
 from burnfront.surrogate.states import split
 from burnfront.surrogate.training.examples import Labeller
@@ -44,6 +45,25 @@ class Accuracy:
     fallback_share: float
     border_jump: float | None
     """The RMS jump where two regimes meet, over the deviation there; a mean over the species."""
+
+    @property
+    def compared(self) -> dict[str, Errors]:
+        return {"local": self.local} | ({"global": self.baseline} if self.baseline else {})
+
+    def findings(self, answer: str) -> list[Finding]:
+        error, share = self.local.mean, self.fallback_share
+        text = f"{error:.2%} of the deviation of a species' {answer}"
+        text += f", on {self.sizes.sum():,} hot cells"
+        found = [Finding("Error", text, error < 0.1, f"its error is over 10 % ({MORE_TRAINING})")]
+        if self.baseline:
+            winner = "the local networks win" if error < self.baseline.mean else "it wins"
+            found.append(Finding("Global network", f"{self.baseline.mean:.2%}, so {winner}"))
+        if self.border_jump is not None:
+            text = f"{self.border_jump:.2%} of the deviation there"
+            found.append(Finding("Jump at regime borders", text))
+        text = f"sends {share:.2%} of the hot cells to exact chemistry"
+        objection = "many cells lie outside its training (add such runs)"
+        return [*found, Finding("Guard", text, share < 0.2, objection)]
 
 
 def exact_answers(model: Surrogate, states: Floats, dt: float) -> Floats:
@@ -94,7 +114,7 @@ def measure_accuracy(model: Surrogate, hot: Floats, dt: float) -> Accuracy:
         parity=exact[sample],
         local=errors_of(model),
         baseline=errors_of(baseline) if baseline else None,
-        fallback_share=float(model.doubts(*split(hot), dt).mean()),
+        fallback_share=float(model.falls_back(*split(hot), dt).mean()),
         border_jump=_border_jump(model, labeller, hot[[borders, borders + 1]], dt),
     )
 
@@ -107,7 +127,7 @@ def _border_jump(model: Surrogate, labeller: Labeller, pairs: Floats, dt: float)
         middle = (near + far) / 2
         at_home = (labeller.regimes_of(middle) == home)[:, None]
         near, far = np.where(at_home, middle, near), np.where(at_home, far, middle)
-    trusted = ~(model.doubts(*split(near), dt) | model.doubts(*split(far), dt))
+    trusted = ~(model.falls_back(*split(near), dt) | model.falls_back(*split(far), dt))
     if trusted.sum() < 2:
         return None
     near, far = near[trusted], far[trusted]

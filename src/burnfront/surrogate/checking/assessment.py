@@ -1,16 +1,18 @@
 """Whether a surrogate is worth using, judged on runs that it never saw."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import xarray as xr
 
 from burnfront.chemistry.drivers import Floats
 from burnfront.detonation import Mixture
-from burnfront.errors import SolverError
+from burnfront.fields import runs_of
 from burnfront.fields.chunks import read_snapshot
 from burnfront.fields.layout import snapshot_count
+from burnfront.results import Chart, Entry, Result, Series, View
 from burnfront.runtime.progress import task
 from burnfront.surrogate.checking.accuracy import (
     Accuracy,
@@ -20,15 +22,18 @@ from burnfront.surrogate.checking.accuracy import (
     relative_error,
 )
 from burnfront.surrogate.checking.timing import Timing, time_chemistry
-from burnfront.surrogate.checking.trials import Ignitions, Planar, detonate, ignite
+from burnfront.surrogate.checking.trials import Trial, detonate, ignite
+from burnfront.surrogate.checking.verdict import Finding, verdict
 from burnfront.surrogate.model import Surrogate
 from burnfront.surrogate.scope import COLD
-from burnfront.surrogate.states import as_states, digest_of, read_states, split, state_fields
+from burnfront.surrogate.states import as_states, fingerprint, read_states, split, state_fields
 from burnfront.surrogate.survey import fresh_gas
 
 
 @dataclass(frozen=True)
-class Check:
+class Check(Result):
+    """What `check` found: `findings`, a `verdict` in words, and whether it is `worth_using`."""
+
     model: Surrogate
     runs: Sequence[xr.Dataset]
     seen: bool
@@ -37,15 +42,58 @@ class Check:
     """The step that errors and times refer to [s]."""
     accuracy: Accuracy
     timing: Timing
-    ignitions: Ignitions | str
-    """The trial, or why there is none."""
-    planar: Planar | str
-    blew_up: bool = False
+    trials: Mapping[str, Trial]
 
     @property
     def changing(self) -> list[str]:
         """The species that errors are given for."""
         return [self.model.species[k] for k in self.model.scope.changing]
+
+    @property
+    def findings(self) -> list[Finding]:
+        answer = "rate" if self.model.target == "rates" else f"change over {self.dt:.3g} s"
+        trials = [trial.finding for trial in self.trials.values()]
+        return [*self.accuracy.findings(answer), *trials, self.timing.finding()]
+
+    @property
+    def worth_using(self) -> bool:
+        return all(finding.passes for finding in self.findings)
+
+    @property
+    def verdict(self) -> str:
+        seen = " It was trained on these data, so check it on another run too." if self.seen else ""
+        return verdict(self.findings, self.timing.speed_up) + seen
+
+    def view(self, units: str = "metric") -> View:
+        found, timing = self.accuracy, self.timing
+        details: dict[str, Any] = {
+            "verdict": self.verdict,
+            "worth_using": self.worth_using,
+            "target": self.model.target,
+            "seen_in_training": self.seen,
+            "cells": found.sizes.sum(),
+            "regimes": self.model.networks.names,
+            "fallback_share": found.fallback_share,
+            "border_jump": found.border_jump,
+            "seconds_per_cell": vars(timing),
+            "speed_up_over_cantera": timing.cantera / timing.surrogate,
+            "speed_up_over_exact": timing.speed_up,
+            "global": None,
+        }
+        details |= {name: trial.figures for name, trial in self.trials.items() if trial.figures}
+        species, columns = Entry("species", self.changing), []
+        for name, errors in found.compared.items():
+            rows = [dict(zip(self.changing, row, strict=True)) for row in errors.by_regime]
+            by_species = dict(zip(self.changing, errors.by_species, strict=True))
+            details[name] = {"mean_error": errors.mean, "by_species": by_species, "by_regime": rows}
+            columns.append(Entry(f"{name}_error", errors.by_species, "share"))
+        charts = [Chart([Series(species, column, "points") for column in columns], "error")]
+        charts += [trial.chart for trial in self.trials.values() if trial.chart]
+        notes = [f"{finding.topic}: {finding.text}." for finding in self.findings]
+        title = f"Check of a surrogate of {self.model.mechanism.name}"
+        figures = [Entry("worth_using", self.worth_using)]
+        curves = [species, *columns]
+        return View(title, figures, curves, (), charts, [*notes, self.verdict], details)
 
     def error_fields(self) -> tuple[int, dict[str, Floats]]:
         """The first run's middle snapshot, and each set of networks' error in its cells.
@@ -65,29 +113,39 @@ class Check:
         return snapshot, errors
 
 
-def check(model: Surrogate, runs: Sequence[xr.Dataset]) -> Check:
+def check(model: Surrogate, runs: xr.Dataset | Sequence[xr.Dataset]) -> Check:
+    """Judge a surrogate by its errors, by trials with it in the loop, and by its speed.
+
+    Parameters
+    ----------
+    model
+        From `train` or `Surrogate.load`.
+    runs
+        One data set that it never saw, or several.
+
+    Examples
+    --------
+    >>> print(check(Surrogate.load("step.model"), open_fields("stratified.nc")).verdict)
+    """
+    runs = runs_of(runs)
     model, gas = replace(model, guard=True), model.mechanism
     shortest, longest = model.scope.job.steps
     dt = max(longest / 2, shortest)
     states = read_states(runs, gas)
     hot = states[states[:, 0] >= COLD]
-    seen = any(digest_of(data) in model.origin.get("digests", ()) for data in runs)
+    seen = any(fingerprint(data) in model.origin.get("digests", ()) for data in runs)
     with task("Checking the surrogate", 4) as advance:
         accuracy = measure_accuracy(model, hot, dt)
         advance(1)
         timing = time_chemistry(model, hot, dt)
         advance(1)
-        untried = "a model of rates takes no steps"
-        found = Check(model, runs, seen, dt, accuracy, timing, untried, untried)
-        if model.target == "rates":
-            return found
-        fresh = fresh_gas(states).mean(axis=0)
-        found = replace(found, ignitions=ignite(model, fresh, hot, dt))
-        advance(1)
-        coldest, moles = split(states[[states[:, 0].argmin()]]), fresh / gas.weights
-        pressure = gas.properties(*coldest).pressure.item()
-        try:
+        trials = {}
+        if model.target == "step":
+            fresh = fresh_gas(states).mean(axis=0)
+            trials["ignition"] = ignite(model, fresh, hot, dt)
+            advance(1)
+            coldest, moles = split(states[[states[:, 0].argmin()]]), fresh / gas.weights
+            pressure = gas.properties(*coldest).pressure.item()
             mixture = Mixture(gas, moles / moles.sum(), pressure, coldest[0].item())
-            return replace(found, planar=detonate(model, mixture))
-        except SolverError as error:
-            return replace(found, planar=str(error).rstrip("."), blew_up=True)
+            trials["planar"] = detonate(model, mixture)
+    return Check(model, runs, seen, dt, accuracy, timing, trials)

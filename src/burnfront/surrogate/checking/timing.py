@@ -12,6 +12,7 @@ from burnfront.chemistry import Mechanism
 from burnfront.chemistry.drivers import Floats
 from burnfront.chemistry.thermo import Hold
 from burnfront.runtime.threads import use_threads
+from burnfront.surrogate.checking.verdict import Finding
 from burnfront.surrogate.model import Surrogate
 from burnfront.surrogate.states import split
 
@@ -26,6 +27,19 @@ class Timing:
     """With the guard, and the cells that it sends back."""
     exact: float
     cantera: float
+
+    @property
+    def speed_up(self) -> float:
+        return self.exact / self.surrogate
+
+    def finding(self) -> Finding:
+        return Finding(
+            "Speed",
+            f"{self.surrogate * 1e6:.2f} µs a hot cell on one thread: {self.speed_up:.2f}× the "
+            f"speed of exact chemistry, and {self.cantera / self.surrogate:.0f}× Cantera's",
+            self.speed_up > 1.25,
+            "exact chemistry is as fast or faster (use `burnfront chemistry export`)",
+        )
 
 
 def cantera_rates(gas: Mechanism) -> Callable[[Floats, Floats, Floats], Floats]:

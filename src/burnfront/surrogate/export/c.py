@@ -12,7 +12,14 @@ from burnfront.surrogate.model import Surrogate
 
 
 def export_c(model: Surrogate, path: PathLike, prefix: str = DEFAULT_PREFIX) -> tuple[Path, Path]:
-    """Write the source and header that `path` names: `NAME.c`, or a folder."""
+    """Write the source and header that `path` names: `NAME.c`, or a folder.
+
+    Every public name in them starts with `prefix`.
+
+    Examples
+    --------
+    >>> source, header = export_c(Surrogate.load("step.model"), "learned.c")
+    """
     kinetics, job, networks = model.mechanism.kinetics, model.scope.job, model.networks
     exact = step_program(kinetics, job.hold) if job.target == "step" else rates_program(kinetics)
     *hidden, last = networks.layers

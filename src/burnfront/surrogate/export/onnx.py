@@ -85,7 +85,15 @@ class _Graph:
 
 
 def export_onnx(model: Surrogate, path: PathLike) -> None:
-    """Inputs are T, rho, Y and, for a step, dt; docs/surrogates.md describes the outputs."""
+    """Write one graph, from T [K], rho [kg/m³], Y and, for a step, dt [s].
+
+    Its outputs are `T_new`, `rho_new` and `Y_new`, or `rates`; and `fall_back`, which flags the
+    cells that the caller must step exactly.
+
+    Examples
+    --------
+    >>> export_onnx(Surrogate.load("step.model"), "learned.onnx")
+    """
     graph, kinetics, networks = _Graph(), model.mechanism.kinetics, model.networks
     own, outputs = FRACTIONS + len(model.species), len(model.scales)
     is_step, fractions = model.target == "step", range(FRACTIONS, own)
@@ -113,14 +121,11 @@ def export_onnx(model: Surrogate, path: PathLike) -> None:
     graph("Or", graph("Less", trusted, 0.5), graph("Greater", reach, 1.0), name="fall_back")
     by_species = "Y_new" if is_step else "rates"
     graph("Concat", *(graph.column(result(slot)) for slot in fractions), axis=1, name=by_species)
-    stepped = [result(TEMPERATURE, "T_new"), result(DENSITY, "rho_new")] if is_step else []
-    _save(
-        graph,
-        model,
-        ["T", "rho", "Y", *["dt"] * is_step],
-        [*stepped, by_species, "fall_back"],
-        path,
-    )
+    if is_step:
+        stepped = [result(TEMPERATURE, "T_new"), result(DENSITY, "rho_new"), "Y_new"]
+        _save(graph, model, ["T", "rho", "Y", "dt"], [*stepped, "fall_back"], path)
+    else:
+        _save(graph, model, ["T", "rho", "Y"], ["rates", "fall_back"], path)
 
 
 def _save(

@@ -1,14 +1,12 @@
 """Fitting one network, with JAX on whatever device it finds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
 import jax
 import jax.numpy as jnp
 import numpy as np
-import optax
 
 from burnfront.surrogate.inference.dense import Singles, activation
 from burnfront.surrogate.training.soap import Soap
@@ -38,47 +36,36 @@ def _stride(layers: Any, states: Any, inputs: Any, outputs: Any, done: Any, step
         gradients = jax.grad(_loss)(layers, *batch)
         moves = [state.step(g, count) for state, g in zip(states, gradients, strict=True)]
         rate = _PEAK_RATE * jnp.minimum(count / 200, 1) * (1 - count / steps)
-        layers = optax.apply_updates(layers, [-rate * direction for _, direction in moves])
+        layers = [layer - rate * move[1] for layer, move in zip(layers, moves, strict=True)]
         return (layers, [state for state, _ in moves], count + 1), None
 
     (layers, states, _), _ = jax.lax.scan(step, (layers, states, done + 1), (inputs, outputs))
     return layers, [state.realigned() for state in states]
 
 
-@dataclass(frozen=True)
 class Learner:
-    """A network part of the way through its training."""
+    """A network with layers of these `widths`, in training on inputs like these."""
 
-    layers: list[jax.Array]
-    """Each (inputs + 1, outputs), on standardised inputs."""
-    states: list[Soap]
-    centre: Singles
-    spread: Singles
-    steps: int
-    done: int = 0
-
-    @classmethod
-    def start(
-        cls, inputs: Singles, widths: Sequence[int], steps: int, random: np.random.Generator
-    ) -> "Learner":
-        """An untrained network with layers of these `widths`, for inputs like these."""
-        layers = []
+    def __init__(
+        self, inputs: Singles, widths: Sequence[int], steps: int, random: np.random.Generator
+    ) -> None:
+        self.layers = []  # each (inputs + 1, outputs), on standardised inputs
         for before, after in pairwise([inputs.shape[1], *widths]):
             weights = random.normal(0, 0.6 / before**0.5, (before + 1, after))
-            layers.append(jnp.asarray(weights, jnp.float32))
-        spread = inputs.std(axis=0, dtype=float).clip(3e-3).astype(np.float32)
-        centre = inputs.mean(axis=0, dtype=float).astype(np.float32)
-        return cls(layers, list(map(Soap.start, layers)), centre, spread, steps)
+            self.layers.append(jnp.asarray(weights, jnp.float32))
+        self.states = list(map(Soap.start, self.layers))
+        self.spread = inputs.std(axis=0, dtype=float).clip(3e-3).astype(np.float32)
+        self.centre = inputs.mean(axis=0, dtype=float).astype(np.float32)
+        self.steps, self.done, self.random = steps, 0, random
 
-    def after_stride(self, inputs: Singles, outputs: Singles) -> "Learner":
-        """The network after `STRIDE` steps, on examples that are (STRIDE, BATCH, …)."""
+    def stride(self, inputs: Singles, outputs: Singles) -> None:
+        """Take `STRIDE` steps, on examples that are (STRIDE, BATCH, …)."""
         standard = (inputs - self.centre) / self.spread
         counts = np.float32(self.done), np.float32(self.steps)
         with jax.default_matmul_precision("highest"):  # a GPU's default keeps three digits
-            layers, states = _stride(self.layers, self.states, standard, outputs, *counts)
-        return replace(
-            self, layers=jax.block_until_ready(layers), states=states, done=self.done + STRIDE
-        )
+            moved = _stride(self.layers, self.states, standard, outputs, *counts)
+        self.layers, self.states = jax.block_until_ready(moved)
+        self.done += STRIDE
 
     def weights(self) -> list[Singles]:
         """Each layer as (outputs, inputs + 1), on inputs as they come."""

@@ -11,18 +11,20 @@ from threadpoolctl import threadpool_limits
 
 from burnfront.chemistry import Mechanism
 from burnfront.chemistry.drivers import Floats
-from burnfront.errors import InputError, SolverError
+from burnfront.errors import InputError, SolverError, argument
+from burnfront.fields import runs_of
 from burnfront.fields.layout import path_of
 from burnfront.regimes import RegimeMap
 from burnfront.runtime.progress import task
+from burnfront.surrogate.inference.features import feature_counts
 from burnfront.surrogate.inference.networks import HIDDEN_LAYERS, MOST_WIDTH
 from burnfront.surrogate.inference.routing import Routing
 from burnfront.surrogate.model import Surrogate
 from burnfront.surrogate.scope import Job
-from burnfront.surrogate.states import digest_of, read_states
+from burnfront.surrogate.states import fingerprint, read_states
 from burnfront.surrogate.survey import fresh_gas, scope_of, without_fringe
 from burnfront.surrogate.training.examples import Examples, Labeller
-from burnfront.surrogate.training.trainer import School
+from burnfront.surrogate.training.trainer import Trainer
 from burnfront.surrogate.training.widening import Widening
 
 MOST_STEPS, MOST_EXAMPLES = 10_000_000, 20_000_000
@@ -34,15 +36,30 @@ _ROLL_OUTS = (0.25, 0.5, 0.75)
 
 @dataclass(frozen=True)
 class Effort:
-    """How much training to do. What is left open gets a default that suits the mechanism."""
+    """How much training to do. What is left open gets a default that suits the mechanism.
+
+    Parameters
+    ----------
+    steps
+        Of the optimiser, for each regime. The global network gets their sum.
+    examples
+        States to label with exact chemistry.
+    width
+        Of each of the three hidden layers.
+    baseline
+        Whether to train one global network too, for comparison.
+    seed
+        Of every random choice.
+
+    Examples
+    --------
+    >>> quick = Effort(steps=2000, examples=100_000, baseline=False)
+    """
 
     steps: int | None = None
-    """Of the optimiser, for each regime. The global network gets their sum."""
     examples: int | None = None
     width: int | None = None
-    """Of each of the three hidden layers."""
     baseline: bool = True
-    """Whether to train the global network too, for comparison."""
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -52,7 +69,7 @@ class Effort:
             ("width", self.width, 4, MOST_WIDTH),
         ):
             if value is not None and not least <= value <= most:
-                raise InputError(f"{name} is {value}; give {least:,} to {most:,}.")
+                raise InputError(f"{argument(name)} is {value}; give {least:,} to {most:,}.")
 
 
 @contextmanager
@@ -62,25 +79,44 @@ def _explaining_failures() -> Iterator[None]:
     except SolverError as error:
         raise SolverError(
             "exact chemistry failed on one of the states that widen the data; some are hotter than "
-            "the data, and the mechanism's fits must hold there. Try another --seed, or leave "
-            f"out the hottest snapshots. It was {str(error).partition(':')[0]}."
+            "the data, and the mechanism's fits must hold there. Try another "
+            f"{argument('seed')}, or leave out the hottest snapshots. It was "
+            f"{str(error).partition(':')[0]}."
         ) from error
 
 
 @_explaining_failures()
 def train(
-    runs: Sequence[xr.Dataset],
+    runs: xr.Dataset | Sequence[xr.Dataset],
     gas: Mechanism,
     regimes: RegimeMap | None,
     job: Job,
     effort: Effort | None = None,
 ) -> Surrogate:
-    """A network for each regime; with no regimes, one global network."""
-    effort = effort or Effort()
+    """A network for each regime; with no regimes, one global network.
+
+    Parameters
+    ----------
+    runs
+        One data set from `open_fields`, or several.
+    gas
+        The mechanism, whose exact chemistry labels the examples.
+    regimes
+        From `fit_regimes`, on T, p, density and mass fractions only.
+    job
+        What the networks stand in for.
+    effort
+        How much training to do.
+
+    Examples
+    --------
+    >>> model = train(data, Mechanism.load("h2o2.yaml"), fit_regimes(data), Job("step"))
+    """
+    runs, effort = runs_of(runs), effort or Effort()
     if (effort.examples or 0) > (most := MOST_FRACTIONS // len(gas.species)):
         raise InputError(
-            f"examples is {effort.examples:,}; with {len(gas.species)} species, the limit is "
-            f"{most:,}."
+            f"{argument('examples')} is {effort.examples:,}; with {len(gas.species)} species, "
+            f"the limit is {most:,}."
         )
     routing, random = Routing.of(regimes, gas), np.random.default_rng(effort.seed)
     states = read_states(runs, gas, effort.seed)
@@ -104,27 +140,25 @@ def train(
         advance(2)
         examples += labelled(widening.around(widening.hot))
     scales = _scales(examples, job)
-    maps = [regimes, None] if regimes and effort.baseline else [regimes]
-    school = School.start(examples, scope, scales, maps, widths, steps, random)
+    has_baseline, guarded = bool(regimes and effort.baseline), feature_counts(scope)[0]
+    trainer = Trainer(examples, widths, steps, has_baseline, random)
     origin = {
         "data": [Path(path_of(data)).name for data in runs],
-        "digests": list(map(digest_of, runs)),
+        "digests": list(map(fingerprint, runs)),
         "cells": len(states),
         "steps": steps,
         "seed": effort.seed,
     }
     with threadpool_limits(1), task("Training", 1) as advance:
         for share in _ROLL_OUTS if job.target == "step" else ():
-            school = school.trained(examples, share, advance)
-            for networks in school.networks(examples):
-                pupil = Surrogate(gas, scope, scales, networks)
-                visits = count // 8 // len(maps)
-                examples += labelled(widening.visited(pupil.advance, paths, visits))
-        school = school.trained(examples, 1, advance)
-    local, *baseline = school.networks(examples)
+            trainer.train(examples, scales, share, advance)
+            so_far = Surrogate(gas, scope, scales, trainer.networks(examples, guarded, regimes))
+            examples += labelled(widening.visited(so_far.advance, paths, count // 8))
+        trainer.train(examples, scales, 1, advance)
+    local = trainer.networks(examples, guarded, regimes)
+    baseline = trainer.networks(examples, guarded, None) if has_baseline else None
     origin["examples"] = len(examples.inputs)
-    scope = without_fringe(scope, gas, states)
-    return Surrogate(gas, scope, scales, local, next(iter(baseline), None), origin)
+    return Surrogate(gas, without_fringe(scope, gas, states), scales, local, baseline, origin)
 
 
 def _balanced(

@@ -36,14 +36,12 @@ def train(
     analysis = named(bench, fit, names)
 
     def work(job: Job) -> dict[str, Any]:
-        from burnfront.surrogate.training import pipeline as training
-
-        job.product = model = training.train(
+        job.product = model = surrogate.train(
             analysis.splits[0].runs,
             _mechanism(bench, mechanism),
             analysis.regimes,
             surrogate.Job(target, "volume", dt),
-            training.Effort(effort.get("steps"), effort.get("examples")),
+            surrogate.Effort(effort.get("steps"), effort.get("examples")),
         )
         return {"networks": len(model.networks.names), "examples": model.origin["examples"]}
 
@@ -52,30 +50,24 @@ def train(
 
 def check(bench: Bench, model: str, source: Source) -> str:
     def work(job: Job) -> dict[str, Any]:
-        from burnfront.surrogate.checking import assessment as checking
-        from burnfront.surrogate.checking import verdict
-
         trained = bench.jobs.product(model, _MODEL)
-        job.product = found = checking.check(trained, [source.open(bench.folder, afresh=True)])
-        return {"verdict": verdict.verdict(found), "findings": verdict.findings(found)}
+        job.product = found = surrogate.check(trained, source.open(bench.folder, afresh=True))
+        return {"verdict": found.verdict, "findings": found.findings}
 
     return bench.jobs.start(_CHECK, work)
 
 
 def export(bench: Bench, model: str, form: Literal["model", "c", "onnx"]) -> Binary:
-    from burnfront.surrogate.export.c import export_c
-    from burnfront.surrogate.export.onnx import export_onnx
-
     trained = bench.jobs.product(model, _MODEL)
 
     def zipped_c(path: Path) -> None:
-        export_c(trained, path.parent / "c")
+        surrogate.export_c(trained, path.parent / "c")
         shutil.make_archive(str(path.with_suffix("")), "zip", path.parent / "c")
 
     if form == "c":
         return download("surrogate-c.zip", zipped_c)
     if form == "onnx":
-        return download("surrogate.onnx", lambda path: export_onnx(trained, path))
+        return download("surrogate.onnx", lambda path: surrogate.export_onnx(trained, path))
     return download("surrogate.model", trained.save)
 
 

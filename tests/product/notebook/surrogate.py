@@ -1,0 +1,11 @@
+"""A stored surrogate, once used, and its check on a short planar wave."""
+
+import warnings
+
+from burnfront.detonation import load_case, simulate
+from burnfront.surrogate import Surrogate, check
+
+model = Surrogate.load(SAMPLES / "surrogate/format1.model")  # noqa: F821
+with warnings.catch_warnings(action="ignore"):
+    data = simulate(load_case("planar", overdrive=1.2, steps=100, snapshots=3)).snapshots
+    RESULTS = {"surrogate": model, "check": check(model, data)}
