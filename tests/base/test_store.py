@@ -1,3 +1,5 @@
+from dataclasses import dataclass
+
 import numpy as np
 import pytest
 
@@ -8,9 +10,14 @@ from burnfront.store.models import ModelFormat
 FORMAT = ModelFormat("example", 1)
 
 
+@dataclass
+class Description:
+    name: str
+
+
 def load(path, file_format=FORMAT):
-    with file_format.open(path) as (description, arrays):
-        return description["name"], arrays["weights"].tolist()
+    with file_format.read(path, Description) as (description, arrays):
+        return description.name, arrays.checked("weights", (None,)).tolist()
 
 
 @pytest.fixture
@@ -35,6 +42,26 @@ def test_any_flipped_byte_is_harmless_or_refused(model):
         except InputError:
             refused += 1
     assert refused > len(whole) / 2
+
+
+@pytest.mark.parametrize(
+    ("description", "weights", "fault"),
+    [
+        ({}, np.ones(3), "name: field required"),
+        ({"name": "a"}, np.ones((3, 1)), "weights has the shape"),
+        ({"name": "a"}, np.array([np.nan]), "weights is out of range"),
+        ({"name": "a"}, np.array(["1"]), "weights holds"),
+    ],
+)
+def test_a_damaged_model_names_its_fault(model, description, weights, fault):
+    FORMAT.save(model, description, {"weights": weights})
+    with pytest.raises(InputError, match=f"model: damaged \\({fault}"):
+        load(model)
+
+
+def test_our_own_mistake_is_not_called_damage(model):
+    with pytest.raises(TypeError), FORMAT.read(model, Description) as (description, _):
+        description.name + 1
 
 
 def test_other_kinds_and_newer_versions_are_refused(model):

@@ -1,12 +1,11 @@
 """Options and checks that commands share."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from burnfront.errors import InputError, located
+from burnfront.errors import located
 from burnfront.units import parse_quantity
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object, in SI units.")]
@@ -31,12 +30,3 @@ def quantity(option: str, text: str, unit: str) -> float:
     """The value in `unit` of an option such as `--pressure 1atm`."""
     with located(option):
         return parse_quantity(text, unit)
-
-
-def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
-    """Refuse, before any work, to write over an input or to write two results to one file."""
-    taken = {path.resolve(): "an input" for path in inputs if path}
-    for path in filter(None, outputs):
-        if role := taken.get(path.resolve()):
-            raise InputError(f"{path} is also {role} of this command; choose another name.")
-        taken[path.resolve()] = "another output"

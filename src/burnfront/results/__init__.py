@@ -2,5 +2,3 @@
 
 from burnfront.results.result import Result
 from burnfront.results.view import Chart, Entry, Series, Table, View
-
-__all__ = ["Chart", "Entry", "Result", "Series", "Table", "View"]

@@ -2,12 +2,3 @@
 
 from burnfront.store.files import atomic_path, write_text
 from burnfront.store.outputs import PathLike, claim, claim_beside, guarding_outputs
-
-__all__ = [
-    "PathLike",
-    "atomic_path",
-    "claim",
-    "claim_beside",
-    "guarding_outputs",
-    "write_text",
-]

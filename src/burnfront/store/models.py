@@ -104,16 +104,6 @@ class ModelFormat:
                 raise DamagedModelError(str(error).rstrip(".")) from error
             yield described, arrays
 
-    @contextmanager
-    def open(self, path: PathLike) -> Iterator[tuple[dict[str, Any], dict[str, NDArray[Any]]]]:
-        with self.read(path, dict[str, Any]) as content:
-            try:
-                yield content
-            except InputError:
-                raise
-            except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
-                raise DamagedModelError("unreadable") from error
-
     def _unpack(self, file: BinaryIO) -> tuple[object, object, object, Arrays]:
         try:
             with zipfile.ZipFile(file) as archive:
@@ -125,7 +115,7 @@ class ModelFormat:
                         member = io.BytesIO(archive.read(name))
                         array = np.lib.format.read_array(member, allow_pickle=False)
                         arrays[name.removesuffix(".npy")] = array
-            return header["kind"], header["version"], header["model"], arrays
+            return header["kind"], header["version"], header.get("model"), arrays
         except InputError:
             raise
         except Exception as error:  # only libraries' parsers ran, and they raise many types

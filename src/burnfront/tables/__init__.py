@@ -4,19 +4,3 @@ from burnfront.tables.columns import Role, find_column, numbers, read_column
 from burnfront.tables.headers import Header, bare, read_header, split_unit, words_in
 from burnfront.tables.reading import SPREADSHEETS, read_table
 from burnfront.tables.writing import check_table_name, write_table
-
-__all__ = [
-    "SPREADSHEETS",
-    "Header",
-    "Role",
-    "bare",
-    "check_table_name",
-    "find_column",
-    "numbers",
-    "read_column",
-    "read_header",
-    "read_table",
-    "split_unit",
-    "words_in",
-    "write_table",
-]

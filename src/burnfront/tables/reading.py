@@ -4,7 +4,6 @@ import csv
 import json
 import re
 import zipfile
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +13,7 @@ import python_calamine
 
 from burnfront.errors import InputError, argument, located, unknown
 from burnfront.store import PathLike
+from burnfront.tables.headers import split_unit
 from burnfront.tables.layout import Rows, find_header, numeric_places, regularity, split_lines
 from burnfront.tables.spelling import decimal_sign, plainly_spelt
 from burnfront.tables.writing import FORMULA
@@ -31,13 +31,18 @@ _SUMMARY_ROW = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECAS
 
 
 def read_table(
-    path: PathLike, names: Sequence[str] | None = None, sheet: str | None = None
+    path: PathLike,
+    names: Sequence[str] | None = None,
+    sheet: str | None = None,
+    *,
+    repeats: bool = False,
 ) -> pd.DataFrame:
     """The table in a file, indexed by the file's own row numbers; `names` replaces its header.
 
     Title rows, blank rows, comments and totals are dropped. A row of units joins the header,
     as `web [mm]`. A column that holds anything but numbers stays text; `numbers` says where.
     A workbook in which several sheets hold a table needs `sheet`, a name or a number from 1.
+    With `repeats`, later columns of one name take their place's number, as `mV #3`.
     """
     file = Path(path)
     with located(path):
@@ -59,7 +64,7 @@ def read_table(
                     "lies far from the table."
                 ) from error
             raise InputError(f"not a readable table ({str(error).strip()}).") from error
-        return _named(frame, header, names)
+        return _named(frame, header, names, repeats)
 
 
 def _read_parquet(file: Path) -> tuple[pd.DataFrame, list[str]]:
@@ -157,7 +162,9 @@ def _tidy(frame: pd.DataFrame, skipped: int, decimal: str) -> pd.DataFrame:
     return frame
 
 
-def _named(frame: pd.DataFrame, header: list[str], names: Sequence[str] | None) -> pd.DataFrame:
+def _named(
+    frame: pd.DataFrame, header: list[str], names: Sequence[str] | None, repeats: bool
+) -> pd.DataFrame:
     if frame.empty:
         raise InputError("the table has no rows of data.")
     header = [" ".join(name.split()) for name in header] + [""] * (frame.shape[1] - len(header))
@@ -168,15 +175,15 @@ def _named(frame: pd.DataFrame, header: list[str], names: Sequence[str] | None) 
         names = [header[i] or f"column {i + 1}" for i in used]
     elif len(names) != len(used):
         raise InputError(f"it has {len(used)} columns, but {len(names)} names are given.")
-    # Exporters repeat a column, such as Fluent's coordinates; an exact copy says nothing new.
-    first: dict[str, int] = {}
-    kept = [
-        (name, place)
-        for name, place in zip(names, used, strict=True)
-        if first.setdefault(name, place) == place
-        or not frame.iloc[:, place].equals(frame.iloc[:, first[name]])
-    ]
-    names, used = [name for name, _ in kept], [place for _, place in kept]
-    if twice := [name for name, count in Counter(names).items() if count > 1]:
-        raise InputError(f"two columns are named {twice[0]!r}; rename one.")
-    return frame.iloc[:, used].set_axis(list(names), axis=1)
+    columns: dict[str, pd.Series] = {}
+    for name, place in zip(names, used, strict=True):
+        column = frame.iloc[:, place]
+        # Exporters repeat a column, such as Fluent's coordinates; an exact copy says nothing new.
+        if name not in columns or column.equals(columns[name]):
+            columns[name] = column
+        elif repeats:
+            stem = split_unit(name)[0]
+            columns[name.replace(stem, f"{stem} #{place + 1}", 1)] = column
+        else:
+            raise InputError(f"two columns are named {name!r}; rename one.")
+    return pd.DataFrame(columns, copy=False)
