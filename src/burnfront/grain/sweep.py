@@ -45,6 +45,10 @@ class Sweep(ABC):
         """How far past its depth a jump is over [m]."""
         return 1e-6 * self.burnout
 
+    def steps(self) -> Floats:
+        """Depths from 0 to just short of burn-out, close enough to follow a smooth curve [m]."""
+        return self.burnout / (DEFAULT_DEPTHS - 1) * np.arange(DEFAULT_DEPTHS - 1)
+
     def curves(self, depth: Floats) -> tuple[Floats, ...]:
         """`ascending_curves` for depths in any order."""
         if not (depth[1:] < depth[:-1]).any():
@@ -57,7 +61,7 @@ class Sweep(ABC):
         if depth is None:
             step = self.burnout / (DEFAULT_DEPTHS - 1)
             marks = np.concatenate([[self.web], self.jumps, self.jumps + self.jump_width])
-            every = np.sort(np.append(step * np.arange(DEFAULT_DEPTHS - 1), marks))
+            every = np.sort(np.append(self.steps(), marks))
             every = np.append(every[every < self.burnout - 1e-6 * step], self.burnout)
             return every[np.append(True, every[1:] - every[:-1] > 1e-6 * step)]
         if isinstance(depth, list | tuple):

@@ -46,6 +46,10 @@ class Case(NamedTuple):
     def copies(self) -> int:
         return max(2 * self.folds, 1)
 
+    @property
+    def is_round(self) -> bool:
+        return self.folds == _ROUND_FOLDS
+
     def into_dome(self, z: Floats) -> tuple[Floats, Floats]:
         """How far each `z` lies in a dome, from -1 (forward) to 1; and that over its height."""
         share, slope = np.zeros(z.shape), np.zeros(z.shape)
@@ -78,7 +82,8 @@ def propellant(grain: Grain, case: Case, facets: int = FACETS) -> Manifold:
         bore = CrossSection.even_odd(profile)
         if (bore ^ room).is_empty():
             raise _outside(grain, _revolved(bore, 0))
-        body = _revolved(room - bore, case.folds)
+        # At the usual precision, the thin sector's facets near the axis would count as degenerate.
+        body = _revolved(room - bore, case.folds).with_precision(1e-12)
     else:
         whole = _revolved(room, case.folds)
         if isinstance(shape, Solid):

@@ -19,6 +19,7 @@ from burnfront.grain.sweep import GrainSweep
 
 _JUMP_STEPS, _JUMP_SHARE = 4000, 0.01
 """A jump is a loss of this share of the peak area within one of this many steps."""
+_MOST_STRETCH, _GROWTH = 250.0, 0.01
 _SAGITTA = 1.2 * (1 - math.cos(math.pi / FINE_FACETS))
 _SLABS, _SLICES = 48, 129
 _SHUT = 5e-4
@@ -26,7 +27,7 @@ _SHUT = 5e-4
 
 
 class SpaceSweep(GrainSweep):
-    """Good to about 0.1 % of the peak area."""
+    """Good to 0.3 % of the area at each depth, and about 0.1 % of the peak area."""
 
     def __init__(self, grain: Grain) -> None:
         if isinstance(grain.shape, Section) and grain.shape.outline().support_radius:
@@ -89,13 +90,29 @@ class SpaceSweep(GrainSweep):
 
     @lazy
     def jumps(self) -> Floats:
-        depth = np.linspace(0, self.burnout, _JUMP_STEPS + 1)
-        area = self.ascending_curves(depth)[0]
-        return depth[:-1][-np.diff(area) > _JUMP_SHARE * area.max()]
+        rays, width = self._rays, self.jump_width
+        step = ((rays.reach + 1e-9) * (self._radius / width)).astype(np.int64)
+        lost = np.bincount(step, rays.weight * rays.reach**rays.order)[:-1] * self._area_unit
+        peak = self.ascending_curves(self.steps()[::4])[0].max()
+        return width * np.flatnonzero(lost > _JUMP_SHARE * peak)
 
     @property
     def jump_width(self) -> float:
-        return self.burnout / _JUMP_STEPS
+        return self.burnout / round(_JUMP_STEPS * self._stretch)
+
+    @property
+    def _stretch(self) -> float:
+        """How many times longer the burn is than any that crosses the case from side to side."""
+        return min(max(self.burnout / (2 * self._radius), 1.0), _MOST_STRETCH)
+
+    def steps(self) -> Floats:
+        """A long burn, as of a blind port, begins with steps as short as an ordinary burn's."""
+        even = super().steps()
+        if self._stretch == 1:
+            return even
+        near = even / self._stretch
+        growing = np.arange(math.log(near[-1]), math.log(self.burnout), _GROWTH)[1:]
+        return np.append(near, np.exp(growing))
 
     def stations(self, count: int, depth: Floats) -> Stations:
         """A station owns the rays that start in its share of the length."""
