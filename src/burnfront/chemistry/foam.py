@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -57,25 +58,27 @@ def locate(path: Path, thermo: Path | None = None) -> FoamFiles:
     return FoamFiles(case, path, thermo)
 
 
+def named_file(properties: Dictionary, key: str, case: Path) -> Path:
+    """A file that `thermo_properties` names."""
+    beside = case / "constant" if key.startswith("CHEMKIN") else case
+    file = expand_path(properties.word(key), case, beside)
+    if not file.is_file():
+        raise InputError(f"{file} is missing; if the case's Allrun makes it, run that step.")
+    return file
+
+
 def _files_of(case: Path) -> FoamFiles:
     properties, constant = thermo_properties(case), case / "constant"
-
-    def named(key: str, beside: Path) -> Path:
-        file = expand_path(properties.word(key), case, beside)
-        if not file.is_file():
-            raise InputError(f"{file} is missing; if the case's Allrun makes it, run that step.")
-        return file
-
-    if "species" in properties and "chemistryReader" not in properties:  # the Foundation's way
-        return FoamFiles(case, constant / "chemistryProperties", constant / properties.name)
+    named = partial(named_file, properties, case=case)
     if "foamChemistryFile" not in properties and "CHEMKINFile" not in properties:
-        raise InputError(f"constant/{properties.name} names no mechanism.")
+        if "species" not in properties:
+            raise InputError(f"constant/{properties.name} names no mechanism.")
+        # The Foundation's cases include their mechanism in these two files.
+        return FoamFiles(case, constant / "chemistryProperties", constant / properties.name)
     if properties.word("chemistryReader", "chemkinReader") == "foamChemistryReader":
-        return FoamFiles(
-            case, named("foamChemistryFile", case), named("foamChemistryThermoFile", case)
-        )
-    thermo = named("CHEMKINThermoFile", constant) if "CHEMKINThermoFile" in properties else None
-    return FoamFiles(case, named("CHEMKINFile", constant), thermo, chemkin=True)
+        return FoamFiles(case, named("foamChemistryFile"), named("foamChemistryThermoFile"))
+    thermo = named("CHEMKINThermoFile") if "CHEMKINThermoFile" in properties else None
+    return FoamFiles(case, named("CHEMKINFile"), thermo, chemkin=True)
 
 
 def read_phase(files: FoamFiles) -> Any:

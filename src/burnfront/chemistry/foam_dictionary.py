@@ -76,6 +76,9 @@ class Dictionary:
             raise InputError(f"{self.name}: {key} must be one plain value; is a `;` missing?")
         return words[0]
 
+    def switch(self, key: str) -> bool:
+        return self.word(key, "off") in ("on", "yes", "true", "y", "t", "any", "1")
+
     def number(self, key: str, default: float | None = None) -> float:
         if default is not None and key not in self:
             return default

@@ -25,7 +25,8 @@ _TERM = re.compile(
 REVERSE = "reverse"
 """The ID of an entry that is the reverse direction of the one before."""
 
-Entry = dict[str, Any]
+Entry = Any
+"""A table of Cantera's YAML."""
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ atexit.register(gc.freeze)
 gc.set_threshold(100_000)
 
 _COMMANDS = ("inspect", "demo", "serve")
-_GROUPS = ("regimes", "surrogate", "chemistry", "detonation", "grain", "motor", "design")
+_GROUPS = ("regimes", "surrogate", "chemistry", "plugin", "detonation", "grain", "motor", "design")
 
 
 def command_tree(first_word: str = "") -> typer.Typer:
