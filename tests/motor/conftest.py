@@ -24,6 +24,12 @@ def samples():
 
 
 @pytest.fixture(scope="session")
+def cases():
+    """Synthetic logs, each with one fault, and their motors."""
+    return Path(__file__).parent / "cases"
+
+
+@pytest.fixture(scope="session")
 def motors(shared_data):
     return shared_data / "motors"
 

@@ -28,7 +28,10 @@ def option(metavar: str, text: str) -> Any:
 MotorFile = Annotated[Path, typer.Argument(help="A motor file: .toml, or openMotor's .ric.")]
 Shown = Annotated[Units | None, typer.Option(case_sensitive=False, help="Of text and tables.")]
 Transient = Annotated[bool | None, typer.Option(help="Model chamber filling and tail-off.")]
-Erosive = Annotated[bool | None, typer.Option(help="Model erosive burning and the port's loss.")]
+Erosive = Annotated[
+    bool | None,
+    typer.Option(help="Model flow along the port; the default if there is an erosive_alpha."),
+]
 Ambient = Annotated[str | None, option("1atm", "The pressure outside, in place of the file's.")]
 Column = Annotated[str | None, option("COLUMN", 'A unit, a column, "COLUMN [UNIT]" or none.')]
 
@@ -52,6 +55,8 @@ def read(file: Path, **options: Any) -> "Motor":
     from burnfront.motor import read_motor
 
     motor = read_motor(file)
+    if options["erosive"] is not None:
+        options["no_erosive"] = not options["erosive"]
     return replace(motor, options=changed(motor.options, **options))
 
 

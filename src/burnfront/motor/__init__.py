@@ -15,7 +15,7 @@ Examples
 from burnfront.motor.alerts import Alert
 from burnfront.motor.figures import CAUTION, CURVES, FIGURES, title
 from burnfront.motor.firing import Firing
-from burnfront.motor.formats.files import read_motor, write_motor
+from burnfront.motor.formats.files import read_motor, read_propellant, write_motor, write_propellant
 from burnfront.motor.formats.toml_file import (
     motor_from_table,
     motor_to_table,
@@ -26,7 +26,7 @@ from burnfront.motor.formats.toml_file import (
 )
 from burnfront.motor.parts.motor import Motor
 from burnfront.motor.parts.nozzle import Nozzle
-from burnfront.motor.parts.propellant import BurnLaw, Propellant
+from burnfront.motor.parts.propellant import BurnLaw, Propellant, PropellantFit
 from burnfront.motor.parts.settings import Hardware, Limits, Options
 from burnfront.motor.simulation import simulate
 from burnfront.runtime.lazy_names import lazy_names
@@ -60,6 +60,7 @@ __all__ = [
     "Nozzle",
     "Options",
     "Propellant",
+    "PropellantFit",
     "display_unit",
     "motor_from_table",
     "motor_to_table",
@@ -68,9 +69,11 @@ __all__ = [
     "propellant_from_table",
     "propellant_to_table",
     "read_motor",
+    "read_propellant",
     "shown",
     "simulate",
     "title",
     "write_motor",
+    "write_propellant",
 ]
 __all__ += _LAZY

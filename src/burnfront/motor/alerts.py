@@ -15,7 +15,7 @@ _TEXTS = {
         "the nozzle never chokes: pressure peaks at {value}, so there is next to no thrust; "
         "narrow the throat or add burning area",
     ),
-    "pressure": ("pressure", "pressure peaks at {value}, over the limit of {limit}"),
+    "pressure": ("pressure", "{where}pressure peaks at {value}, over the limit of {limit}"),
     "port_to_throat": (
         "fraction",
         "the port-to-throat ratio is {value}, under the limit of {limit}",

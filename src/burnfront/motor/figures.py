@@ -46,11 +46,13 @@ FIGURES = {
 }
 """The same for its single figures."""
 
-_KINDS = CURVES | FIGURES
+_KINDS = CURVES | FIGURES | {"peak_pressure_high": "pressure", "c_star": "speed"}
 _TITLES = {
     "kn": "Kn",
     "initial_kn": "initial Kn",
     "peak_kn": "peak Kn",
+    "peak_pressure_high": "peak pressure, high",
+    "c_star": "c*",
     "mach": "Mach number",
     "peak_mach": "peak Mach number",
     "port_to_throat": "port-to-throat ratio",

@@ -9,10 +9,12 @@ from burnfront.grain import GrainBurnBack
 from burnfront.grain.arrays import Flags, Floats
 from burnfront.grain.lazy import lazy
 from burnfront.motor.alerts import Alert, law_alerts
+from burnfront.motor.ballistics.charge import Solved
 from burnfront.motor.figures import CAUTION, CURVES, FIGURES, entry, impulse_class, thrust_span
+from burnfront.motor.high_estimate import peak_pressures
 from burnfront.motor.parts.motor import Motor
 from burnfront.results import Chart, Result, View
-from burnfront.units import STANDARD_GRAVITY
+from burnfront.units import STANDARD_GRAVITY, shown
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,9 +29,12 @@ class Firing(Result):
         [s], absolute at the head end [Pa], and [N]. `CURVES` names the other curves.
     total_impulse, burn_time, peak_pressure : float
         [N·s], [s] and [Pa]. `FIGURES` names the other figures.
+    peak_pressure_high : float
+        How high the peak may be [Pa]; worked out when it is first asked for.
     designation : str
         Such as `K640`.
     alerts : tuple of Alert
+        They judge `peak_pressure_high`; `nominal_alerts` judge `peak_pressure`.
 
     Examples
     --------
@@ -38,8 +43,7 @@ class Firing(Result):
     """
 
     motor: Motor = field(repr=False)
-    burns: tuple[GrainBurnBack, ...] = field(repr=False)
-    """Each grain's geometry."""
+    geometry: tuple[Solved, ...] = field(repr=False)
     total_impulse: float
     """[N·s]"""
     port_to_throat: float
@@ -77,7 +81,37 @@ class Firing(Result):
     @lazy
     def alerts(self) -> tuple[Alert, ...]:
         """Everything about this firing that deserves a second look."""
-        return tuple(_alerts(self))
+        return tuple(_alerts(self, self.peak_pressure_high))
+
+    @property
+    def nominal_alerts(self) -> tuple[Alert, ...]:
+        """The same, by the nominal peak pressure."""
+        return tuple(_alerts(self, self.peak_pressure))
+
+    @property
+    def burns(self) -> tuple[GrainBurnBack, ...]:
+        """Each grain's burn-back."""
+        return tuple(each.burn for each in self.geometry)
+
+    @lazy
+    def peak_pressure_causes(self) -> dict[str, float]:
+        """The peak [Pa] as each cause of the high estimate is taken in, by the cause's name."""
+        return peak_pressures(self.motor, self.geometry, self.peak_pressure)
+
+    @property
+    def peak_pressure_high(self) -> float:
+        """With erosive burning and, for a fitted propellant, what the fit leaves open [Pa]."""
+        return max(self.peak_pressure_causes.values())
+
+    def pressure_range(self, units: str = "metric") -> str:
+        """A sentence that gives both peak pressures, and what separates them."""
+        parts, below = [], self.peak_pressure
+        for cause, peak in self.peak_pressure_causes.items():
+            if peak > 1.0005 * below or not parts:
+                parts.append(f"{shown(peak - below, 'pressure', units, 2)} for {cause}")
+            below = peak
+        nominal, high = (shown(peak, "pressure", units) for peak in (self.peak_pressure, below))
+        return f"Peak pressure is {nominal}, and may reach {high}: that adds {'; '.join(parts)}."
 
     @lazy
     def mass_flux(self) -> Floats:
@@ -110,8 +144,8 @@ class Firing(Result):
 
     @property
     def mean_thrust(self) -> float:
-        """Over the burn time [N]."""
-        return self.total_impulse / self.burn_time
+        """The impulse over the action time, as for certified motors [N]."""
+        return self.total_impulse / self.action_time if self.total_impulse > 0 else 0.0
 
     @property
     def peak_pressure(self) -> float:
@@ -159,7 +193,7 @@ class Firing(Result):
         curves = {name: entry(name, getattr(self, name)) for name in CURVES}
         time, limits = curves["time"], self.motor.limits
         pressures = [curves["pressure"]]
-        if self.motor.options.erosive:
+        if self.motor.is_erosive:
             pressures.append(curves["nozzle_pressure"])
         charts = [
             Chart.of(time, *pressures, limit=limits.max_pressure, from_zero=True),
@@ -167,26 +201,31 @@ class Firing(Result):
             Chart.of(time, curves["mass_flux"], limit=limits.max_mass_flux, from_zero=True),
             *(Chart.of(time, curves[name], from_zero=True) for name in ("mass", "centre_of_mass")),
         ]
+        names = ["designation", *FIGURES]
+        names.insert(names.index("peak_pressure") + 1, "peak_pressure_high")
+        alerts = [f"alert: {alert.message(units)}" for alert in self.alerts]
         return View(
             f"Predicted firing of {self.motor.name or 'a motor'}",
-            figures=[entry(name, getattr(self, name)) for name in ("designation", *FIGURES)],
+            figures=[entry(name, getattr(self, name)) for name in names],
             curves=list(curves.values()),
             charts=charts,
-            notes=[*(f"alert: {alert.message(units)}" for alert in self.alerts), CAUTION],
+            notes=[*alerts, self.pressure_range(units), CAUTION],
             details={
                 "name": self.motor.name,
                 "motor_class": self.motor_class,
+                "peak_pressure_causes": self.peak_pressure_causes,
                 "alerts": [vars(alert) | {"message": alert.message()} for alert in self.alerts],
             },
         )
 
 
-def _alerts(firing: Firing) -> Iterator[Alert]:
+def _alerts(firing: Firing, peak: float) -> Iterator[Alert]:
     motor, limits = firing.motor, firing.motor.limits
     if not firing.choked.any():
         yield Alert("never_chokes", firing.peak_pressure)
-    if firing.peak_pressure > limits.max_pressure:
-        yield Alert("pressure", firing.peak_pressure, limits.max_pressure)
+    if peak > limits.max_pressure:
+        estimate = "by the high estimate, " if peak > firing.peak_pressure else ""
+        yield Alert("pressure", peak, limits.max_pressure, estimate)
     if firing.port_to_throat < limits.min_port_to_throat:
         yield Alert("port_to_throat", firing.port_to_throat, limits.min_port_to_throat)
     if firing.peak_mass_flux > limits.max_mass_flux:

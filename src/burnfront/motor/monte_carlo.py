@@ -205,7 +205,7 @@ def _run(
             continue
         curves = np.array([getattr(firing, name) for name in ("time", *BANDS)])
         figures = [getattr(firing, name) for name in FIGURES]
-        alerts = {alert.code for alert in firing.alerts}
+        alerts = {alert.code for alert in firing.nominal_alerts}
         return _Run(curves, figures, alerts, attempt), firing.motor.grains
     raise InputError(f"these tolerances leave hardly any real motor; tighten them. One: {fault}")
 
@@ -237,7 +237,7 @@ def scatter(
         return fired
 
     # A simple motor's time goes to Python, where threads only get in each other's way.
-    is_slow = is_drawn or motor.options.erosive
+    is_slow = is_drawn or motor.is_erosive
     with task("Firing", runs) as advance, use_threads(thread_count() if is_slow else 1):
         for first in range(0, len(sets), _BATCH):
             for fired in map_threads(fire, sets[first : first + _BATCH]):

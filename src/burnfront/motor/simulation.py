@@ -7,10 +7,11 @@ import numpy as np
 
 from burnfront.errors import InputError
 from burnfront.motor.ballistics.charge import PORT, Solved, solve_grains
-from burnfront.motor.ballistics.gas import LEAST_PRESSURE, Outlet, exhaust
+from burnfront.motor.ballistics.gas import Outlet, exhaust
 from burnfront.motor.ballistics.history import History
 from burnfront.motor.ballistics.laws import law_records
 from burnfront.motor.ballistics.marching import march
+from burnfront.motor.ballistics.outlet import outlet_of
 from burnfront.motor.ballistics.steady import burn_steadily
 from burnfront.motor.firing import Firing
 from burnfront.motor.parts.motor import Motor
@@ -27,13 +28,17 @@ def simulate(motor: Motor) -> Firing:
     >>> simulate(read_motor("examples/bates.toml")).motor_class
     'J'
     """
-    grains, outlet = solve_grains(motor.grains, motor.options.erosive), _outlet(motor)
+    steepest = max(law.exponent for each in motor.propellants for law in each.laws)
+    grains, outlet = solve_grains(motor.grains, motor.is_erosive), outlet_of(motor, steepest)
     history = _solve(motor, grains, outlet)
     if not history.pressure.max() < MAX_PRESSURE:
         raise InputError(
             f"pressure runs away, past {MAX_PRESSURE / 1e9:g} GPa; check the units of "
             "throat_diameter and of the burn law, and that the port is open to the nozzle."
         )
+    if outlet.discharge < 1 and (reached := _steepest_reached(motor, history)) < steepest:
+        outlet = outlet_of(motor, reached)
+        history = _solve(motor, grains, outlet)
     thrust, mass_flow, exit_pressure, choked = exhaust(outlet, history.states)
     thrust[-1] = 0.0
     throat = history.states[:, 1]
@@ -46,7 +51,7 @@ def simulate(motor: Motor) -> Firing:
     port = float(grains[-1].table[-1, 0, PORT])
     return Firing(
         motor=motor,
-        burns=tuple(each.burn for each in grains),
+        geometry=tuple(grains),
         total_impulse=history.impulse,
         port_to_throat=port / motor.nozzle.throat_area if port > 1e-12 else math.inf,
         time=history.time,
@@ -67,10 +72,19 @@ def simulate(motor: Motor) -> Firing:
     )
 
 
+def _steepest_reached(motor: Motor, history: History) -> float:
+    exponents = []
+    for propellant, volume in zip(motor.propellants, history.volume, strict=True):
+        laws, pressure = law_records(propellant), history.pressure[volume > 0]
+        is_reached = (laws["low"] <= pressure.max()) & (pressure.min() <= laws["high"])
+        exponents.append(laws["exponent"][is_reached].max())
+    return float(max(exponents))
+
+
 def _solve(motor: Motor, grains: list[Solved], outlet: Outlet) -> History:
     options, propellants = motor.options, motor.propellants
     is_uniform = propellants.count(propellants[0]) == len(grains)
-    if is_uniform and not (options.transient or options.erosive):
+    if is_uniform and not (options.transient or motor.is_erosive):
         history = burn_steadily(grains, law_records(propellants[0]), outlet)
         throat = history.states[:, 1]
         # Slag at low pressure can narrow the throat faster than steps in depth follow.
@@ -81,21 +95,6 @@ def _solve(motor: Motor, grains: list[Solved], outlet: Outlet) -> History:
         cases = sum(grain.case_volume for grain in motor.grains)
         # Even an end burner has the nozzle's entrance to fill.
         room = cases + max(motor.hardware.free_volume, motor.nozzle.throat_diameter**3)
-    return march(grains, [law_records(each) for each in propellants], outlet, room, options.erosive)
-
-
-def _outlet(motor: Motor) -> Outlet:
-    nozzle, ambient = motor.nozzle, motor.options.ambient_pressure
-    steepest = max(law.exponent for each in motor.propellants for law in each.laws)
-    return Outlet(
-        throat=nozzle.throat_diameter,
-        exit=nozzle.exit_diameter,
-        throat_length=nozzle.throat_length,
-        efficiency=nozzle.efficiency * (1 + math.cos(nozzle.divergence_angle)) / 2,
-        discharge=nozzle.discharge_coefficient,
-        erosion=nozzle.erosion,
-        slag=nozzle.slag,
-        ambient=ambient,
-        back_pressure=max(ambient, LEAST_PRESSURE),
-        pressure_credit=nozzle.discharge_coefficient ** (1 / (1 - steepest)),
+    return march(
+        grains, [law_records(each) for each in propellants], outlet, room, motor.is_erosive
     )

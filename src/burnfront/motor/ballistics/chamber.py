@@ -24,7 +24,8 @@ from burnfront.runtime.jit import kernel
 _FIELDS = "area volume port perimeter rate wanted flow flux"
 STATION = np.dtype([(name, float) for name in _FIELDS.split()] + [("law", np.int64)])
 """`flow` passes the station's aft end; `wanted` is the rate that its pressure and flux call for."""
-_TOLERANCE = 1e-6
+_VISCOSITY = 1e-4
+"""Of the gas [Pa·s]."""
 
 
 class Instant(NamedTuple):
@@ -62,6 +63,14 @@ def _erosive_rate(law: Any, base: float, guess: float, flux: float, diameter: fl
     return (base + extra * (1 + blowing * guess)) / (1 + extra * blowing)
 
 
+@kernel(inline="always")
+def _mukunda_rate(density: float, base: float, flux: float, diameter: float) -> float:
+    """Mukunda and Paul's law, which has no coefficients (Combustion and Flame 109, 1997)."""
+    blowing = density * base
+    g = flux / blowing * (blowing * diameter / _VISCOSITY / 1000) ** -0.125
+    return base * (1 + 0.023 * (g**0.8 - 35**0.8)) if g > 35 else base
+
+
 @kernel
 def _call_for_rates(
     stations: Records, side: Ints, laws: Records, now: Instant, leaving: float, erosive: bool
@@ -95,8 +104,12 @@ def _call_for_rates(
         if (here.law, static) != known:
             known, base = (here.law, static), law.coefficient * static**law.exponent
         here.wanted = base
-        if flux > 0 and law.alpha > 0 and here.perimeter > 0:
-            here.wanted = _erosive_rate(law, base, here.rate, flux, 4 * here.port / here.perimeter)
+        if flux > 0 and here.perimeter > 0:
+            diameter = 4 * here.port / here.perimeter
+            if law.alpha > 0:
+                here.wanted = _erosive_rate(law, base, here.rate, flux, diameter)
+            if law.mukunda:
+                here.wanted = max(here.wanted, _mukunda_rate(law.density, base, flux, diameter))
     return stagnation, peak_mach if erosive else port_mach(peak_flux, stagnation, gamma, energy)
 
 
@@ -110,6 +123,7 @@ def settle(
     stored: tuple[float, float],
     before: Instant,
     erosive: bool,
+    tolerance: float,
 ) -> Instant:
     """Iterates the stations' rates, in place, until they agree with the pressure they make.
 
@@ -142,7 +156,7 @@ def settle(
             here = stations[i]
             change += here.area * (here.wanted - here.rate)
             worst = max(worst, abs(here.wanted / here.rate - 1))
-        if damping * worst < _TOLERANCE:
+        if damping * worst < tolerance:
             break
         # Two laws that do not meet make the rates swing; halving closes in on their border.
         if change * last_change < 0 and abs(change) > 0.3 * abs(last_change):

@@ -66,7 +66,11 @@ def solved(grain: Grain, count: int, edited: tuple[int, ...]) -> Solved:
 
     `edited` holds the times of the grain's own files, so that an edit to one is seen.
     """
-    burn = _refined(burn_back(grain))
+    return divided(_refined(burn_back(grain)), count)
+
+
+def divided(burn: GrainBurnBack, count: int) -> Solved:
+    """A grain as `count` stations along its port, and its two faces."""
     stations = burn.sweep.stations(count, burn.depth)
     table = np.empty((*stations.area.shape, 5))
     columns = stations.depth, stations.area, stations.volume, stations.port_area, stations.perimeter

@@ -6,6 +6,7 @@ formula. A step shrinks where pressure changes fast, and stops at each station's
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,10 +19,18 @@ from burnfront.motor.ballistics.history import History
 from burnfront.motor.parts.propellant import MAX_PRESSURE
 from burnfront.runtime.jit import kernel
 
-STEPS = 800
-"""The least number of steps in which a station burns out."""
-_MOST_ROWS = 50 * STEPS
-_PRESSURE_STEP = 0.01
+
+class Resolution(NamedTuple):
+    steps: int
+    """The least number in which a station burns out."""
+    pressure_step: float
+    """The most by which the logarithm of pressure changes in a step."""
+    tolerance: float
+    """Of each station's burn rate."""
+
+
+FINE = Resolution(800, 0.01, 1e-6)
+_MOST_ROWS = 40_000
 _SHORTEST = 1e-4
 """A step across a jump, as a share of a full one."""
 _COLUMNS = 8
@@ -43,22 +52,31 @@ def _place(charge: Charge, stations: Records, rows: Ints, depth: Floats, ahead: 
 
 
 @kernel
-def _allowed_steps(charge: Charge, stations: Records, depth: Floats) -> tuple[float, float]:
+def _allowed_steps(
+    charge: Charge, stations: Records, depth: Floats, steps: int
+) -> tuple[float, float]:
     """A full step, and the time to just before the next burn-out [s]; infinite if all is burnt."""
     full, event = math.inf, math.inf
     for i in range(len(stations)):
         end = charge.table[charge.last[i], DEPTH]
         if depth[i] <= end and (stations[i].volume > 0 or stations[i].area > 0):
-            full = min(full, end / STEPS / stations[i].rate)
+            full = min(full, end / steps / stations[i].rate)
             event = min(event, 0.99 * (end - depth[i]) / stations[i].rate)
     return full, event
 
 
 @kernel
 def _march(
-    charge: Charge, stations: Records, laws: Records, outlet: Outlet, room: float, erosive: bool
+    charge: Charge,
+    stations: Records,
+    laws: Records,
+    outlet: Outlet,
+    room: float,
+    erosive: bool,
+    resolution: Resolution,
 ) -> Floats:
     """Rows of `_COLUMNS`; none if the burn does not end. `room` is as in `march`."""
+    steps, pressure_step, tolerance = resolution
     grains, count = charge.grain[-1] + 1, len(stations)
     result = np.zeros((_MOST_ROWS, _COLUMNS + 2 * grains))
     depth, rates, rows = np.zeros(count), np.empty(count), charge.first.copy()
@@ -68,7 +86,7 @@ def _march(
     free = room - _place(charge, stations, rows, depth, 0.0)
     # An endless store holds the first instant of a filling chamber at the pressure outside.
     stored = (1e30, 1e30 * back / now.energy) if room else (0.0, 0.0)
-    now = settle(stations, charge.side, laws, outlet, throat, stored, now, erosive)
+    now = settle(stations, charge.side, laws, outlet, throat, stored, now, erosive, tolerance)
     if room:
         now = Instant(back, back, now.gamma, now.energy, 0.0)
     gas = older_gas = free * back / now.energy
@@ -85,7 +103,7 @@ def _march(
             out[column + 1] = max(out[column + 1], here.flux)
         if not now.head_pressure < MAX_PRESSURE:
             return result[: row + 1]
-        allowed, event = _allowed_steps(charge, stations, depth)
+        allowed, event = _allowed_steps(charge, stations, depth, steps)
         if allowed < math.inf:
             full = allowed
         elif now.pressure < back * (1 + 1e-4):
@@ -106,14 +124,16 @@ def _march(
                     (gas + ratio**2 / (1 + 2 * ratio) * (gas - older_gas)) / span,
                 )
             for i in range(count):  # a close first guess spares most of `settle`'s rounds
-                if abs(step * trends[i]) < _PRESSURE_STEP:
+                if abs(step * trends[i]) < pressure_step:
                     stations[i].rate *= 1 + step * trends[i]
             ahead = worn(outlet, throat + step * growth)
-            then = settle(stations, charge.side, laws, outlet, ahead, stored, now, erosive)
+            then = settle(
+                stations, charge.side, laws, outlet, ahead, stored, now, erosive, tolerance
+            )
             change = abs(math.log(then.pressure / now.pressure))
-            if change < _PRESSURE_STEP or step <= shortest:
+            if change < pressure_step or step <= shortest:
                 break
-            step *= min(0.7, max(0.7 * _PRESSURE_STEP / change, 0.3))
+            step *= min(0.7, max(0.7 * pressure_step / change, 0.3))
             for i in range(count):
                 stations[i].rate = rates[i]
         for i in range(count):
@@ -127,14 +147,21 @@ def _march(
 
 
 def march(
-    grains: Sequence[Solved], laws: Sequence[Records], outlet: Outlet, room: float, erosive: bool
+    grains: Sequence[Solved],
+    laws: Sequence[Records],
+    outlet: Outlet,
+    room: float,
+    erosive: bool,
+    resolution: Resolution = FINE,
 ) -> History:
     """Each grain burns by its own `laws`. Given its empty `room` [m³], the chamber fills."""
     charge = charge_of(grains)
     stations = np.zeros(len(charge.grain), STATION)
     stations["law"] = np.cumsum([0, *map(len, laws)])[charge.grain]
     stations["rate"] = 1e-3
-    rows = _march(charge, stations, np.concatenate(laws), outlet, room, erosive).T.copy()
+    rows = _march(
+        charge, stations, np.concatenate(laws), outlet, room, erosive, resolution
+    ).T.copy()
     if not rows.size:
         raise SolverError(f"the burn did not end in {_MOST_ROWS:,} steps; check the burn laws.")
     time, states, volume = rows[0], rows[2:6].T.copy(), rows[_COLUMNS::2]

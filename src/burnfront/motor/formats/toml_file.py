@@ -1,6 +1,7 @@
 """Motor files in TOML, in which every quantity carries its unit."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -8,10 +9,12 @@ from burnfront.documents import known_entries, table_entries
 from burnfront.errors import InputError, check_version, located
 from burnfront.grain import Grain, grain_from_table, grain_to_table
 from burnfront.grain.shape import Dimensions
+from burnfront.motor.formats.coefficients import with_rate_and_exponent
 from burnfront.motor.parts.motor import MAX_GRAINS, Motor
 from burnfront.motor.parts.nozzle import Nozzle
-from burnfront.motor.parts.propellant import MAX_LAWS, BurnLaw, Propellant
+from burnfront.motor.parts.propellant import MAX_LAWS, BurnLaw, Propellant, PropellantFit
 from burnfront.motor.parts.settings import Hardware, Limits, OpenMotorSettings, Options
+from burnfront.units import parse_quantity
 
 VERSION = 1
 """Of the motor file's format. A file that names none has the first."""
@@ -28,6 +31,7 @@ _PARTS: dict[str, type[Dimensions]] = {
 _TEXTS: dict[type[Dimensions], tuple[str, ...]] = {
     Propellant: ("name",),
     Hardware: ("maker", "delays"),
+    OpenMotorSettings: ("other_keys",),
 }
 
 
@@ -45,7 +49,7 @@ def _keys(kind: type[Dimensions]) -> list[str]:
 
 def part_from_table(kind: type[AnyPart], table: object, **given: Any) -> AnyPart:
     """The nozzle, burn law or group of settings that a table describes."""
-    entries = known_entries(table, "key", _keys(kind))
+    entries = known_entries(kind.respelled(table_entries(table)), "key", _keys(kind))
     if missing := kind.missing(entries):
         raise InputError(f"also needs {', '.join(missing)}.")
     texts = {key: str(entries[key]) for key in _TEXTS.get(kind, ()) if key in entries}
@@ -59,23 +63,56 @@ def part_to_table(part: Dimensions) -> dict[str, Any]:
     return {key: getattr(part, key) for key in texts} | part.entries()
 
 
+def _law(entries: Table) -> BurnLaw:
+    entries = with_rate_and_exponent(entries)
+    if "c_star" not in entries:
+        return part_from_table(BurnLaw, entries)
+    if "temperature" in entries:
+        raise InputError("temperature and c_star are both given; keep one.")
+    with located("c_star"):
+        c_star = parse_quantity(entries.pop("c_star"), "m/s")
+        if not 400 <= c_star <= 3000:
+            raise InputError(f"{c_star:g} m/s must be from 400 to 3,000 m/s.")
+    # Ballistics sees only temperature over molar mass, and c* goes as the root of that.
+    law = part_from_table(BurnLaw, {"molar_mass": "25 g/mol", "temperature": "1000 K"} | entries)
+    return replace(law, temperature=law.temperature * (c_star / law.c_star) ** 2)
+
+
+def _fit(table: object) -> PropellantFit:
+    entries, unfitted = table_entries(table), None
+    if "unfitted" in entries:
+        with located("unfitted"):
+            if "fit" in table_entries(entries["unfitted"]):
+                raise InputError("it can have no fit of its own.")
+            unfitted = propellant_from_table(entries.pop("unfitted"))
+    return part_from_table(PropellantFit, entries, unfitted=unfitted)
+
+
 def propellant_from_table(table: object) -> Propellant:
     """A `[propellant]` table. A law's keys may stand in it, for its only law or for all."""
-    entries = known_entries(table, "key", [*_keys(Propellant), *_keys(BurnLaw), "law"])
-    shared = {key: entries.pop(key) for key in _keys(BurnLaw) if key in entries}
+    of_laws = [*_keys(BurnLaw), "a", "n", "c_star"]
+    entries = known_entries(table, "key", [*_keys(Propellant), *of_laws, "law", "fit"])
+    shared = {key: entries.pop(key) for key in of_laws if key in entries}
+    with located("fit"):
+        fit = _fit(entries.pop("fit")) if "fit" in entries else None
     if "law" not in entries:
-        return part_from_table(Propellant, entries, laws=[part_from_table(BurnLaw, shared)])
+        return part_from_table(Propellant, entries, laws=[_law(shared)], fit=fit)
     laws = []
     for number, law in enumerate(_listed(entries.pop("law"), MAX_LAWS), 1):
         with located(f"law {number}"):
-            laws.append(part_from_table(BurnLaw, shared | table_entries(law)))
-    return part_from_table(Propellant, entries, laws=laws)
+            laws.append(_law(shared | table_entries(law)))
+    return part_from_table(Propellant, entries, laws=laws, fit=fit)
 
 
 def propellant_to_table(propellant: Propellant) -> dict[str, Any]:
     """The table that `propellant_from_table` reads back."""
     laws = [part_to_table(law) for law in propellant.laws]
-    return part_to_table(propellant) | (laws[0] if len(laws) == 1 else {"law": laws})
+    table = part_to_table(propellant) | (laws[0] if len(laws) == 1 else {"law": laws})
+    if fit := propellant.fit:
+        table["fit"] = part_to_table(fit)
+        if fit.unfitted:
+            table["fit"]["unfitted"] = propellant_to_table(fit.unfitted)
+    return table
 
 
 def _stack(table: object, folder: Path | None) -> list[tuple[Grain, Propellant | None]]:
@@ -110,6 +147,9 @@ def motor_from_table(table: Table, folder: Path | None = None) -> Motor:
     for key, kind in _PARTS.items():
         with located(key):
             parts[key] = part_from_table(kind, entries.get(key, {}))
+    options = table_entries(entries.get("options", {}))
+    if "erosive" in options and "no_erosive" not in options:
+        parts["options"] = replace(parts["options"], no_erosive=not parts["options"].erosive)
     return Motor(
         name=str(entries.get("name", "")),
         grains=[grain for grain, _ in stack],

@@ -49,6 +49,7 @@ class Motor:
     limits: Limits = field(default=Limits())
     hardware: Hardware = field(default=Hardware())
     openmotor: OpenMotorSettings = field(default=OpenMotorSettings(), repr=False)
+    propellant_files: tuple[Path, ...] = field(default=(), repr=False, compare=False)
 
     def __post_init__(self) -> None:
         grains, own = tuple(self.grains), tuple(self.own_propellants)
@@ -76,6 +77,12 @@ class Motor:
         return tuple(propellant or self.propellant for propellant in own)
 
     @property
+    def is_erosive(self) -> bool:
+        """Whether flow along the port is modelled: on request, or if there are coefficients."""
+        has_coefficients = any(propellant.erosive_alpha for propellant in self.propellants)
+        return self.options.erosive or (has_coefficients and not self.options.no_erosive)
+
+    @property
     def diameter(self) -> float:
         """The hardware's, or else the widest grain's [m]."""
         return self.hardware.diameter or 2 * max(grain.outer_radius for grain in self.grains)
@@ -87,8 +94,9 @@ class Motor:
 
     @property
     def sources(self) -> list[Path]:
-        """The drawings and meshes that its grains were read from."""
-        return [file for grain in self.grains for file in grain.shape.sources]
+        """The drawings, meshes and propellant files that it was read from."""
+        drawn = [file for grain in self.grains for file in grain.shape.sources]
+        return [*drawn, *self.propellant_files]
 
     def with_propellants(self, change: Callable[[Propellant], Propellant]) -> "Motor":
         """The same motor with `change` made to each of its propellants."""

@@ -15,7 +15,8 @@ class Options(Dimensions):
 
     ambient_pressure: float = quantity("pressure", "pressure outside", 0.0, 1e8, 101325.0)
     transient: bool = switch("whether the chamber fills at ignition and empties after burn-out")
-    erosive: bool = switch("whether flow along the port lowers pressure and speeds burning")
+    erosive: bool = switch("whether flow along the port is modelled with no erosive coefficient")
+    no_erosive: bool = switch("whether erosive coefficients are left unused")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +61,8 @@ class Hardware(Dimensions):
 class OpenMotorSettings(Dimensions):
     """openMotor's numerical settings. They change nothing here, and go back into a `.ric`."""
 
+    other_keys: str = ""
+    """Those of the file's keys that burnfront does not know, as JSON."""
     time_step: float = quantity("time", "time step", 0.0, 1e3, 0.03)
     map_size: int = quantity("count", "pixels across a grain", 0, 1e6, 750)
     web_threshold: float = length("web at which a grain is spent", low=0.0, default=2.54e-5)
