@@ -2,5 +2,3 @@
 
 from burnfront.detonation.solver.flow import Chemistry, Flow
 from burnfront.detonation.solver.grid import Gas, Grid, Side
-
-__all__ = ["Chemistry", "Flow", "Gas", "Grid", "Side"]
