@@ -28,7 +28,7 @@ from burnfront.grain.files import (
     write_grain,
 )
 from burnfront.grain.grain import ENDS, Grain
-from burnfront.grain.neutrality import MEASURES, Measure
+from burnfront.grain.neutrality import MEASURES
 from burnfront.grain.shape import SHAPES, RoundSolid, Section, Shape, Solid
 from burnfront.grain.shapes.c_slot import CSlot
 from burnfront.grain.shapes.cone import Cone
@@ -52,47 +52,6 @@ from burnfront.grain.shapes.x_core import XCore
 from burnfront.grain.stations import Stations
 from burnfront.grain.summary import Summary, summarize
 from burnfront.grain.variables import Variable
+from burnfront.runtime.public_names import public_names
 
-__all__ = [
-    "ENDS",
-    "MEASURES",
-    "SHAPES",
-    "BurnBack",
-    "CSlot",
-    "Cone",
-    "Custom",
-    "DSlot",
-    "DogBone",
-    "EndBurner",
-    "Finocyl",
-    "Grain",
-    "GrainBurnBack",
-    "Measure",
-    "MeshPort",
-    "Moon",
-    "MultiPort",
-    "PartialFinocyl",
-    "PointedStar",
-    "Revolved",
-    "RodAndTube",
-    "RoundSolid",
-    "Section",
-    "Shape",
-    "SlottedTube",
-    "Solid",
-    "Star",
-    "Stations",
-    "Summary",
-    "Tube",
-    "Variable",
-    "WagonWheel",
-    "XCore",
-    "burn_back",
-    "fronts",
-    "grain_from_table",
-    "grain_to_table",
-    "read_grain",
-    "shape_named",
-    "summarize",
-    "write_grain",
-]
+__all__, __getattr__, __dir__ = public_names(__name__)

@@ -1,9 +1,8 @@
 """How a section or a grain burns."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, Self, TypeVar, overload
+from typing import Any, ClassVar, Self, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,7 +24,6 @@ from burnfront.results.view import json_ready
 
 MAX_STATIONS = 1000
 _MOST_ROWS, _SPARSE_ROWS = 50, 11
-AnyBurn = TypeVar("AnyBurn", bound="Burn")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +36,7 @@ class Burn(Result):
     sweep: Sweep = field(kw_only=True)
     measure: str = field(default="relative", kw_only=True)
     """Of the neutrality that the result shows."""
+    _curve_kinds: ClassVar[dict[str, str]]
 
     @property
     def web(self) -> float:
@@ -69,37 +68,42 @@ class Burn(Result):
         """Over the same depths as neutrality [m]."""
         return self.perimeter_spread[0]
 
-    @property
-    def loading(self) -> float:
-        """Share of the case that propellant fills at ignition."""
-        raise NotImplementedError
-
     def neutrality(self, measure: str | None = None) -> float:
         """The `relative` or `published` measure over the web or, without one, 95 % of the burn."""
         return float(neutrality(*self.perimeter_spread, measure or self.measure))
 
+    @property
+    def subject(self) -> Any:
+        """The section or the grain that burns."""
+        raise NotImplementedError
+
+    @property
+    def loading(self) -> float:
+        """Share of the case that propellant fills at ignition."""
+        whole = getattr(self.subject, "case_volume", math.pi * self.subject.outer_radius**2)
+        return float(self.sweep.curves(np.zeros(1))[1][0]) / whole
+
     def at(self, depth: Any) -> Self:
         """The same burn at other depths, in metres or as text with units, without solving again."""
-        raise NotImplementedError
+        return _read(type(self), self.subject, self.sweep, depth, self.measure)
 
     def curves(self) -> list[Entry]:
         """The depth, then the burning surface, then the other curves."""
-        raise NotImplementedError
+        kinds = {"depth": "length", **self._curve_kinds}
+        return [Entry(name, getattr(self, name), kind) for name, kind in kinds.items()]
 
     def figures(self) -> list[Entry]:
         """The figures of the whole burn, each with its name and kind."""
-        raise NotImplementedError
-
-    def _figures(self, shape: Shape, mean: Entry) -> list[Entry]:
+        surface, kind = next(iter(self._curve_kinds.items()))
         over = "over the web" if self.web else "over the first 95 % of the propellant"
         unit = "% " if self.measure == "relative" else ""
         touching = "" if self.web else "(the port touches the case from the start)"
         return [
-            Entry("shape", shape.name),
+            Entry("shape", getattr(self.subject, "shape", self.subject).name),
             Entry("web", self.web, "length", note=touching, digits=5),
             Entry("burnout", self.burnout, "length", "burn-out", digits=5),
             Entry("loading", self.loading, "share", note="of the case"),
-            replace(mean, note=over, digits=5),
+            Entry(f"mean_{surface}", self.sweep.spread[0], kind, note=over, digits=5),
             Entry("neutrality", self.neutrality(), "", f"neutrality ({self.measure})", unit + over),
             Entry("sliver_fraction", self.sliver_fraction, "share", "slivers", "of the propellant"),
         ]
@@ -160,6 +164,7 @@ class BurnBack(Burn):
     perimeter: Floats
     face_area: Floats
     sweep: PlaneSweep = field(kw_only=True)
+    _curve_kinds: ClassVar = {"perimeter": "length", "port_area": "area", "face_area": "area"}
 
     @property
     def port_area(self) -> Floats:
@@ -167,22 +172,8 @@ class BurnBack(Burn):
         return self.sweep.open_area - self.face_area
 
     @property
-    def loading(self) -> float:
-        return float(self.at(0.0).face_area[0]) / (math.pi * self.section.outer_radius**2)
-
-    def at(self, depth: Any) -> Self:
-        return _read(type(self), self.section, self.sweep, depth, self.measure)
-
-    def curves(self) -> list[Entry]:
-        return [
-            Entry("depth", self.depth, "length"),
-            Entry("perimeter", self.perimeter, "length"),
-            Entry("port_area", self.port_area, "area"),
-            Entry("face_area", self.face_area, "area"),
-        ]
-
-    def figures(self) -> list[Entry]:
-        return self._figures(self.section, Entry("mean_perimeter", self.mean_perimeter, "length"))
+    def subject(self) -> Section:
+        return self.section
 
 
 @dataclass(frozen=True, eq=False)
@@ -215,10 +206,11 @@ class GrainBurnBack(Burn):
     volume: Floats
     centre_of_mass: Floats
     sweep: GrainSweep = field(kw_only=True)
+    _curve_kinds: ClassVar = {"area": "area", "volume": "volume", "centre_of_mass": "length"}
 
     @property
-    def loading(self) -> float:
-        return float(self.at(0.0).volume[0]) / self.grain.case_volume
+    def subject(self) -> Grain:
+        return self.grain
 
     @property
     def mean_area(self) -> float:
@@ -231,25 +223,11 @@ class GrainBurnBack(Burn):
         mean, deviation = self.sweep.spread
         return mean / self.grain.length, deviation / self.grain.length
 
-    def at(self, depth: Any) -> Self:
-        return _read(type(self), self.grain, self.sweep, depth, self.measure)
-
     def stations(self, count: int = DEFAULT_STATIONS) -> Stations:
         """The whole burn at the two faces and `count` stations between, at the default depths."""
         if not 1 <= count <= MAX_STATIONS:
             raise InputError(f"the number of stations must be from 1 to {MAX_STATIONS}.")
         return self.sweep.stations(count, self.sweep.depths(None))
-
-    def curves(self) -> list[Entry]:
-        return [
-            Entry("depth", self.depth, "length"),
-            Entry("area", self.area, "area"),
-            Entry("volume", self.volume, "volume"),
-            Entry("centre_of_mass", self.centre_of_mass, "length"),
-        ]
-
-    def figures(self) -> list[Entry]:
-        return self._figures(self.grain.shape, Entry("mean_area", self.mean_area, "area"))
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints, in SI. Its `stations` are (stations, depths)."""
@@ -267,13 +245,7 @@ def _tidied(curve: Entry) -> Entry:
     return replace(curve, value=np.where(is_noise, 0.0, curve.value), digits=6)
 
 
-def _read(
-    result: Callable[..., AnyBurn],
-    subject: Shape | Grain,
-    sweep: Sweep,
-    depth: Any,
-    measure: str = "relative",
-) -> AnyBurn:
+def _read(result: Any, subject: Any, sweep: Sweep, depth: Any, measure: str = "relative") -> Any:
     depths = sweep.depths(depth)
     return result(subject, depths, *sweep.curves(depths), sweep=sweep, measure=measure)
 

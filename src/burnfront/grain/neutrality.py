@@ -1,13 +1,12 @@
 """The two measures of how far a burning surface strays from constant."""
 
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from burnfront.errors import unknown
 
-Measure = Literal["relative", "published"]
-MEASURES: tuple[Measure, ...] = ("relative", "published")
+MEASURES = ("relative", "published")
 
 DEPTH_STEP = 1e-5
 """Both measures sample the perimeter this far apart, with both ends included [m]."""

@@ -21,24 +21,16 @@ _RATED_SHARE = 0.95
 class Sweep(ABC):
     """A section's or a grain's whole burn. Its surface is a perimeter [m] or an area [m²]."""
 
+    web: lazy[float]
+    """Depth of first contact with the case [m]."""
+    burnout: lazy[float]
+    """The last depth [m]."""
+    jumps: lazy[Floats]
+    """Depths before burn-out at which part of the surface vanishes at once [m]."""
+
     @abstractmethod
     def ascending_curves(self, depth: Floats) -> tuple[Floats, ...]:
         """The burning surface, the propellant left, and any further curves, at sorted depths."""
-
-    @property
-    @abstractmethod
-    def web(self) -> float:
-        """Depth of first contact with the case [m]."""
-
-    @property
-    @abstractmethod
-    def burnout(self) -> float:
-        """The last depth [m]."""
-
-    @property
-    @abstractmethod
-    def jumps(self) -> Floats:
-        """Depths before burn-out at which part of the surface vanishes at once [m]."""
 
     @property
     def jump_width(self) -> float:

@@ -17,25 +17,23 @@ def burnback_blocks(burn: BurnBack | GrainBurnBack) -> Iterator[Block]:
     yield from view_blocks(whole, caption="The burn against depth.")
     yield Heading("Fronts")
     step = f"Fronts are {burn.burnout / grain_figures.FRONTS * 1e3:.3g} mm apart."
-    if isinstance(burn, BurnBack):
-        grain = Grain(shape=burn.section, length=3 * burn.section.outer_radius)
+    grain, view = burn.subject, ""
+    if not isinstance(grain, Grain):
+        grain = Grain(shape=grain, length=3 * grain.outer_radius)
         view = "A piece of grain with this section. "
-        yield Picture(grain_figures.section_fronts(burn.section, burn), step)
+    if isinstance(burn, GrainBurnBack) and not grain.is_prism:
+        yield Picture(grain_figures.solid_fronts(burn), step)
+    elif isinstance(grain.shape, Section) and len(grain.shape.outline().port):
+        yield Picture(grain_figures.section_fronts(grain.shape, burn), step)
     else:
-        grain, view = burn.grain, ""
-        if not grain.is_prism:
-            yield Picture(grain_figures.solid_fronts(burn), step)
-        elif isinstance(grain.shape, Section) and len(grain.shape.outline().port):
-            yield Picture(grain_figures.section_fronts(grain.shape, burn), step)
-        else:
-            yield Text("The front is flat, and moves along the axis.")
+        yield Text("The front is flat, and moves along the axis.")
     yield Heading("In three dimensions")
     yield Text(
         view + "Drag it or use the arrow keys to turn it, + and − to zoom. The port is orange."
     )
     yield Text(turnable_view(grain))
     yield Heading("Dimensions")
-    yield Table(("variable", "value"), _dimensions(grain.shape if view else grain))
+    yield Table(("variable", "value"), _dimensions(burn.subject))
 
 
 def _dimensions(subject: Shape | Grain) -> list[tuple[str, str]]:

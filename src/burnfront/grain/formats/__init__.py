@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from burnfront.errors import InputError, unknown
-from burnfront.grain.burnback import BurnBack, GrainBurnBack, burn_back
+from burnfront.grain.burnback import Burn, burn_back
 from burnfront.grain.files import write_grain
 from burnfront.grain.grain import Grain
 from burnfront.grain.shape import Section, Shape
@@ -36,34 +36,32 @@ def _section(subject: Shape | Grain) -> Section:
     return shape
 
 
-def export(path: PathLike, subject: Shape | Grain | BurnBack | GrainBurnBack) -> None:
+def export(path: PathLike, subject: Shape | Grain | Burn) -> None:
     """Write a section, a grain or its burn-back in the format that the suffix names.
 
     `.dxf` and `.svg` hold the section, `.stl` the propellant, `.toml` the grain file, and `.csv`
     the burn-back's curves in SI.
     """
-    burn = None
-    if isinstance(subject, BurnBack | GrainBurnBack):
-        burn, subject = subject, subject.section if isinstance(subject, BurnBack) else subject.grain
-    check_export(path, subject)
+    solid = subject.subject if isinstance(subject, Burn) else subject
+    check_export(path, solid)
     match Path(path).suffix.lower():
         case ".csv":
             from burnfront.tables import write_table
 
-            frame = (burn or burn_back(subject)).to_pandas()
+            frame = (subject if isinstance(subject, Burn) else burn_back(subject)).to_pandas()
             units = {name: unit.replace("^", "") for name, unit in frame.attrs["units"].items()}
             write_table(path, frame.rename(columns=lambda name: f"{name} [{units[name]}]"))
         case ".stl":
             from burnfront.grain.formats.stl import write_stl
 
-            write_stl(path, _whole(subject))
+            write_stl(path, _whole(solid))
         case ".dxf":
             from burnfront.grain.formats.dxf import write_dxf
 
-            write_dxf(path, _section(subject))
+            write_dxf(path, _section(solid))
         case ".svg":
             from burnfront.grain.formats.svg import write_svg
 
-            write_svg(path, _section(subject))
+            write_svg(path, _section(solid))
         case _:
-            write_grain(path, subject)
+            write_grain(path, solid)

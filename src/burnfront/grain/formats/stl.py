@@ -11,7 +11,7 @@ from burnfront.errors import InputError
 from burnfront.grain.arrays import Floats, Ints
 from burnfront.grain.entries import check_size
 from burnfront.grain.grain import Grain
-from burnfront.grain.space.bodies import body_of, propellant_mesh
+from burnfront.grain.space.bodies import Case, arrays_of, body_of, propellant
 from burnfront.grain.variables import MAX_LENGTH, place
 from burnfront.store import PathLike, atomic_path
 
@@ -86,6 +86,7 @@ def _check_closed(vertices: Floats, edges: Ints) -> None:
 
 def write_stl(path: PathLike, grain: Grain) -> None:
     """Write the propellant at ignition as a binary STL file, in millimetres."""
-    vertices, triangles = propellant_mesh(grain)
+    vertices, triangles = arrays_of(propellant(grain, Case.of(grain, use_symmetry=False)))
+    millimetres = grain.outer_radius * 1e3
     with atomic_path(path) as partial:
-        trimesh.Trimesh(vertices * 1e3, triangles, process=False).export(partial, "stl")
+        trimesh.Trimesh(vertices * millimetres, triangles, process=False).export(partial, "stl")

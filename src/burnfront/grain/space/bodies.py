@@ -98,12 +98,6 @@ def propellant(grain: Grain, case: Case, facets: int = FACETS) -> Manifold:
     return body.remove_degenerates()
 
 
-def propellant_mesh(grain: Grain) -> tuple[Floats, Ints]:
-    """The whole grain at ignition: vertices [m], and triangles."""
-    vertices, triangles = arrays_of(propellant(grain, Case.of(grain, use_symmetry=False)))
-    return vertices * grain.outer_radius, triangles
-
-
 def arrays_of(body: Manifold) -> tuple[Floats, Ints]:
     """(vertices, 3), and (triangles, 3) that run anticlockwise seen from outside."""
     mesh = body.to_mesh64()
