@@ -37,7 +37,7 @@ def test_a_neutral_star_for_a_given_case(burnfront, tmp_path):
     assert len(front) > 2
     assert (np.diff([design["sliver_fraction"] for design in front]) < 0).all()
     assert (np.diff([design["misfit"] for design in front]) > 0).all()
-    assert (tmp_path / "r.html").read_text().count("<img") == 2
+    assert (tmp_path / "r.html").read_text().count("<img") == 4
 
 
 def test_a_boost_and_a_sustain(burnfront, tmp_path):

@@ -16,7 +16,7 @@ Design to a requirement:
     found.trade_offs["loading"], found.to_pandas(), found.plot()
 
 `optimize` reports to `runtime.progress` every few milliseconds, and a display that raises cancels
-it. `LIMIT_KINDS` names the figures that can be limited, with their kinds for `show_value`; `AIMS`
+it. `LIMIT_KINDS` names the figures that can be limited, with their kinds ; `AIMS`
 those that can be traded. `read_brief` and `brief_from_table` read the file of `design optimize`,
 and `write_designs` writes a result as motor files.
 
@@ -42,13 +42,12 @@ from burnfront.design.library import grow_table, keep_tables, read_stored
 from burnfront.design.redesigning.redesign import Redesign, redesign
 from burnfront.design.stored.curves import Curves
 from burnfront.design.stored.family import Family
-from burnfront.design.stored.quantities import show_value
 from burnfront.design.stored.requirement import Requirement
 from burnfront.design.stored.space import DesignSpace
 from burnfront.design.stored.spec import PAPER, DatabaseSpec, read_spec
 from burnfront.design.stored.table import DesignTable
 from burnfront.design.stored.table_files import read_design_table, read_queries, write_design_table
-from burnfront.runtime.lazy_names import lazy_names
+from burnfront.runtime.public_names import public_names
 
 if TYPE_CHECKING:
     from burnfront.design.optimizer.brief import Brief
@@ -60,65 +59,4 @@ if TYPE_CHECKING:
     from burnfront.design.optimizer.results import Blocker, Candidate, Optimization, Sensitivity
     from burnfront.design.optimizer.target import Target
 
-__all__ = [
-    "AIMS",
-    "LIMIT_KINDS",
-    "PAPER",
-    "SEARCHABLE_SHAPES",
-    "Bands",
-    "Blocker",
-    "Brief",
-    "Candidate",
-    "Curves",
-    "DatabaseSpec",
-    "DesignModel",
-    "DesignSpace",
-    "DesignTable",
-    "Family",
-    "Goals",
-    "Limit",
-    "Optimization",
-    "Prediction",
-    "Redesign",
-    "Requirement",
-    "Score",
-    "Sensitivity",
-    "Target",
-    "Training",
-    "brief_from_table",
-    "build_database",
-    "fit_model",
-    "grow_table",
-    "keep_tables",
-    "optimize",
-    "read_brief",
-    "read_design_table",
-    "read_queries",
-    "read_spec",
-    "read_stored",
-    "redesign",
-    "score",
-    "show_value",
-    "train",
-    "write_design_table",
-    "write_designs",
-]
-
-# These bring in the motor, which tables and models do not need.
-_LAZY = {
-    "AIMS": "optimizer.limits",
-    "Blocker": "optimizer.results",
-    "Brief": "optimizer.brief",
-    "Candidate": "optimizer.results",
-    "LIMIT_KINDS": "optimizer.limits",
-    "Limit": "optimizer.limits",
-    "Optimization": "optimizer.results",
-    "SEARCHABLE_SHAPES": "optimizer.proportions",
-    "Sensitivity": "optimizer.results",
-    "Target": "optimizer.target",
-    "brief_from_table": "optimizer.brief_file",
-    "optimize": "optimizer.optimize",
-    "read_brief": "optimizer.brief_file",
-    "write_designs": "optimizer.output",
-}
-__getattr__ = lazy_names(__name__, _LAZY)
+__all__, __getattr__, __dir__ = public_names(__name__)

@@ -10,28 +10,20 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from burnfront.design import DesignModel, DesignTable
-from burnfront.grain import Grain, Section, Shape, Variable, burn_back
+from burnfront.grain import Grain, Section, Shape, burn_back
 from burnfront.grain.arrays import Floats
 from burnfront.grain.space.cuts import cuts
 from burnfront.grain.space.sweep import SpaceSweep
 from burnfront.report.grain_figures import draw_section
-from burnfront.results import Entry
+from burnfront.results import Chart, Entry, Series
+from burnfront.results.charts import draw_charts
 from burnfront.results.style import COLOURS, plot
-from burnfront.units import display_unit
 
 NEUTRAL, OTHER = COLOURS[0], COLOURS[3]
 _CONTOUR_POINTS = 91
 _FRONTS, _CURVES = 9, 6
 _SURFACES = ("perimeter [mm]", "burning area [cm²]")
 _MARGIN_LEVELS = np.linspace(-2, 2, 17)
-
-
-def axis_label(variable: Variable) -> str:
-    return Entry(variable.name, None, variable.kind).heading()
-
-
-def _factor(variable: Variable) -> float:
-    return 1 / display_unit(variable.kind).size
 
 
 def margin_contours(
@@ -82,7 +74,8 @@ def _draw_slice(axes: Any, model: DesignModel, through: Floats, places: list[int
     designs = np.tile(through, (_CONTOUR_POINTS**2, 1))
     designs[:, places] = np.stack(np.meshgrid(*lines), axis=-1).reshape(-1, 2)
     designs[:, space.whole] = designs[:, space.whole].round()
-    x, y = (line * _factor(variable) for line, variable in zip(lines, variables, strict=True))
+    across, up = (Entry(v.name, line, v.kind) for v, line in zip(variables, lines, strict=True))
+    x, y = across.in_units(), up.in_units()
     margin = model.margin_of(designs).reshape(len(y), len(x))
     shading = axes.contourf(x, y, margin, _MARGIN_LEVELS, cmap="RdBu", extend="both", alpha=0.75)
     axes.contour(x, y, margin, [0], colors="red", linewidths=1.5)
@@ -91,12 +84,14 @@ def _draw_slice(axes: Any, model: DesignModel, through: Floats, places: list[int
         truth = DesignTable.evaluate(space.family, coarse, model.requirement).ratio
         truth = truth.reshape(len(y[::2]), -1)
         axes.contour(x[::2], y[::2], truth, [1], colors="black", linestyles="--", linewidths=1)
-    axes.set(xlabel=axis_label(variables[0]), ylabel=axis_label(variables[1]))
+    axes.set(xlabel=across.heading(), ylabel=up.heading())
     return shading
 
 
 def _draw_designs(axes: Any, table: DesignTable, places: list[int]) -> None:
-    x, y = (table.designs[:, p] * _factor(table.family.variables[p]) for p in places)
+    x, y = (
+        Entry("", table.designs[:, p], table.family.variables[p].kind).in_units() for p in places
+    )
     colours = np.where(table.ratio < 1, NEUTRAL, OTHER)
     axes.scatter(x, y, 14, colours, edgecolors="white", linewidths=0.5, clip_on=False, zorder=3)
 
@@ -106,17 +101,11 @@ def estimated_curves(model: DesignModel) -> Figure:
     space = model.space
     designs = space.from_unit(np.random.default_rng(1).random((4 * _CURVES, space.dimensions)))
     table = DesignTable.evaluate(space.family, designs, model.requirement, curves=True).valid
-    table = table.rows(slice(_CURVES))
-    is_whole = space.family.is_whole
-    factor = 1e4 * table.frame[["length"]].to_numpy() if is_whole else 1e3
-    with plot(height=3.6) as (figure, axes):
-        for curves, style in ((table.curves, "-"), (model.curves(table.frame), "--")):
-            axes.set_prop_cycle(color=COLOURS)
-            axes.plot(1e3 * curves.depth.T, (factor * curves.perimeter).T, style, linewidth=1.2)
-        axes.set(xlabel="depth [mm]", ylabel=_SURFACES[is_whole], ylim=(0, None))
-        keys = [Line2D([], [], color="0.3", linestyle=style) for style in ("-", "--")]
-        axes.legend(keys, ["burn-back", "model"])
-    return figure
+    table, series = table.rows(slice(_CURVES)), []
+    for label, curves in (("burn-back", table.curves), ("model", model.curves(table.frame))):
+        _, depth, perimeter = curves.view().curves
+        series.append(Series(depth, perimeter, "points", label))
+    return draw_charts([Chart(series, from_zero=True)])
 
 
 def burning_grains(grains: Mapping[str, Shape | Grain], measure: str) -> Figure:
