@@ -7,7 +7,7 @@ import pytest
 
 from burnfront.errors import BurnfrontWarning, InputError
 from burnfront.fields import ReadOptions, open_fields, species_of
-from burnfront.fields.species import molar_mass
+from burnfront.fields.formulas import molar_mass
 
 
 @pytest.fixture

@@ -16,8 +16,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from burnfront.cli.mechanism import Phase, ThermoFile
 from burnfront.cli.options import Sheet
-from burnfront.errors import InputError
+from burnfront.errors import InputError, located
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -69,24 +70,40 @@ class Reading:
         str | None, option("FROM:TO:STEP", "Keep these snapshots, as in Python: 3, 2:, ::10.")
     ] = None
     sheet: Sheet = None
+    mechanism: Annotated[
+        str | None,
+        option(
+            "FILE", "Gives the species' molar masses, in place of their names.", "--mechanism", "-m"
+        ),
+    ] = None
+    phase: Phase = None
+    thermo: ThermoFile = None
 
     def files(self, paths: Iterable[Path]) -> list[Path]:
         """What `open` reads, for `claim`: with patterns and folders of snapshots expanded."""
         from burnfront.fields.finding import members
 
         lists = [Path(item[1:]) for item in listed(self.columns) if item.startswith("@")]
-        others = [self.coordinates] if self.coordinates else []
+        others = [Path(one) for one in (self.coordinates, self.mechanism, self.thermo) if one]
         return [*(member for path in paths for member in members(path)), *lists, *others]
 
-    def open(self, paths: Iterable[Path]) -> "list[xr.Dataset]":
-        """One data set per run; numbered files that a shell listed make one run."""
+    def open(self, paths: Iterable[Path], mechanism: Any = None) -> "list[xr.Dataset]":
+        """One data set per run; numbered files that a shell listed make one run.
+
+        A `mechanism` that is loaded already stands for the one that the options name.
+        """
         from burnfront.fields import open_runs
 
-        return open_runs(list(paths), self.options())
+        return open_runs(list(paths), self.options(mechanism))
 
-    def options(self) -> "ReadOptions":
+    def options(self, mechanism: Any = None) -> "ReadOptions":
         from burnfront.fields import ReadOptions
 
+        if mechanism is None and self.mechanism:
+            from burnfront.chemistry.files import read_phase
+
+            with located(self.mechanism):
+                mechanism = read_phase(self.mechanism, self.phase, self.thermo)
         return ReadOptions(
             fractions=self.fractions,
             unit_system=self.unit_system,
@@ -98,20 +115,25 @@ class Reading:
             group=self.group,
             snapshots=_slice(self.snapshots) if self.snapshots else None,
             sheet=self.sheet,
+            mechanism=mechanism,
         )
 
 
 def reads_fields(command: Callable[..., None]) -> Callable[..., None]:
-    """Show a command's parameter `reading` to Typer as one option per field of `Reading`."""
+    """Show a command's parameter `reading` to Typer as one option per field of `Reading`.
+
+    The command may have some of them itself, such as `mechanism`.
+    """
     options = inspect.signature(Reading).parameters
-    own = [p for p in inspect.signature(command).parameters.values() if p.name != "reading"]
+    own = {n: p for n, p in inspect.signature(command).parameters.items() if n != "reading"}
 
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
-        reading = Reading(**{name: arguments.pop(name) for name in options})
-        command(reading=reading, **arguments)
+        reading = Reading(**{name: arguments[name] for name in options})
+        command(reading=reading, **{name: arguments[name] for name in own})
 
-    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *options.values())]
+    added = [parameter for name, parameter in options.items() if name not in own]
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own.values(), *added)]
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {p.name: p.annotation for p in parameters}
     return run

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from burnfront.errors import InputError, argument
+from burnfront.errors import BurnfrontError, InputError, argument
 from burnfront.fields.layout import cell_shape, path_of, require_fields, snapshot_count
 from burnfront.fields.lazy import Window, window_shape
 
@@ -17,6 +18,21 @@ CHUNK_VALUES = 2**23
 """About how many numbers a chunk holds, unless the file can only be read in larger pieces."""
 _LARGEST = 1e30  # above this lie only the fill values of cells that were never written
 _POSITIVE = ("T", "p", "rho", "volume")
+
+
+@contextmanager
+def unreadable_as_error(what: str = "it cannot be read") -> Iterator[None]:
+    """Libraries that decode files raise errors of any type, and each becomes one line."""
+    try:
+        yield
+    except (BurnfrontError, MemoryError, FileNotFoundError, PermissionError, Warning):
+        raise
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0][:200]
+        raise InputError(
+            f"{what} ({type(error).__name__}: {cause}); the file is damaged or cut short, or laid "
+            "out in a way that burnfront does not know."
+        ) from error
 
 
 @dataclass(frozen=True)
@@ -44,14 +60,8 @@ class Chunk:
 
     def load(self, name: str) -> NDArray[Any]:
         """The values of one variable, `(cells,)`, unchecked."""
-        try:
+        with unreadable_as_error(f"{self.path}: cannot read {name}"):
             loaded = self.variables[name].compute()
-        except InputError:
-            raise
-        except (OSError, RuntimeError, ValueError) as error:
-            raise InputError(
-                f"{self.path}: cannot read {name} ({error}); the file is damaged or cut short."
-            ) from error
         values = loaded.set_dims(window_shape(self.window)).values.ravel()
         return values if values.dtype in (np.float32, np.float64) else values.astype(float)
 

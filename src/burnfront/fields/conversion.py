@@ -11,7 +11,6 @@ from burnfront.fields.geometry import with_volumes
 from burnfront.fields.layout import AXES
 from burnfront.fields.lazy import computed, shared
 from burnfront.fields.names import QUANTITIES
-from burnfront.fields.species import molar_mass
 from burnfront.fields.understanding import Understanding
 
 Fields = dict[str, xr.Variable]
@@ -66,21 +65,21 @@ def _quantity(raw: xr.Dataset, known: Understanding, ours: str) -> xr.Variable:
 def _composition(raw: xr.Dataset, known: Understanding, state: Fields) -> Fields:
     """The mass fractions, and p or density where the gas law can supply it."""
     basis, sources = known.composition.basis, known.composition.fields
+    weights = known.composition.weights
     given = {name: _scaled(raw.variables[own], factor) for name, (own, factor) in sources.items()}
     mass = None
     if known.complete:
-        mass = shared(
-            computed(
-                lambda *values: mixture_molar_mass(basis, dict(zip(sources, values, strict=True))),
-                *given.values(),
-            )
-        )
+
+        def of_mixture(*values: NDArray[Any]) -> NDArray[Any]:
+            return mixture_molar_mass(basis, dict(zip(sources, values, strict=True)), weights)
+
+        mass = shared(computed(of_mixture, *given.values()))
     elif "p" in state and "rho" in state:
         mass = shared(computed(_molar_mass, state["T"], state["p"], state["rho"]))
     density = shared(raw.variables[known.found["rho"].name]) if basis == "density" else None
     fields = {}
     for species, variable in given.items():
-        name, origin, weight = f"Y_{species}", sources[species][0], molar_mass(species)
+        name, origin, weight = f"Y_{species}", sources[species][0], weights.get(species)
         if density is not None:
             variable, origin = computed(np.divide, variable, density), f"{origin} / density"
         elif basis == "mole" and mass is not None and weight:

@@ -6,9 +6,10 @@ import os
 import re
 from pathlib import Path
 
-from burnfront.errors import InputError
+from burnfront.errors import InputError, located
 from burnfront.fields.layout import REGIME_NAMES
 from burnfront.fields.readers import format_of
+from burnfront.fields.readers.unread import refuse_unread
 
 _NUMBER = re.compile(r"(\d+(?:\.\d+)?(?:[eE][-+]?\d+)?)")
 _INDEXES = (".pvd", ".series")
@@ -57,6 +58,7 @@ def members(path: Path) -> list[Path]:
     # Beside a .pvtu, the .vtu files are its ranks, and no snapshots.
     endings = {child.suffix for child in readable}
     readable = [child for child in readable if f".p{child.suffix[1:]}" not in endings]
+    readable = [child for child in readable if not child.name.endswith(".cas.h5")] or readable
     families: dict[Path, list[Path]] = {}
     for child in [child for child in readable if child.suffix in _INDEXES] or readable:
         families.setdefault(family(child), []).append(child)
@@ -68,6 +70,9 @@ def members(path: Path) -> list[Path]:
     if len(numbered) == 1 and (format_of(numbered[0][0]) != "table" or formats == {"table"}):
         return in_order(numbered[0])
     if not families:
+        for place in (path, *sorted(path.iterdir())):
+            with located(place):
+                refuse_unread(place)
         raise InputError(f"{path}: this folder holds no results in a format that burnfront reads.")
     kinds = [(name if len(files) > 1 else files[0]).name for name, files in families.items()]
     raise InputError(

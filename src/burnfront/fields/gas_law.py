@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from burnfront.errors import BurnfrontWarning, InputError, argument
 from burnfront.fields.layout import Floats
 from burnfront.fields.options import unit_argument
-from burnfront.fields.species import molar_mass
 
 GAS_CONSTANT = 8314.46261815324
 """[J/kmol/K]"""
@@ -21,19 +20,21 @@ _CLOSE = 0.02
 """The relative misfit that rounding, interpolation and a solver's splitting may leave."""
 
 
-def mixture_molar_mass(basis: str, fractions: Mapping[str, NDArray[Any]]) -> NDArray[Any]:
-    """[kg/kmol] A trace species whose name is no formula counts as an average one."""
-    masses = {species: molar_mass(species) or _USUAL_MOLAR_MASS for species in fractions}
+def mixture_molar_mass(
+    basis: str, fractions: Mapping[str, NDArray[Any]], weights: Mapping[str, float]
+) -> NDArray[Any]:
+    """[kg/kmol] A trace species of unknown weight counts as an average one."""
+    masses = {species: weights.get(species, _USUAL_MOLAR_MASS) for species in fractions}
     total: Any = sum(fractions.values())
     if basis == "mole":
         return sum(fractions[name] * mass for name, mass in masses.items()) / total
     return total / sum(fractions[name] / mass for name, mass in masses.items())
 
 
-def is_complete(fractions: Mapping[str, Floats]) -> bool:
-    """Whether the species that can be weighed make up the whole mixture."""
-    known = [values for species, values in fractions.items() if molar_mass(species)]
-    return bool(known) and bool(np.quantile(np.abs(np.sum(known, axis=0) - 1), 0.9) < 0.01)
+def sums_to_one(fractions: Mapping[str, Floats]) -> bool:
+    """In nine cells of ten."""
+    total = sum(fractions.values(), np.zeros(1))
+    return bool(np.mean(np.abs(total - 1) < 0.01) >= 0.9)
 
 
 @dataclass(frozen=True)
@@ -44,9 +45,12 @@ class Sample:
     p: Floats | None
     rho: Floats
     fractions: Mapping[str, Floats]
+    weights: Mapping[str, float]
 
     def ideal_pressure(self, basis: str) -> Floats:
-        mass = mixture_molar_mass(basis, self.fractions) if self.fractions else _USUAL_MOLAR_MASS
+        mass: Any = _USUAL_MOLAR_MASS
+        if self.fractions:
+            mass = mixture_molar_mass(basis, self.fractions, self.weights)
         return np.maximum(self.rho * GAS_CONSTANT * self.T / mass, 1e-300)
 
     def misfit(self, basis: str) -> float:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import partial, reduce
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -40,6 +41,23 @@ def with_floor(sizes: Floats) -> Floats:
 def spanned(edges: Floats) -> Floats:
     """The length, area or volume spanned by edge vectors, `(…, edges, axes)`."""
     return np.sqrt(np.abs(np.linalg.det(edges @ edges.mT)))
+
+
+def corner_shares(corners: Floats) -> Floats:
+    """Each corner's share of the size of its line, quadrilateral or brick, `(elements, corners)`.
+
+    `corners` is `(elements, corners, axes)`, in the order of a binary count. Two Gauss points a
+    side are exact for bricks and plane elements, also where corners coincide.
+    """
+    dimensions = corners.shape[1].bit_length() - 1
+    bits, shares = np.array(list(product((0, 1), repeat=dimensions))), np.zeros(corners.shape[:2])
+    corners = corners - corners[:, :1]
+    for point in 0.5 + (bits - 0.5) / math.sqrt(3):
+        factors = np.where(bits, point, 1 - point)
+        weights = factors.prod(axis=1)
+        slopes = weights[:, None] / factors * (2 * bits - 1)
+        shares += spanned(slopes.T @ corners)[:, None] * weights / len(bits)
+    return shares
 
 
 def with_volumes(data: xr.Dataset) -> xr.Dataset:

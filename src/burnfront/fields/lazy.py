@@ -105,12 +105,12 @@ def shared(variable: xr.Variable) -> xr.Variable:
     return lazy(variable.sizes, variable.dtype, read)
 
 
-def deferred(read: Callable[[], list[xr.Dataset]]) -> list[xr.Dataset]:
+def deferred(read: Callable[[], list[xr.Dataset]], slot: str = "file") -> list[xr.Dataset]:
     """The result of a reader that loads a whole file, with its fields let go until needed."""
     token = uuid.uuid4()
 
     def values(part: int, name: Hashable, window: Window) -> NDArray[Any]:
-        return within(remembered("file", token, read)[part].variables[name], window)
+        return within(remembered(slot, token, read)[part].variables[name], window)
 
     def let_go(part: int, name: Hashable, field: xr.DataArray) -> xr.DataArray:
         variable = lazy(field.sizes, field.dtype, partial(values, part, name))
@@ -118,5 +118,5 @@ def deferred(read: Callable[[], list[xr.Dataset]]) -> list[xr.Dataset]:
 
     return [
         data.assign({name: let_go(part, name, field) for name, field in data.data_vars.items()})
-        for part, data in enumerate(remembered("file", token, read))
+        for part, data in enumerate(remembered(slot, token, read))
     ]

@@ -10,6 +10,7 @@ from pathlib import Path
 import xarray as xr
 
 from burnfront.errors import InputError, argument, located, unknown
+from burnfront.fields.chunks import unreadable_as_error
 from burnfront.fields.conversion import convert
 from burnfront.fields.finding import family, in_order, members
 from burnfront.fields.layout import path_of, snapshot_count
@@ -83,7 +84,7 @@ def _parts(files: list[Path], options: ReadOptions) -> tuple[list[xr.Dataset], d
     for file in track(files[::-1], "Opening"):
         checked = set()
         for raw in reversed(_raw_parts(file, options, alone=len(files) == 1)):
-            with _located_once(path_of(raw)):
+            with _located_once(path_of(raw)), unreadable_as_error():
                 raw = _renamed(raw, options)
                 fields = frozenset(
                     (str(n), str(v.attrs.get("units"))) for n, v in raw.variables.items()
@@ -101,9 +102,9 @@ def _parts(files: list[Path], options: ReadOptions) -> tuple[list[xr.Dataset], d
 
 
 def _raw_parts(file: Path, options: ReadOptions, alone: bool) -> list[xr.Dataset]:
-    read, whole = reader_of(file)
-    job = partial(read, file.absolute(), options)
-    with located(file):
+    with located(file), unreadable_as_error():
+        read, whole = reader_of(file)
+        job = partial(read, file.absolute(), options)
         parts = deferred(job) if whole and not alone else job()
     return [raw.assign_attrs({"path": str(file)} | raw.attrs) for raw in parts]
 

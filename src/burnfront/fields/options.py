@@ -1,10 +1,12 @@
 """What a user can say about files that do not explain themselves."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
-from burnfront.errors import InputError, argument, unknown
+from burnfront.errors import InputError, argument, located, unknown
 from burnfront.store import PathLike
 from burnfront.units import to_si
 
@@ -35,6 +37,8 @@ class ReadOptions:
         Which snapshots to keep, counted from 0.
     sheet : str
         Which sheet of a workbook.
+    mechanism : Mechanism, cantera.Solution or path
+        Its species' names and molar masses overrule what the fields' names suggest.
 
     Examples
     --------
@@ -52,6 +56,7 @@ class ReadOptions:
     group: str | None = None
     snapshots: slice | None = None
     sheet: str | None = None
+    mechanism: Any = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         if self.fractions not in (None, "mass", "mole"):
@@ -62,6 +67,20 @@ class ReadOptions:
         if pressure is not None and not pressure >= 0:
             raise InputError("the operating pressure is absolute, so it cannot be negative.")
         object.__setattr__(self, "operating_pressure", pressure)
+
+    @cached_property
+    def molar_masses(self) -> dict[str, float]:
+        """[kg/kmol] Of the mechanism's species. A mechanism of any size or kind serves."""
+        if (gas := self.mechanism) is None:
+            return {}
+        if isinstance(gas, str | os.PathLike):
+            from burnfront.chemistry.files import read_phase
+
+            with located(gas):
+                gas = read_phase(gas, None, None)
+        if hasattr(gas, "species_names"):
+            return dict(zip(gas.species_names, gas.molecular_weights.tolist(), strict=True))
+        return dict(zip(gas.species, gas.weights.tolist(), strict=True))
 
 
 def unit_argument(name: str, unit: str) -> str:

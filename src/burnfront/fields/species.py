@@ -1,18 +1,12 @@
-"""Which fields are species, and what the species weigh."""
+"""Which fields are species, and what they weigh."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 
 from burnfront.errors import InputError, argument
+from burnfront.fields.formulas import is_formula, molar_mass, surely_species
 
-_ATOMS = {
-    "AR": 39.95, "HE": 4.002602, "NE": 20.1797, "KR": 83.798, "CL": 35.45,
-    "C": 12.011, "H": 1.008, "N": 14.007, "O": 15.999, "S": 32.06, "F": 18.998403,
-}  # fmt: skip
-_ATOM = rf"({'|'.join(_ATOMS)})([1-9]\d?)?"
-# Isomers and excited states carry marks that weigh nothing: NC7H16, C3H5-A, CH2(S), OH*.
-_FORMULA = re.compile(rf"(?:(?:NEO|[A-Z]X?)-?(?=C\d+H))?(?P<atoms>(?:{_ATOM})+)(?:[(*,-].*|GSG)?")
 _PREFIXES = {
     "mass": r"Yk?[_(]|(?i:mass[ _-]?frac(?:tions?)?(?:[ _-]of)?[ _(-])",
     "density": r"(?i:rho\.?Y[_(])",
@@ -29,39 +23,33 @@ _FRACTION_UNITS = {
 }
 
 
-def molar_mass(species: str) -> float | None:
-    """[kg/kmol], if the name is a chemical formula."""
-    if not (match := _FORMULA.fullmatch(species.upper())):
-        return None
-    return sum(_ATOMS[atom] * int(count or 1) for atom, count in re.findall(_ATOM, match["atoms"]))
-
-
-def surely_species(name: str) -> bool:
-    """Whether a formula could hardly name anything else: H2O, but not H or CO."""
-    return molar_mass(name) is not None and bool(re.search(r"[HNOS][2-9]|OH", name.upper()))
-
-
 @dataclass(frozen=True)
 class Composition:
     basis: str
     """`mass`, `mole`, `density` (of each species), or empty if the names do not say."""
     fields: Mapping[str, tuple[str, float]]
     """For each species, the file's field and the factor that makes it a plain fraction."""
+    weights: Mapping[str, float]
+    """[kg/kmol] Of the species that the mechanism, or else their names, can weigh."""
 
 
 def find_composition(
-    names: Iterable[str], units: Mapping[str, str], bare_basis: str
+    names: Iterable[str], units: Mapping[str, str], bare_basis: str, known: Mapping[str, float]
 ) -> Composition:
-    """The largest family of species among the fields, with the `units` given by field."""
+    """The largest family of species among the fields, with the `units` given by field.
+
+    `known` holds the molar masses of a mechanism's species.
+    """
+    in_any_case = {name.upper(): weight for name, weight in known.items()}
     families: dict[str, dict[str, tuple[str, float]]] = {basis: {} for basis in _WEAK_PREFIXES}
     for name in names:
         match = re.fullmatch(r"(.*?)(?:\s*\[(.*)\]|\s+\((.*)\))?", name.strip(), re.DOTALL)
         assert match
         unit = (units.get(name) or match[2] or match[3] or "").strip().lower()
-        basis, species = parse_species(match[1])
+        basis, species = parse_species(match[1], in_any_case)
         if species and unit in _FRACTION_UNITS:
             _add(families[basis], species, (name, _FRACTION_UNITS[unit]))
-    plain = _in_one_case(families.pop(""))
+    plain = _in_one_case(families.pop(""), known)
     if bare_basis:
         families[bare_basis] = plain | families[bare_basis]
     else:
@@ -71,8 +59,13 @@ def find_composition(
     if _careless_of_case(fields):
         spelt, fields = fields, {}
         for species, field in spelt.items():
-            _add(fields, species.upper() if molar_mass(species) else species, field)
-    return Composition(basis, fields)
+            _add(fields, species.upper() if is_formula(species) else species, field)
+    weights = {
+        species: weight
+        for species in fields
+        if (weight := known.get(species) or in_any_case.get(species.upper()) or molar_mass(species))
+    }
+    return Composition(basis, fields, weights)
 
 
 def _add(family: dict[str, tuple[str, float]], species: str, field: tuple[str, float]) -> None:
@@ -84,17 +77,20 @@ def _add(family: dict[str, tuple[str, float]], species: str, field: tuple[str, f
     family[species] = field
 
 
-def parse_species(name: str) -> tuple[str, str]:
-    """The basis and the species that a field's name gives; either may be empty."""
+def parse_species(name: str, known: Container[str] = ()) -> tuple[str, str]:
+    """The basis and the species that a field's name gives; either may be empty.
+
+    `known` holds a mechanism's species in upper case, which need not look like formulas.
+    """
+    name = name.replace("<", "(").replace(">", ")")  # Fluent's ch2<s>
     if match := re.fullmatch(r"(.+?)[ ._](mass|mol)(?:e|ar)?[ _]fraction", name, re.IGNORECASE):
         return ("mass" if match[2].lower() == "mass" else "mole"), match[1]
     for prefixes in (_PREFIXES, _WEAK_PREFIXES):
         for basis, prefix in prefixes.items():
             if match := re.fullmatch(rf"({prefix})(.+)", name):
                 species = match[2].removesuffix(")") if match[1].endswith("(") else match[2]
-                if molar_mass(species) or (
-                    prefixes is _PREFIXES and not _NO_SPECIES.fullmatch(species)
-                ):
+                is_marked = prefixes is _PREFIXES and not _NO_SPECIES.fullmatch(species)
+                if is_marked or is_formula(species) or species.upper() in known:
                     return basis, species
     return "", ""
 
@@ -103,9 +99,11 @@ def _careless_of_case(names: Iterable[str]) -> bool:
     return any(name.upper() in _COMMON and not name.isupper() for name in names)
 
 
-def _in_one_case(plain: dict[str, tuple[str, float]]) -> dict[str, tuple[str, float]]:
+def _in_one_case(
+    plain: dict[str, tuple[str, float]], known: Container[str]
+) -> dict[str, tuple[str, float]]:
     """Beside H2O, `C` is carbon while `c` and `Cs` are not; with no such species, none is."""
-    sure = [species for species in plain if surely_species(species)]
+    sure = [species for species in plain if surely_species(species) or species in known]
     if not sure:
         return {}
     if _careless_of_case(plain):

@@ -1,7 +1,7 @@
 """Working out what a file's fields are, and their units, from names and a sample of cells.
 
 A reader may put what its format settles in the attributes `unit_system`, `fractions` (of fields
-named only by a species) and `gauge`.
+named only by a species) and `gauge`; and set `ask_units` if SI is no likelier than CGS.
 """
 
 import re
@@ -16,11 +16,12 @@ import xarray as xr
 from burnfront.errors import BurnfrontWarning, InputError, argument, unknown
 from burnfront.fields import gas_law
 from burnfront.fields.chunks import glimpse
+from burnfront.fields.formulas import surely_species
 from burnfront.fields.gas_law import Sample
-from burnfront.fields.layout import Floats, path_of, snapshot_count
+from burnfront.fields.layout import AXES, Floats, path_of, snapshot_count
 from burnfront.fields.names import ABSOLUTE_PRESSURES, QUANTITIES, STATE, Found, recognise
 from burnfront.fields.options import ReadOptions, unit_argument
-from burnfront.fields.species import Composition, find_composition, surely_species
+from burnfront.fields.species import Composition, find_composition
 from burnfront.tables import bare, read_header
 from burnfront.units import conversion
 
@@ -28,6 +29,8 @@ _COLDEST = 50.0
 """[K] A temperature with no unit that falls below this may be in Celsius."""
 _THINNEST = 500.0
 """[Pa] A pressure that is mostly below this is gauge, or in another unit."""
+_TRACE = 1e-3
+"""Species that together stay below this fraction need not be weighed."""
 
 
 @dataclass(frozen=True)
@@ -64,19 +67,29 @@ def understand(raw: xr.Dataset, options: ReadOptions) -> Understanding:
     composition = replace(
         composition, fields={name: composition.fields[name] for name in fractions}
     )
-    known = Understanding(
-        found, "si", _datum(raw, found, options), composition, gas_law.is_complete(fractions)
-    )
+    unweighed = [name for name in fractions if name not in composition.weights]
+    is_whole = gas_law.sums_to_one(fractions)
+    is_weighed = float(np.max(sum(fractions[name] for name in unweighed))) < _TRACE
+    datum = _datum(raw, found, options)
+    known = Understanding(found, "si", datum, composition, is_whole and is_weighed)
     whole = fractions if known.complete else {}
     system = options.unit_system or raw.attrs.get("unit_system")
     if not system and "rho" in found and not found["rho"].unit:
         both = (_sample(replace(known, system=one), cells, whole) for one in ("si", "cgs"))
         system = gas_law.unit_system(*both)
+    if not system and raw.attrs.get("ask_units"):
+        raise InputError(
+            "nothing in it tells SI from CGS, and this format is written in both; say which, as "
+            f"in {argument('unit_system', 'cgs')}."
+        )
     known = replace(known, system=system or "si")
     stated = {ours for ours, one in found.items() if options.units.keys() & {ours, one.name}}
     trusted = bool(stated & {"p", "rho"}) or options.operating_pressure is not None
     _check_sizes(known, cells, trusted)
-    basis, notes = composition.basis, []
+    basis, notes = (
+        composition.basis,
+        _assumed_units(known, options.unit_system or raw.attrs.get("unit_system")),
+    )
     if fractions and basis != "density":
         basis = options.fractions or basis
     if "rho" in found:
@@ -99,13 +112,39 @@ def understand(raw: xr.Dataset, options: ReadOptions) -> Understanding:
             f"nothing tells whether {', '.join(list(fractions)[:3])} and the other species are "
             f"mass or mole fractions; say which, as in {argument('fractions', 'mass')}."
         )
-    if fractions and not known.complete:
+    if unweighed and (basis == "mole" or not is_weighed):
+        advice = (
+            f"molar masses cannot be told from the names {', '.join(unweighed[:4])}; give "
+            f"{argument('mechanism')}, or formulas with {argument('rename')}."
+        )
+        if basis == "mole" and is_whole and not is_weighed:
+            raise InputError(f"its mole fractions cannot be converted, since {advice}")
+        notes.append(f"Some {advice}")
+    if fractions and not is_whole:
         total = np.sum(list(fractions.values()), axis=0)
         notes.append(
             f"The fractions sum to {total.min():.2f}–{total.max():.2f}: that does for regimes, "
             "but chemistry needs every species."
         )
     return replace(known, composition=replace(composition, basis=basis), notes=tuple(notes))
+
+
+def _assumed_units(known: Understanding, stated: str | None) -> list[str]:
+    """Notes on units that neither the file, its format, the user nor the gas law gave."""
+    notes, found = [], known.found
+    lengths = [found[axis].name for axis in AXES if axis in found and not found[axis].unit]
+    if lengths and not stated:
+        unit = "cm" if known.system == "cgs" else "m"
+        notes.append(
+            f"Lengths ({', '.join(lengths)}) have no unit, and are read in {unit}; if they are in "
+            f"another, give it, as in {unit_argument('x', 'mm')}."
+        )
+    if "p" in found and not (stated or found["p"].unit or "rho" in found):
+        notes.append(
+            f"{found['p'].name} has no unit and no density to check it by, and is read in Pa; if "
+            f"it is in another, give it, as in {unit_argument('p', 'kPa')}."
+        )
+    return notes
 
 
 def check_alike(raw: xr.Dataset, known: Understanding, options: ReadOptions) -> None:
@@ -146,7 +185,9 @@ def _by_names(raw: xr.Dataset, options: ReadOptions) -> tuple[dict[str, Found], 
         )
     others = [name for name in declared if name not in {one.name for one in found.values()}]
     units = {name: unit for name, unit in declared.items() if unit in ("%", "ppm")} | given
-    composition = find_composition(others, units, raw.attrs.get("fractions", ""))
+    composition = find_composition(
+        others, units, raw.attrs.get("fractions", ""), options.molar_masses
+    )
     if composition.basis == "density" and "rho" not in found:
         raise InputError("the species are partial densities, but there is no density (rho).")
     return found, composition
@@ -193,7 +234,8 @@ def _sample(
 ) -> Sample:
     T, rho = (_in_si(known, cells, ours) for ours in ("T", "rho"))
     uniform = np.full_like(T, known.datum) if known.datum else None
-    return Sample(T, _in_si(known, cells, "p") if "p" in cells else uniform, rho, whole)
+    p = _in_si(known, cells, "p") if "p" in cells else uniform
+    return Sample(T, p, rho, whole, known.composition.weights)
 
 
 def _check_sizes(known: Understanding, cells: Mapping[str, Floats], trusted: bool) -> None:

@@ -13,12 +13,13 @@ import xarray as xr
 
 from burnfront.errors import InputError
 from burnfront.fields.options import ReadOptions
+from burnfront.fields.readers.unread import hdf_group, refuse_unread
 
 Reader = Callable[[Path, ReadOptions], list[xr.Dataset]]
 
 _BY_ENDING = {
     "netcdf": ".nc .nc4 .cdf .netcdf .h5 .hdf .hdf5",
-    "vtk": ".vtk .vtu .vti .vtr .vts .vtp .vtm .pvtu .pvti .pvtr .pvts .vtkhdf",
+    "vtk": ".vtk .vtu .vti .vtr .vts .vtp .vtm .pvtu .pvti .pvtr .pvts .vtkhdf .vthb .vtpd",
     "vtk_series": ".pvd .series",
     "table": ".csv .tsv .xlsx .xls .ods",
     "parquet": ".parquet",
@@ -28,9 +29,9 @@ _BY_CONTENT = {
     "netcdf": rb"CDF[\1\2\5]|\x89HDF",
     "su2": rb"\xec\x2b\x08\0",
     "table": rb"\s*(cell|node)number",  # Fluent's exports have no ending
-    "tecplot": rb"#!TDV|(?ims:.*^\s*variables\s*=)",
+    "tecplot": rb"(?ims).*^\s*variables\s*=",
 }
-_LOADED_WHOLE = ("vtk", "table", "tecplot", "su2")
+_LOADED_WHOLE = ("vtk", "table", "tecplot", "su2", "fluent")
 _TIME = re.compile(r"-?\d+(\.\d*)?([eE][-+]?\d+)?")
 
 
@@ -45,6 +46,10 @@ def format_of(path: Path) -> str | None:
         return _folder_format(path)
     if path.name == "info.json":
         return "blastnet"
+    if path.name.endswith((".cas.h5", ".dat.h5")):
+        return "fluent"
+    if hdf_group(path, ["VTKHDF"]):
+        return "vtk"
     for name, endings in _BY_ENDING.items():
         if path.suffix.lower() in endings.split():
             return name
@@ -71,10 +76,9 @@ def _folder_format(folder: Path) -> str | None:
 
 def reader_of(path: Path) -> tuple[Reader, bool]:
     """The reader of a path, and whether it loads the whole file. Unknown text is a table."""
-    if re.search(r"\.(tar|tgz|zip|gz|bz2|xz)$", path.name):
-        raise InputError(f"{path}: this is an archive; unpack it, and name what it holds.")
+    refuse_unread(path)
     name = format_of(path)
     if name is None and path.is_dir():
-        raise InputError(f"{path}: this folder is no case or plotfile; narrow the pattern.")
+        raise InputError("this folder is no case or plotfile; narrow the pattern.")
     name = name or "table"
     return import_module(f"{__name__}.{name}").read, name in _LOADED_WHOLE

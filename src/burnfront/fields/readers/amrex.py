@@ -89,9 +89,7 @@ def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
         fields[f"d{axis}"] = over_boxes(lambda box, place=place: box.uniform(box.spacing[place]))
     fields["volume"] = over_boxes(partial(_Box.volumes, system=system, fluid=fluid))
     fields["volume"].attrs["dimensions"] = dimensions + system
-    attrs: dict[str, Any] = {"format": "AMReX plotfile"}
-    if {"rho_E", "Temp"} <= set(names):  # PeleC
-        attrs["unit_system"] = "cgs"
+    attrs: dict[str, Any] = {"format": "AMReX plotfile", **_units(path, names)}
     if len(levels) > 1:
         total = sum(math.prod(box.shape) for box, _ in counted)
         attrs["notes"] = [
@@ -100,6 +98,19 @@ def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
     elif fluid is None:
         attrs["mesh"] = str(hash(tuple((*box.shape, *box.corner, *box.spacing) for box in boxes)))
     return [xr.Dataset(fields, {"time": time}, attrs)]
+
+
+def _units(path: Path, names: list[str]) -> dict[str, Any]:
+    """A plotfile states no units. PeleC writes CGS and names T `Temp`; PeleLMeX, SI and `temp`."""
+    record = path / "job_info"
+    solver = record.read_text("latin-1")[:500] if record.is_file() else ""
+    if "PeleC Job" in solver or {"rho_E", "Temp"} <= set(names):
+        return {"unit_system": "cgs"}
+    if "PeleLM" in solver or "RhoRT" in names:
+        return {"unit_system": "si"}
+    if "density" not in names and {"Temp", "temp"} & set(names):  # else the gas law decides
+        return {"unit_system": "cgs" if "Temp" in names else "si"}
+    return {"ask_units": True}
 
 
 def _header(path: Path) -> tuple[list[str], float, int, list[list[_Box]]]:

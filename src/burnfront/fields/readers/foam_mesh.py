@@ -1,7 +1,7 @@
 """The centres and volumes of OpenFOAM's cells."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -12,52 +12,52 @@ from numpy.typing import NDArray
 from burnfront.errors import InputError
 from burnfront.fields.layout import Floats
 from burnfront.fields.lazy import remembered
-from burnfront.fields.readers.foam_files import entries, find, search
+from burnfront.fields.readers.foam_files import FoamFile
 
 _FACES_AT_ONCE = 2**17
 
 
 @dataclass(frozen=True)
 class Mesh:
-    topology: Path
-    """The `polyMesh` folder with the faces."""
-    points: Path
+    owner: FoamFile
+    """The faces and neighbours lie beside it."""
+    points: FoamFile
     written: int
     """When the points were, so that a new mesh is not taken for one that is remembered."""
 
+    def file(self, name: str) -> FoamFile:
+        return replace(self.owner, path=self.owner.path.with_name(name))
+
     @property
     def count(self) -> int:
-        if noted := search(self.topology / "owner", r"nCells:\s*(\d+)"):
+        if noted := self.owner.search(r"nCells:\s*(\d+)"):
             return int(noted[0])
         return self.geometry().shape[1]
 
     def geometry(self) -> Floats:
         """The rows are x, y, z [m] and volume [m³]."""
-        if "constant" in self.points.parts[-4:]:
+        if "constant" in self.points.path.parts[-4:]:
             return _constant_geometry(self)
         return remembered("mesh", self, partial(_geometry, self))
 
 
-def mesh_at(folders: list[Path]) -> Mesh | None:
-    """The mesh in force, given the `polyMesh` folders that could hold it, latest first."""
-    topology = next((folder for folder in folders if find(folder / "owner")), None)
-    points = next(filter(None, (find(folder / "points") for folder in folders)), None)
-    if topology is None and points is None:
-        return None
-    if topology is None or points is None:
-        raise InputError(f"{folders[-1]} lacks its {'points' if topology else 'owner'} file.")
-    return Mesh(topology, points, points.stat().st_mtime_ns)
+def mesh_of(owner: FoamFile | None, points: FoamFile | None) -> Mesh | None:
+    if owner and points and (written := points.found()):
+        return Mesh(owner, points, written.stat().st_mtime_ns)
+    if lone := owner or points:
+        raise InputError(f"{lone.path.parent} lacks its {'points' if owner else 'owner'} file.")
+    return None
 
 
 def _geometry(mesh: Mesh) -> Floats:
     """Split each cell into pyramids, from its faces to a point inside."""
     try:
-        points = np.asarray(entries(mesh.points)[None], float)
-        faces, owner, neighbour = (
-            entries(mesh.topology / name)[None] for name in ("faces", "owner", "neighbour")
+        points, faces = mesh.points.numbers("scalar", 3), mesh.file("faces").faces()
+        owner, neighbour = (
+            mesh.file(name).numbers("label")[:, 0] for name in ("owner", "neighbour")
         )
-        if not isinstance(faces, tuple):  # binary files hold them as starts and corners already
-            faces = np.cumsum([0, *map(len, faces)]), np.concatenate(faces)
+        if not len(owner):  # a rank may have no cells of a region
+            return np.empty((4, 0))
         blocks = [
             _faces(points, faces[0][first : first + _FACES_AT_ONCE + 1], faces[1])
             for first in range(0, len(owner), _FACES_AT_ONCE)
@@ -70,7 +70,7 @@ def _geometry(mesh: Mesh) -> Floats:
     except InputError:
         raise
     except (LookupError, ValueError, TypeError) as error:
-        raise InputError(f"the mesh in {mesh.topology} is damaged ({error!r}).") from error
+        raise InputError(f"the mesh in {mesh.owner.path.parent} is damaged ({error!r}).") from error
     pyramids = np.einsum("ij,ij->i", areas, centres - apexes) / 3
     middles = _by_cell(cells, 0.75 * centres + 0.25 * apexes, pyramids)
     return np.vstack([middles.T, np.bincount(cells, pyramids)])
@@ -103,7 +103,7 @@ def _by_cell(cells: NDArray[np.intp], vectors: Floats, weights: Floats) -> Float
 def box_of(dictionary: Path, count: int) -> dict[str, Floats]:
     """Centres and widths by a `blockMeshDict`, if it is one even box of `count` cells."""
     try:
-        spec = entries(dictionary)
+        spec = FoamFile(dictionary).entries()
         _, corners, shape, _, grading = spec["blocks"]
         vertices = np.array(spec["vertices"], float)[corners]
         vertices *= spec.get("scale", spec.get("convertToMeters", 1))

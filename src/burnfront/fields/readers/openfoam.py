@@ -1,4 +1,4 @@
-"""OpenFOAM cases: ASCII, binary or gzipped, whole or decomposed, with or without a mesh."""
+"""OpenFOAM cases: text or binary, whole, decomposed or collated, with or without a mesh."""
 
 from functools import cache, partial
 from pathlib import Path
@@ -13,11 +13,13 @@ from burnfront.fields.lazy import in_pieces
 from burnfront.fields.options import ReadOptions
 from burnfront.fields.readers import is_time_folder
 from burnfront.fields.readers.foam_case import Rank, check_all_ranks, ranks_of, times_in
-from burnfront.fields.readers.foam_files import entries
+from burnfront.fields.readers.foam_files import FoamFile
 from burnfront.fields.readers.foam_mesh import Mesh, box_of
 
 _GEOMETRY = {"Cx": "x", "Cy": "y", "Cz": "z", "V": "volume"}
 """As `postProcess` writes it, which serves where the mesh was not kept."""
+_KINEMATIC = r"dimensions\s*\[\s*0\s+2\s+-2\b"
+"""Incompressible solvers store the pressure over the density."""
 
 
 def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
@@ -28,11 +30,16 @@ def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
     case, region = folder.parent if one_time else folder, options.group or ""
     ranks = [Rank(case, region)] if one_time else ranks_of(case, region)
     times, notes = [folder.name] if one_time else ranks[0].times, []
-    if not times or not ranks[0].fields(times[-1]):
-        raise InputError(
-            f"its last time holds no fields; if they are in a region, give {argument('group')}."
-        )
+    if not times:
+        raise InputError("it holds no times.")
     check_all_ranks(case, ranks, times[-1])
+    if "T" not in (last := ranks[0].fields(times[-1])) and (regions := ranks[0].regions(times[-1])):
+        raise InputError(
+            f"its fields lie in regions ({', '.join(regions)}); choose one, as in "
+            f"{argument('group', regions[0])}."
+        )
+    if not last:
+        raise InputError("its last time holds no fields.")
     # From two ranks, so that a field which the first has lost is still asked for.
     listed = {time: ranks[0].fields(time) | ranks[-1].fields(time) for time in times}
     if times[1:] and float(times[0]) == 0 and ranks[0].solution(times[1]) - listed[times[0]].keys():
@@ -57,15 +64,19 @@ def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
 
 
 def _snapshot(ranks: list[Rank], time: str, listed: dict[str, str]) -> xr.Dataset:
-    folders, sizes = [rank.at(time) for rank in ranks], [rank.count(time) for rank in ranks]
+    sizes = [rank.count(time) for rank in ranks]
 
     def over_ranks(name: str, component: int | None = None) -> xr.Variable:
-        return in_pieces(sizes, lambda rank: _values(folders[rank] / name, sizes[rank], component))
+        return in_pieces(
+            sizes, lambda rank: _values(ranks[rank].file(time, name), sizes[rank], component)
+        )
 
     fields: dict[str, xr.Variable] = {}
     for name, kind in listed.items():
         if kind == "Vector":
             fields |= {f"{name}:{part}": over_ranks(name, part) for part in range(3)}
+        elif name == "p" and ranks[0].file(time, name).search(_KINEMATIC, limit=2048):
+            fields["kinematic_p"] = over_ranks(name)
         else:
             fields[_GEOMETRY.get(name, name)] = over_ranks(name)
     meshes = [rank.mesh(time) for rank in ranks]
@@ -82,16 +93,8 @@ def _geometry_row(meshes: list[Mesh], row: int, rank: int) -> NDArray[Any]:
     return meshes[rank].geometry()[row]
 
 
-def _values(path: Path, count: int, component: int | None) -> NDArray[Any]:
-    stored = entries(path).get("internalField")
-    values = np.asarray(stored if isinstance(stored, np.ndarray | float | int | list) else "")
-    if values.dtype.kind not in "fi":
-        raise InputError(
-            f"{path} has no internalField of plain numbers. If it is not cut short, expand its "
-            f"macros with `foamDictionary -expand`, or leave that time out with "
-            f"{argument('snapshots')}."
-        )
-    values = values if component is None else values[..., component]
+def _values(file: FoamFile, count: int, component: int | None) -> NDArray[Any]:
+    values = file.cell_values(1 if component is None else 3)[..., component or 0]
     if values.ndim and len(values) != count:
-        raise InputError(f"{path} holds {len(values):,} values, for {count:,} cells.")
+        raise InputError(f"{file} holds {len(values):,} values, for {count:,} cells.")
     return np.broadcast_to(values, count)

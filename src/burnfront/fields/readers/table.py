@@ -12,10 +12,11 @@ import pandas as pd
 import xarray as xr
 
 from burnfront.errors import InputError, argument
+from burnfront.fields.formulas import surely_species
 from burnfront.fields.layout import AXES
 from burnfront.fields.names import QUANTITIES, STATE, named
 from burnfront.fields.options import ReadOptions
-from burnfront.fields.species import parse_species, surely_species
+from burnfront.fields.species import parse_species
 from burnfront.store import PathLike
 from burnfront.tables import numbers, read_header, read_table, split_unit
 

@@ -1,11 +1,7 @@
 """VTK files of every kind of mesh, through PyVista."""
 
 import hashlib
-import logging
-import threading
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,23 +9,36 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from burnfront.errors import InputError
 from burnfront.fields.geometry import among_corners, with_floor
 from burnfront.fields.layout import AXES
+from burnfront.fields.lazy import deferred
 from burnfront.fields.names import named
 from burnfront.fields.options import ReadOptions
+from burnfront.fields.readers.vtk_files import GHOSTS, load, times_in
 from burnfront.runtime.extras import require
+from burnfront.runtime.progress import track
 
 _SIZES = {1: "Length", 2: "Area", 3: "Volume"}
-_one_at_a_time = threading.Lock()  # VTK reports errors through one window for the whole process
+_REFINED_OR_HIDDEN = 8 | 32
+"""Bits of a cell's mark as a ghost."""
 
 
 def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
-    mesh, times = load(path)
+    if len(steps := range(len(times_in(path)))) < 2:
+        return snapshot(path, 0 if steps else None)
+    return [
+        deferred(partial(snapshot, path, step), slot="step")[0] for step in track(steps, "Opening")
+    ]
+
+
+def snapshot(path: Path, step: int | None) -> list[xr.Dataset]:
+    mesh, times = load(path, step)
     on_cells = fields_are_on_cells(mesh)
     fields: dict[str, Any] = {}
     for name, array in (mesh.cell_data if on_cells else mesh.point_data).items():
         values = np.asarray(array)
+        if name == GHOSTS:
+            continue
         if values.dtype.kind in "fiu" and values.ndim == 1:
             fields[name] = values
         elif values.dtype.kind in "fiu":
@@ -43,48 +52,6 @@ def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
     attrs = {"format": "VTK", "mesh": hashlib.sha1(geometry).hexdigest()}
     data = data.assign_attrs(attrs, piece_cells=len(counts))
     return [data.assign_coords(time=times[0]) if times else data]
-
-
-@contextmanager
-def quietly() -> Iterator[Any]:
-    """Gather what VTK would print in the `events` of what this yields."""
-    pyvista = require("pyvista", extra="vtk")
-    with (
-        _one_at_a_time,
-        warnings.catch_warnings(action="ignore"),
-        pyvista.vtk_verbosity("off"),
-        pyvista.VtkErrorCatcher(send_to_logging=False) as log,
-    ):
-        level = logging.root.manager.disable
-        logging.disable()  # PyVista's readers repeat VTK's errors on the root logger
-        try:
-            yield log
-        finally:
-            logging.disable(level)
-
-
-def load(path: Path) -> tuple[Any, list[float]]:
-    """The file as one mesh, without its boundary patches, and any time that it states."""
-    pyvista = require("pyvista", extra="vtk")
-    with quietly() as log:
-        try:
-            whole = pyvista.read(path)
-        except (OSError, ValueError, RuntimeError) as error:
-            raise InputError(f"not a readable VTK file ({error}).") from error
-    if log.events:
-        raise InputError(f"damaged, cut short or missing a piece ({log.events[0].alert[:160]}).")
-    several = isinstance(whole, pyvista.MultiBlock)
-    blocks = list(whole.recursive_iterator(skip_none=True)) if several else [whole]
-    if not (blocks := [block for block in blocks if block.n_points]):
-        raise InputError("it holds no cells, or one of its pieces is missing.")
-    top = max(block.max_cell_dimensionality for block in blocks)
-    blocks = [block for block in blocks if block.max_cell_dimensionality == top]
-    mesh = blocks[0] if len(blocks) == 1 else pyvista.MultiBlock(blocks).combine()
-    stamps = {name.lower(): value for name, value in blocks[0].field_data.items()}
-    times = [float(stamps[name][0]) for name in ("timevalue", "time") if name in stamps]
-    if isinstance(mesh, pyvista.ImageData) and (mesh.direction_matrix == np.eye(3)).all():
-        mesh = mesh.cast_to_rectilinear_grid()
-    return mesh, times
 
 
 def fields_are_on_cells(mesh: Any) -> bool:
@@ -101,7 +68,7 @@ def counted(mesh: Any) -> NDArray[np.bool_]:
     on_cells = fields_are_on_cells(mesh)
     arrays = mesh.cell_data if on_cells else mesh.point_data
     counts = np.ones(mesh.n_cells if on_cells else mesh.n_points, bool)
-    return counts & (arrays.get("vtkGhostType", 0) == 0) & (arrays.get("vtkValidPointMask", 1) != 0)
+    return counts & (arrays.get(GHOSTS, 0) == 0) & (arrays.get("vtkValidPointMask", 1) != 0)
 
 
 def _on_grid(mesh: Any, fields: dict[str, Any], on_cells: bool) -> xr.Dataset:
@@ -130,6 +97,7 @@ def _on_mesh(mesh: Any, fields: dict[str, Any], on_cells: bool) -> xr.Dataset:
         if not on_cells:
             cells = mesh.cast_to_unstructured_grid()
             counts = np.diff(cells.cell_offsets)
+            sizes = np.where(mesh.cell_data.get(GHOSTS, 0) & _REFINED_OR_HIDDEN, 0, sizes)
             sizes = among_corners(sizes, counts, cells.cell_connectivity, mesh.n_points)
         data["volume"] = "cell", with_floor(sizes), {"dimensions": dimensions}
     return data

@@ -23,7 +23,7 @@ def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
         with located(file.name):
             if not file.is_file() or format_of(file) != "vtk":
                 raise InputError("it is listed, but is missing or is no VTK file.")
-            (data,) = deferred(partial(vtk.read, file.resolve(), options))
+            (data,) = deferred(partial(vtk.snapshot, file.resolve(), None))
         snapshots.append(data.assign_coords(time=time).assign_attrs(path=str(file)))
     return snapshots
 

@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 
 from burnfront.errors import InputError
 from burnfront.fields.layout import REGIME_NAMES, snapshot_count, snapshot_file
-from burnfront.fields.readers.foam_case import LABEL_FIELDS, Rank
-from burnfront.fields.readers.foam_files import entries, find
+from burnfront.fields.readers.foam_case import LABEL_FIELDS, Rank, rank_at
 from burnfront.fields.writers import Labelled, whole_snapshots
 from burnfront.runtime.extras import require
 from burnfront.store import atomic_path
@@ -26,8 +25,8 @@ def targets(data: xr.Dataset, path: Path) -> list[Path]:
         raise InputError(f"{path} is one time of the case; name the case's own folder.")
     times = [folder.name for folder in folders]
     return [
-        copy.at(time) / name
-        for _, copy in _ranks(data, path)
+        copy / time / rank.region / name
+        for rank, copy in _ranks(data, path)
         for time in times
         for name in LABEL_FIELDS.values()
     ]
@@ -41,22 +40,23 @@ def write(data: xr.Dataset, path: Path, names: Sequence[str], chunks: Iterable[L
             cells = slice(start, start := start + rank.count(time))
             patches = _patches(rank, time)
             for name, values in fields.items():
-                _write_field(copy.at(time) / LABEL_FIELDS[name], values[cells], patches, names)
+                file = copy / time / rank.region / LABEL_FIELDS[name]
+                _write_field(file, values[cells], patches, names)
 
 
-def _ranks(data: xr.Dataset, path: Path) -> list[tuple[Rank, Rank]]:
+def _ranks(data: xr.Dataset, path: Path) -> list[tuple[Rank, Path]]:
     """Each rank of the case, and its place under `path`."""
     case, region = snapshot_file(data, 0).parent, data.attrs["region"]
     folders = [Path(folder) for folder in data.attrs["ranks"]]
-    return [(Rank(own, region), Rank(path / own.relative_to(case), region)) for own in folders]
+    return [(rank_at(own, region), path / own.relative_to(case)) for own in folders]
 
 
 def _patches(rank: Rank, time: str) -> dict[str, dict[str, Any]]:
     """By the mesh if it is there, since a field may name its patches through macros."""
-    if (mesh := rank.mesh(time)) and find(mesh.topology / "boundary"):
-        listed = dict(entries(mesh.topology / "boundary")[None])
+    if (mesh := rank.mesh(time)) and mesh.file("boundary").found():
+        listed = dict(mesh.file("boundary").entries()[None])
     else:
-        listed = entries(rank.at(time) / next(iter(rank.fields(time)))).get("boundaryField", {})
+        listed = rank.file(time, next(iter(rank.fields(time)))).entries().get("boundaryField", {})
     patches: dict[str, dict[str, Any]] = {}
     for name, entry in listed.items():
         if isinstance(entry, dict):

@@ -9,8 +9,9 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from burnfront.fields.chunks import read_snapshot
-from burnfront.fields.layout import AXES, axes_of, cell_counts, cell_shape, snapshot_file
+from burnfront.fields.layout import AXES, axes_of, cell_counts, cell_shape, snapshot_file, times_of
 from burnfront.fields.readers import vtk
+from burnfront.fields.readers.vtk_files import load, quietly, times_in
 from burnfront.runtime.extras import require
 
 
@@ -30,7 +31,10 @@ def is_grid(data: xr.Dataset) -> bool:
 def canvas_of(data: xr.Dataset, snapshot: int) -> Canvas:
     pyvista, count = require("pyvista", extra="vtk"), cell_counts(data)[snapshot]
     if data.attrs.get("format") == "VTK":
-        mesh, _ = vtk.load(snapshot_file(data, snapshot))
+        file, times = snapshot_file(data, snapshot), times_of(data)
+        steps = times_in(file)
+        time = np.nan if times is None else times[snapshot]
+        mesh, _ = load(file, steps.index(time) if time in steps else None)
         on_cells, counted = vtk.fields_are_on_cells(mesh), vtk.counted(mesh)
         mesh.clear_data()
         if counted.sum() == count:  # else the caller has cut the data set down
@@ -81,7 +85,7 @@ def _foam_mesh(pyvista: Any, data: xr.Dataset, snapshot: int, centres: NDArray[A
     control = time.parent / "system" / "controlDict"
     if "volume" not in data or data.attrs["region"] or not control.is_file():
         return None
-    with vtk.quietly():
+    with quietly():
         reader = pyvista.POpenFOAMReader(control)
         reader.case_type = "decomposed" if len(data.attrs["ranks"]) > 1 else "reconstructed"
         reader.disable_all_cell_arrays()
