@@ -12,7 +12,7 @@ import tomli_w
 import trimesh
 from ezdxf.render import forms
 
-from burnfront.errors import BurnfrontWarning, InputError
+from burnfront.errors import InputError
 from burnfront.grain import (
     Custom,
     Grain,
@@ -301,22 +301,6 @@ def test_a_faulty_mesh_says_what_and_where(meshed, tmp_path):
     (tmp_path / "port.stl").write_text("not a mesh")
     with pytest.raises(InputError, match="not an STL mesh"):
         burn_back(grain)
-
-
-def test_a_mesh_of_the_propellant_is_not_burnt_as_the_port(meshed, sections):
-    grain = meshed(trimesh.creation.annulus(10, 40, 100).apply_translation((0, 0, 50)))
-    with pytest.raises(InputError, match="so it is the propellant"):
-        burn_back(grain)
-    export(grain.shape.file, Grain(shape=sections["c"], length=0.1))
-    with pytest.raises(InputError, match="so it is the propellant"):
-        burn_back(grain)
-    gap = trimesh.creation.annulus(30, 45, 120, sections=256).apply_translation((0, 0, 50))
-    assert burn_back(meshed(gap), 0.01).area[0] == pytest.approx(2 * pi * 0.02 * 0.1, rel=1e-3)
-
-
-def test_a_mesh_about_the_origin_is_noticed_to_stop_short(meshed):
-    with pytest.warns(BurnfrontWarning, match="from -50 to 50 mm along z, so the port is not open"):
-        meshed(trimesh.creation.box((10, 10, 100))).shape.port(0.1)
 
 
 def test_the_sample_grain_file():

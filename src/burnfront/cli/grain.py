@@ -20,9 +20,16 @@ def burnback(
         Path, typer.Argument(help="A grain file (TOML), a DXF drawing or an STL mesh.")
     ],
     outer_radius: Annotated[str | None, typer.Option(help="Of the case, e.g. 45mm.")] = None,
+    outer_diameter: Annotated[str | None, typer.Option(help="In place of the radius.")] = None,
     length: Annotated[str | None, typer.Option(help="Makes a section a whole grain.")] = None,
     inhibited: Annotated[str | None, typer.Option(help="neither, forward, aft or both.")] = None,
     unit: Annotated[str | None, typer.Option(help="Of a drawing's or mesh's coordinates.")] = None,
+    axis: Annotated[str | None, typer.Option(help="A mesh's axis that is the motor's.")] = None,
+    holds: Annotated[str | None, typer.Option(help="Of a mesh: port or propellant.")] = None,
+    origin: Annotated[
+        str | None,
+        typer.Option(metavar="X,Y,Z", help="A mesh's point at the middle of the forward end."),
+    ] = None,
     depth: Annotated[
         list[str] | None, typer.Option(help="A depth to give, e.g. 5mm; repeat it for more.")
     ] = None,
@@ -39,7 +46,8 @@ def burnback(
     from burnfront.grain import burn_back, formats, read_grain
     from burnfront.store import claim
 
-    given = {"outer_radius": outer_radius, "length": length, "inhibited": inhibited, "unit": unit}
+    given = {"outer_radius": outer_radius, "outer_diameter": outer_diameter, "length": length}
+    given |= {"inhibited": inhibited, "unit": unit, "axis": axis, "holds": holds, "origin": origin}
     subject: Any = read_grain(file, {key: text for key, text in given.items() if text is not None})
     inputs = [file, *getattr(subject, "shape", subject).sources]
     claim({"burn-back export": export, "burn-back report": report}, inputs, force=force)

@@ -16,6 +16,15 @@ VERSION = 1
 """Of the grain file's format. A file that names none has the first."""
 _DRAWN = {".dxf": ("custom", "drawing"), ".stl": ("mesh", "mesh")}
 """The shape and the entry that a file of this kind stands for."""
+_ADVICE = (
+    (
+        ".step .stp .iges .igs .sldprt .ipt .f3d .fcstd .x_t .sat .scad .3mf .obj .ply .glb",
+        "Export the propellant or the port as STL, or its cross-section as DXF.",
+    ),
+    (".dwg .svg .pdf", "Save the drawing as DXF."),
+    (".ric", "It is openMotor's motor file, which `burnfront motor simulate` reads."),
+    (".eng .rse", "It is a thrust curve, which holds no grain."),
+)
 
 
 def shape_named(name: object) -> type[Shape]:
@@ -41,6 +50,8 @@ def grain_from_table(table: Mapping[str, Any], folder: Path | None = None) -> Sh
     entries = kind.respelled(entries)
     values = kind.parsed(known_entries(entries, f"{kind.name} variable", known))
     values |= kind.read_geometry(entries, values, folder)
+    if "length" in values:
+        entries.setdefault("length", f"{values.pop('length')!r} m")
     is_grain = not issubclass(kind, Section) or any(key in entries for key in whole)
     if missing := kind.missing(values) + (Grain.missing(entries) if is_grain else []):
         raise InputError(f"a {kind.name} also needs {', '.join(missing)}.")
@@ -76,7 +87,16 @@ def read_grain(
     if entries := _DRAWN.get(file.suffix.lower()):
         file.stat()
         return grain_from_table({"shape": entries[0], entries[1]: file.name} | changes, file.parent)
-    document = read_toml(path)
+    try:
+        document = read_toml(path)
+    except InputError as error:
+        if file.suffix.lower() == ".toml":
+            raise
+        advice = next((text for kinds, text in _ADVICE if file.suffix.lower() in kinds.split()), "")
+        raise InputError(
+            f"{path}: a grain comes from a grain file (.toml), a drawing (.dxf) or a mesh (.stl), "
+            f"and this is none of them. {advice}".rstrip()
+        ) from error
     with located(path):
         content = table_entries(document)
         check_version(content.pop("version", VERSION), VERSION)

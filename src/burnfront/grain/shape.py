@@ -134,7 +134,10 @@ class Shape(Dimensions):
     def read_geometry(
         cls, entries: dict[str, Any], values: dict[str, float], folder: Path | None
     ) -> dict[str, Any]:
-        """The fields that a file's `geometry_keys` give, beside the variables' `values`."""
+        """The fields that a file's `geometry_keys` give, beside the variables' `values`.
+
+        A `length` [m] among them is the grain's, unless the file gives one.
+        """
         return {}
 
     def geometry_entries(self, folder: Path | None) -> dict[str, Any]:
@@ -158,6 +161,10 @@ class Solid(Shape):
     def port(self, length: float) -> "Manifold":
         """The port [m] of a grain that runs from z = 0, forward, to `length`."""
         raise NotImplementedError
+
+    def body(self, length: float) -> tuple["Manifold", bool]:
+        """The `port` and False; or, where that is what is known, the propellant and True."""
+        return self.port(length), False
 
     @property
     def folds(self) -> int:

@@ -39,7 +39,7 @@ class Sweep(ABC):
 
     def steps(self) -> Floats:
         """Depths from 0 to just short of burn-out, close enough to follow a smooth curve [m]."""
-        return self.burnout / (DEFAULT_DEPTHS - 1) * np.arange(DEFAULT_DEPTHS - 1)
+        return self.burnout / (DEFAULT_DEPTHS - 1) * np.arange(DEFAULT_DEPTHS - 1.0)
 
     def curves(self, depth: Floats) -> tuple[Floats, ...]:
         """`ascending_curves` for depths in any order."""

@@ -22,6 +22,11 @@ from burnfront.store import PathLike, atomic_path
 
 logging.getLogger("ezdxf").addHandler(logging.NullHandler())  # its remarks are not for users
 
+_SURVEY_FOOT = 1200 / 3937
+_METRES = {8: 0.0254e-6, 9: 0.0254e-3, 21: _SURVEY_FOOT, 22: _SURVEY_FOOT / 12}
+_METRES |= {23: 3 * _SURVEY_FOOT, 24: 5280 * _SURVEY_FOOT}
+"""The values of $INSUNITS that ezdxf has no size for."""
+
 
 def read_dxf(
     path: PathLike,
@@ -39,9 +44,10 @@ def read_dxf(
     if outer_circle is not None and str(outer_circle).lower() not in ("case", "port"):
         raise unknown("outer_circle", str(outer_circle), ("case", "port"))
     with located(path):
-        loops = join(_paths(Path(path), unit))
+        paths, is_own = _paths(Path(path), unit)
+        loops = join(paths)
         if str(outer_circle).lower() != "port":
-            loops, outer_radius = without_case(loops, outer_radius)
+            loops, outer_radius = without_case(loops, outer_radius, may_have_liner=not is_own)
         drawing = Drawing.from_loops(loops)
         if outer_radius is None:
             cure = f"draw one, or give {argument('outer_radius')}"
@@ -50,7 +56,8 @@ def read_dxf(
         return drawing, outer_radius
 
 
-def _paths(path: Path, unit: str | None) -> list[Loop]:
+def _paths(path: Path, unit: str | None) -> tuple[list[Loop], bool]:
+    """The curves [m], and whether they are laid out as `write_dxf` does it."""
     check_size(path)
     try:
         document = ezdxf.readfile(path)
@@ -67,14 +74,19 @@ def _paths(path: Path, unit: str | None) -> list[Loop]:
     paths = [each * (scale, scale, 1) for each in paths]
     if paths:
         check_limits([np.concatenate(paths)])
-    return paths
+    layers = [
+        entity.dxf.get("layer") for entity in document.modelspace().query("CIRCLE LWPOLYLINE")
+    ]
+    return paths, layers == ["CASE", *["PORT"] * (len(paths) - 1)]
 
 
 def _scale(document: Any, path: Path) -> float:
     # For a file without a header, ezdxf makes one up that says metres.
     code = document.header.get("$INSUNITS", 0) if b"$INSUNITS" in path.read_bytes() else 0
     try:
-        return 1 / units.conversion_factor(InsertUnits.Meters, InsertUnits(code))
+        return _METRES.get(code) or 1 / units.conversion_factor(
+            InsertUnits.Meters, InsertUnits(code)
+        )
     except (TypeError, ValueError) as error:
         cure = f"set them there, or {how_to_give('unit', 'mm')}"
         raise InputError(f"the drawing states no units ($INSUNITS); {cure}.") from error

@@ -14,15 +14,17 @@ MAX_ENTITIES = 100_000
 MAX_NESTING = 16
 _SAG = 2e-6
 """Ellipses and splines become chords that stray this share of their size at most."""
-_GUIDE_LINES = ("CENTER", "DASH", "DIVIDE", "DOT", "HIDDEN", "PHANTOM")
-"""Line types of axes, bolt circles and other aids to drawing."""
+_BROKEN_LINES = ("ACAD_ISO", "BORDER", "CENTER", "DASH", "DIVIDE", "DOT", "HIDDEN", "PHANTOM")
+"""The standard line types with gaps, for a drawing that uses one and does not define it."""
+_DASH = 49
+"""The group code of each length in a line type's pattern; a gap's is below zero."""
 
 
 def curves_of(document: Any) -> Iterator[Floats]:
     """What is drawn in model space, but not notes, hatching, broken lines or hidden layers."""
     if _count(document.modelspace(), 0, {}) > MAX_ENTITIES:
         raise InputError(f"it holds over {MAX_ENTITIES:,} entities, the limit.")
-    for entity in _visible(document, document.modelspace()):
+    for entity in _visible(document, document.modelspace(), "0", "CONTINUOUS"):
         kind = entity.dxftype()
         if kind == "LINE":
             yield _chords([entity.dxf.start, entity.dxf.end])
@@ -52,29 +54,36 @@ def _count(entities: Iterable[Any], depth: int, known: dict[tuple[str, int], int
     return total
 
 
-def _visible(document: Any, entities: Iterable[Any]) -> Iterator[Any]:
+def _visible(
+    document: Any, entities: Iterable[Any], block_layer: str, block_linetype: str
+) -> Iterator[Any]:
+    """In a block, layer 0 and the line type BYBLOCK stand for those of the block's reference."""
     for entity in entities:
-        if not _is_outline(document, entity):
+        if not entity.dxf.is_supported("layer") or entity.dxf.invisible:
             continue
-        if entity.dxftype() != "INSERT":
-            yield entity
-        else:
+        name = block_layer if entity.dxf.layer == "0" else entity.dxf.layer
+        layer = document.layers.get(name) if name in document.layers else None
+        # AutoCAD never prints the layer Defpoints.
+        if name.upper() == "DEFPOINTS" or (
+            layer is not None and (layer.is_off() or layer.is_frozen())
+        ):
+            continue
+        by_layer = "CONTINUOUS" if layer is None else layer.dxf.linetype
+        own = entity.dxf.linetype
+        linetype = {"BYLAYER": by_layer, "BYBLOCK": block_linetype}.get(own.upper(), own)
+        if entity.dxftype() == "INSERT":
             parts = entity.multi_insert() if entity.mcount > 1 else entity.virtual_entities()
-            yield from _visible(document, parts)
+            yield from _visible(document, parts, name, linetype)
+        elif not _is_broken(document, linetype):
+            yield entity
 
 
-def _is_outline(document: Any, entity: Any) -> bool:
-    if not entity.dxf.is_supported("layer") or entity.dxf.invisible:
-        return False
-    if entity.dxf.layer.upper() == "DEFPOINTS":  # AutoCAD never prints this layer
-        return False
-    linetype = entity.dxf.linetype.upper()
-    if entity.dxf.layer in document.layers:
-        layer = document.layers.get(entity.dxf.layer)
-        if layer.is_off() or layer.is_frozen():
-            return False
-        linetype = layer.dxf.linetype.upper() if linetype == "BYLAYER" else linetype
-    return not linetype.startswith(_GUIDE_LINES)
+def _is_broken(document: Any, linetype: str) -> bool:
+    """Broken lines are axes, bolt circles and other aids to drawing."""
+    if linetype not in document.linetypes:
+        return linetype.upper().startswith(_BROKEN_LINES)
+    pattern = document.linetypes.get(linetype).pattern_tags.tags
+    return any(tag.code == _DASH and tag.value < 0 for tag in pattern)
 
 
 def _chords(points: Iterable[Any]) -> Floats:

@@ -1,4 +1,4 @@
-"""Ports from STL meshes, and grains to them."""
+"""Bodies from STL meshes, and grains to them."""
 
 import io
 from pathlib import Path
@@ -11,16 +11,14 @@ from burnfront.errors import InputError
 from burnfront.grain.arrays import Floats, Ints
 from burnfront.grain.entries import check_size
 from burnfront.grain.grain import Grain
-from burnfront.grain.space.bodies import Case, arrays_of, body_of, propellant
+from burnfront.grain.space.bodies import arrays_of, body_of, whole_propellant
 from burnfront.grain.variables import MAX_LENGTH, place
 from burnfront.store import PathLike, atomic_path
 
 MAX_TRIANGLES = 500_000
-_FLUSH = 1e-5
-"""Points this close to an end, as a share of the length, lie on it: STL keeps few digits."""
 
 
-def read_stl(path: PathLike, scale: float, axis: str, length: float) -> Manifold:
+def read_stl(path: PathLike, scale: float, axis: str) -> Manifold:
     """The body in a file whose unit is `scale` [m], turned so that its `axis` is z."""
     points, triangles = _triangles(Path(path))
     if not (abs(points) * scale <= MAX_LENGTH).all():
@@ -30,8 +28,6 @@ def read_stl(path: PathLike, scale: float, axis: str, length: float) -> Manifold
     vertices = np.array(mesh.vertices) * np.ptp(points) * scale
     _check_closed(vertices, mesh.edges)
     vertices = np.roll(vertices, 2 - "xyz".index(axis), axis=1)
-    for end in (0.0, length):
-        vertices[abs(vertices[:, 2] - end) < _FLUSH * length, 2] = end
     with np.errstate(all="ignore"):
         faces = mesh.faces if mesh.volume > 0 else mesh.faces[:, ::-1]
     body = body_of(vertices, faces)
@@ -86,7 +82,7 @@ def _check_closed(vertices: Floats, edges: Ints) -> None:
 
 def write_stl(path: PathLike, grain: Grain) -> None:
     """Write the propellant at ignition as a binary STL file, in millimetres."""
-    vertices, triangles = arrays_of(propellant(grain, Case.of(grain, use_symmetry=False)))
+    vertices, triangles = arrays_of(whole_propellant(grain))
     millimetres = grain.outer_radius * 1e3
     with atomic_path(path) as partial:
         trimesh.Trimesh(vertices * millimetres, triangles, process=False).export(partial, "stl")

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from manifold3d import CrossSection
+from manifold3d import CrossSection, Manifold
 
 from burnfront.grain.arrays import Floats
 from burnfront.grain.grain import Grain
-from burnfront.grain.space.bodies import Case, propellant
+from burnfront.grain.space.bodies import whole_propellant
 from burnfront.grain.space.sweep import SpaceSweep
 
 
@@ -23,17 +23,26 @@ class Cut:
     """(y, x)."""
 
 
+def _loops(plane: CrossSection, grain: Grain) -> list[Floats]:
+    return [np.array(loop) * grain.outer_radius for loop in plane.to_polygons()]
+
+
+def lengthwise(grain: Grain, body: Manifold | None = None) -> list[Floats]:
+    """Loops of z and x [m] about the propellant, in the plane through the axis."""
+    body = whole_propellant(grain) if body is None else body
+    return _loops(body.transform(np.eye(3, 4)[[2, 0, 1]]).slice(1e-9), grain)
+
+
 def cuts(grain: Grain, sweep: SpaceSweep, positions: list[float]) -> list[Cut]:
     """The plane of z and x through the axis, then a cross-section at each of `positions` [m]."""
-    radius, body = grain.outer_radius, propellant(grain, Case.of(grain, use_symmetry=False))
+    radius, body = grain.outer_radius, whole_propellant(grain)
 
-    def cut(plane: CrossSection, x: Floats, y: Floats, *point: Floats | float) -> Cut:
-        arrival = sweep.arrival(np.stack(np.broadcast_arrays(*point), axis=-1))
-        return Cut([np.array(loop) * radius for loop in plane.to_polygons()], x, y, arrival)
+    def cut(outline: list[Floats], x: Floats, y: Floats, *point: Floats | float) -> Cut:
+        return Cut(outline, x, y, sweep.arrival(np.stack(np.broadcast_arrays(*point), axis=-1)))
 
     across, along = np.linspace(-radius, radius, 121), np.linspace(0, grain.length, 321)
-    lying = body.transform(np.eye(3, 4)[[2, 0, 1]])
-    found = [cut(lying.slice(1e-9), along, across, across[:, None], 0.0, along)]
-    return found + [
-        cut(body.slice(z / radius), across, across, across, across[:, None], z) for z in positions
-    ]
+    found = [cut(lengthwise(grain, body), along, across, across[:, None], 0.0, along)]
+    for z in positions:
+        outline = _loops(body.slice(z / radius), grain)
+        found.append(cut(outline, across, across, across, across[:, None], z))
+    return found

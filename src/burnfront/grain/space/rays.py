@@ -8,7 +8,7 @@ at first; then patches get more of them until the area is right at every depth.
 import math
 import warnings
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -47,9 +47,6 @@ class Rays(NamedTuple):
     """-1 from the forward face, 1 from the aft face, 0 from the port."""
     reach: Floats
     zone: Ints
-
-
-Columns = TypeVar("Columns", Rays, Patches, Spans)
 
 
 def cast(surface: Surface, case: Case, volume: float) -> Rays:
@@ -91,10 +88,11 @@ def _small_area(case: Case, mean_area: float) -> float:
     return min(share * mean_area, math.pi / case.copies)
 
 
-def _joined(old: Columns, keep: Flags, new: Columns) -> Columns:
+def _joined(old: Any, keep: Flags, new: Any) -> Any:
+    """Some rows of one named tuple of arrays, then all those of another."""
     kept = np.flatnonzero(keep)
     pairs = zip(old, new, strict=True)
-    return old._make(np.concatenate([column.take(kept, 0), more]) for column, more in pairs)
+    return type(old)(*(np.concatenate([column.take(kept, 0), more]) for column, more in pairs))
 
 
 def _even_patches(surface: Surface, volume: float) -> Patches:

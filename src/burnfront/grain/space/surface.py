@@ -62,7 +62,7 @@ def burning_surface(
     inert |= ((end < 0) & (not burning_ends[0])) | ((end > 0) & (not burning_ends[1]))
     faces = Faces(corners, normal, norms(doubled) / 2, end)
     in_port = corners[~inert & (end == 0)].reshape(-1, 3)
-    z = in_port[_gap_to_case(in_port, case)[0] < _FACET_GAP, 2]
+    z = in_port[case.gap(in_port)[0] < _FACET_GAP, 2]
     domes = [z < case.forward_dome - 1e-9, z > case.length - case.aft_dome + 1e-9]
     return Surface(
         Faces._make(column[~inert] for column in faces),
@@ -70,14 +70,6 @@ def burning_surface(
         _tips(vertices, triangles, units(sides), normal, inert),
         set(np.select(domes, [FORWARD_DOME, AFT_DOME], SIDE).tolist()),
     )
-
-
-def _gap_to_case(points: Floats, case: Case) -> tuple[Floats, Floats]:
-    """For points near the case's side or domes, their distance from it and its normal."""
-    x, y, z = points.T
-    share, slope = case.into_dome(z)
-    gradient = np.column_stack([x, y, slope])
-    return (1 - x * x - y * y - share**2) / (2 * norms(gradient) + 1e-30), units(gradient)
 
 
 def _doubled_areas(corners: Floats) -> Floats:
@@ -90,7 +82,7 @@ def kinds_of_face(corners: Floats, case: Case) -> tuple[Flags, Ints]:
     centre, normal = corners.mean(axis=1), units(_doubled_areas(corners))
     forward = (centre[:, 2] < 1e-7) & (normal[:, 2] > 0.999)
     aft = (centre[:, 2] > case.length - 1e-7) & (normal[:, 2] < -0.999)
-    gap, outward = _gap_to_case(centre, case)
+    gap, outward = case.gap(centre)
     on_wall = (gap < _FACET_GAP) & (dots(outward, normal) < -0.9)
     if case.folds:
         angle = math.pi / case.folds

@@ -94,7 +94,7 @@ class SpaceSweep(GrainSweep):
         step = ((rays.reach + 1e-9) * (self._radius / width)).astype(np.int64)
         lost = np.bincount(step, rays.weight * rays.reach**rays.order)[:-1] * self._area_unit
         peak = self.ascending_curves(self.steps()[::4])[0].max()
-        return width * np.flatnonzero(lost > _JUMP_SHARE * peak)
+        return width * np.flatnonzero(lost > _JUMP_SHARE * peak).astype(float)
 
     @property
     def jump_width(self) -> float:
