@@ -40,7 +40,7 @@ def test_exports_and_a_report(burnfront, tmp_path):
     assert "area [m2]" in (tmp_path / "out.csv").read_text()
     assert all((tmp_path / name).stat().st_size > 500 for name in names)
     page = (tmp_path / "r.html").read_text()
-    assert (page.count("<img"), page.count("<canvas"), page.count("://")) == (2, 1, 0)
+    assert (page.count("<img"), page.count("<canvas"), page.count("://")) == (3, 1, 0)
     more = ("--length", "300mm", "--inhibited", "forward", "--json")
     drawn = burnfront("grain", "burnback", tmp_path / "out.DXF", *more).json
     assert drawn["neutrality"] == pytest.approx(result["neutrality"], rel=1e-3)

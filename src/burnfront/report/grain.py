@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from burnfront.grain import BurnBack, Grain, GrainBurnBack, Section, Shape
+from burnfront.grain import BurnBack, Grain, GrainBurnBack, Section
 from burnfront.report import grain_figures
+from burnfront.report.grain_drawing import dimension_rows, dimensioned
 from burnfront.report.grain_view import turnable_view
 from burnfront.report.page import Block, Heading, Picture, Table, Text, view_blocks
 
@@ -33,14 +34,6 @@ def burnback_blocks(burn: BurnBack | GrainBurnBack) -> Iterator[Block]:
     )
     yield Text(turnable_view(grain))
     yield Heading("Dimensions")
-    yield Table(("variable", "value"), _dimensions(burn.subject))
-
-
-def _dimensions(subject: Shape | Grain) -> list[tuple[str, str]]:
-    values = subject.values()
-    rows = [
-        (v.name, v.show(values[v.name])) for v in subject.variables() if values[v.name] != v.default
-    ]
-    if isinstance(subject, Grain):
-        return [*_dimensions(subject.shape), *rows, ("inhibited", subject.inhibited)]
-    return rows
+    if not view:
+        yield Picture(dimensioned(grain), "At ignition.")
+    yield Table(("variable", "value"), dimension_rows(burn.subject))

@@ -22,7 +22,7 @@ from burnfront.grain.space.sweep import SpaceSweep
 from burnfront.results.style import plot
 
 FRONTS = 14
-_PROPELLANT, _INK = "#f6ecd9", "#1d232a"
+PROPELLANT, INK = "#f6ecd9", "#1d232a"
 
 
 def _depth_colours(burn: Burn) -> ScalarMappable:
@@ -33,16 +33,17 @@ def _front_depths(burn: Burn) -> Floats:
     return np.linspace(0, burn.burnout, FRONTS + 1)[1:-1]
 
 
-def _patch(loops: list[Floats], colour: str) -> PathPatch:
+def patch(loops: list[Floats], colour: str) -> PathPatch:
+    """Loops [m], filled and outlined in millimetres."""
     rings = [Path(np.vstack([loop, loop[:1]]) * 1e3, closed=True) for loop in loops]
-    return PathPatch(Path.make_compound_path(*rings), facecolor=colour, edgecolor=_INK, linewidth=1)
+    return PathPatch(Path.make_compound_path(*rings), facecolor=colour, edgecolor=INK, linewidth=1)
 
 
 def draw_section(axes: Any, section: Section, depths: Floats, colours: ScalarMappable) -> None:
     """The case, the port, and the fronts at `depths` [m], in millimetres."""
     sweep, radius = PlaneSweep(section, use_symmetry=False), section.outer_radius * 1e3
-    axes.add_patch(Circle((0, 0), radius, facecolor=_PROPELLANT, edgecolor=_INK))
-    axes.add_patch(_patch([flatten(loop) for loop in port_loops(section)], "white"))
+    axes.add_patch(Circle((0, 0), radius, facecolor=PROPELLANT, edgecolor=INK))
+    axes.add_patch(patch([flatten(loop) for loop in port_loops(section)], "white"))
     axes.add_patch(Circle((0, 0), sweep.outline.support_radius * 1e3, color="0.5", linewidth=0))
     for depth in depths:
         lines = [flatten(path, closed=False) * 1e3 for path in front_paths(sweep, depth)]
@@ -71,7 +72,7 @@ def solid_fronts(burn: GrainBurnBack) -> Figure:
             axes.remove()
         side = figure.add_subplot(grid[1, 0].get_gridspec()[0, :])
         for axes, cut in zip([side, *grid[1]], cuts(grain, sweep, positions), strict=True):
-            solid = axes.add_patch(_patch(cut.outline, _PROPELLANT))
+            solid = axes.add_patch(patch(cut.outline, PROPELLANT))
             lines = axes.contour(
                 *(1e3 * values for values in (cut.x, cut.y, cut.arrival)),
                 levels=_front_depths(burn) * 1e3,
