@@ -10,7 +10,14 @@ from pytest import approx
 from scipy.optimize import brentq, minimize_scalar
 
 from burnfront.chemistry import Mechanism
-from burnfront.detonation import Mixture, chapman_jouguet, post_shock, znd_profile
+from burnfront.detonation import (
+    Mixture,
+    chapman_jouguet,
+    cj_sweep,
+    post_shock,
+    znd_profile,
+    znd_sweep,
+)
 from burnfront.errors import BurnfrontWarning, InputError
 
 pytestmark = pytest.mark.filterwarnings("ignore:the CJ temperature")
@@ -93,6 +100,30 @@ def test_only_own_output_is_replaced(burnfront, tmp_path, command, option):
     assert burnfront(*line).code == burnfront(*line).code == 0
     output.write_text("mine")
     assert "--force" in burnfront(*line).error and output.read_text() == "mine"
+
+
+def test_a_sweep_of_cj_states_has_a_row_for_each_combination(burnfront, tmp_path):
+    table, page = tmp_path / "cj.csv", tmp_path / "cj.html"
+    ranges = ("--phi", "0.5..1.5:3", "--pressure", "1atm,2atm", "-o", table, "--report", page)
+    found = burnfront("detonation", "cj", "--fuel", "H2", *ranges, "--json").json
+    assert found["equivalence_ratio"] == [0.5, 0.5, 1, 1, 1.5, 1.5]
+    assert found["initial_pressure"] == [101325, 202650] * 3
+    speed, T, p, shocked_T, *_ = next(iter(TOOLBOX.values()))
+    row = pd.read_csv(table).iloc[2]
+    names = ["speed (m/s)", "temperature (K)", "pressure (Pa)", "von_neumann_temperature (K)"]
+    assert list(row[names]) == approx([speed, T, p, shocked_T], rel=3e-3)
+    assert "data:image/png" in page.read_text()
+
+
+def test_a_sweep_leaves_a_gap_where_nothing_detonates(hydrogen):
+    found = znd_sweep(hydrogen, fuel="H2", equivalence_ratio=np.array([1e-3, 1]), pressure="1 atm")
+    lengths = found.to_pandas()["induction_length"]
+    assert np.isnan(lengths[0]) and lengths[1] == approx(0.2321e-3, rel=0.02)
+    assert "row 1" in found.notes[0] and "cannot detonate" in found.notes[0]
+    with pytest.raises(InputError, match="cannot detonate"):
+        cj_sweep(hydrogen, "air", temperature=[300, "400 K"])
+    with pytest.raises(InputError, match="must lie from 1"):
+        znd_sweep(hydrogen, fuel="H2", overdrive=[1, 3])
 
 
 @pytest.mark.parametrize("ratio", [0.4, 1, 2.5])

@@ -7,6 +7,7 @@ import typer
 
 from burnfront.cli.mechanism import MechanismName, OptionalMechanismName, Phase, ThermoFile
 from burnfront.cli.options import AsJson, Force, Output, ReportFile
+from burnfront.cli.ranges import Points, sweep
 from burnfront.cli.terminal import show
 from burnfront.errors import InputError
 from burnfront.store import claim
@@ -37,72 +38,84 @@ _TEMPERATURE = _option("300K", "Of the fresh gas.")
 _OVERDRIVE = _option("F", "Drive the wave at the CJ speed times the square root of this.")
 
 
-def _report_and_show(result: "Result", report: Path | None, as_json: bool) -> None:
+_RANGES = {"pressure": "Pa", "temperature": "K", "equivalence_ratio": "", "overdrive": ""}
+Ratios = Annotated[
+    str | None,
+    typer.Option(
+        "--equivalence-ratio", "--phi", metavar="0.5..2", help="With --fuel; by default 1."
+    ),
+]
+TableFile = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", metavar="FILE.csv", help="Write the table, or the profile."),
+]
+
+
+@app.command(
+    "znd",
+    help="The steady reaction zone behind the shock, with its induction and reaction lengths.\n\n"
+    "Ranges (20kPa..1atm) and lists (1,1.2) give a table of them.",
+)
+@app.command(
+    "cj",
+    help="The Chapman–Jouguet speed and state, and the state behind the shock.\n\n"
+    "Ranges (20kPa..1atm) and lists (1,1.2) give a table of them.",
+)
+def steady_wave(
+    context: typer.Context,
+    mechanism: MechanismName = "h2o2.yaml",
+    mixture: MoleRatios = None,
+    fuel: Fuel = None,
+    oxidiser: Oxidiser = None,
+    equivalence_ratio: Ratios = None,
+    pressure: Annotated[str, _PRESSURE] = "1atm",
+    temperature: Annotated[str, _TEMPERATURE] = "300K",
+    overdrive: Annotated[
+        str | None, _option("F", "For znd: the square of the speed over CJ's.")
+    ] = None,
+    points: Points = 7,
+    phase: Phase = None,
+    thermo: ThermoFile = None,
+    output: TableFile = None,
+    report: ReportFile = None,
+    force: Force = False,
+    as_json: AsJson = False,
+) -> None:
+    from burnfront import detonation
+    from burnfront.chemistry import Mechanism
+    from burnfront.detonation.znd import with_units
+
+    name, ranges = context.info_name, {}
+    if name == "cj" and overdrive:
+        raise InputError("a CJ wave has no --overdrive; use `detonation znd`.")
+    for key, unit in _RANGES.items():
+        if (text := context.params[key]) is not None:
+            ranges[key] = sweep("--" + key.replace("_", "-"), text, unit, points)
+    claim({f"{name} table": output, f"{name} report": report}, [mechanism, thermo], force=force)
+    gas = Mechanism.load(mechanism, phase, thermo)
+    result: Result
+    if any(len(values) > 1 for values in ranges.values()):
+        over_ranges: Any = detonation.cj_sweep if name == "cj" else detonation.znd_sweep
+        result = over_ranges(gas, mixture, fuel=fuel, oxidiser=oxidiser, **ranges)
+    else:
+        state = {key: values[0] for key, values in ranges.items()}
+        drive = state.pop("overdrive", 1.0)
+        fresh = detonation.Mixture.of(gas, mixture, fuel=fuel, oxidiser=oxidiser, **state)
+        result = (
+            detonation.chapman_jouguet(fresh)
+            if name == "cj"
+            else detonation.znd_profile(fresh, drive)
+        )
+    if output:
+        from burnfront.tables import write_table
+
+        write_table(output, with_units(result.to_pandas()))
     if report:
         from burnfront.report.page import view_blocks, write_report
 
         view = result.view()
         write_report(report, view.title, view_blocks(view))
     show(result, as_json)
-
-
-@app.command()
-def cj(
-    mechanism: MechanismName = "h2o2.yaml",
-    mixture: MoleRatios = None,
-    fuel: Fuel = None,
-    oxidiser: Oxidiser = None,
-    equivalence_ratio: EquivalenceRatio = None,
-    pressure: Annotated[str, _PRESSURE] = "1atm",
-    temperature: Annotated[str, _TEMPERATURE] = "300K",
-    phase: Phase = None,
-    thermo: ThermoFile = None,
-    report: ReportFile = None,
-    force: Force = False,
-    as_json: AsJson = False,
-) -> None:
-    """The Chapman–Jouguet speed and state, and the state behind the shock."""
-    from burnfront.chemistry import Mechanism
-    from burnfront.detonation import Mixture, chapman_jouguet
-
-    claim({"CJ report": report}, [mechanism, thermo], force=force)
-    gas = Mechanism.load(mechanism, phase, thermo)
-    fresh = Mixture.of(gas, mixture, pressure, temperature, fuel, oxidiser, equivalence_ratio)
-    _report_and_show(chapman_jouguet(fresh), report, as_json)
-
-
-@app.command()
-def znd(
-    mechanism: MechanismName = "h2o2.yaml",
-    mixture: MoleRatios = None,
-    fuel: Fuel = None,
-    oxidiser: Oxidiser = None,
-    equivalence_ratio: EquivalenceRatio = None,
-    pressure: Annotated[str, _PRESSURE] = "1atm",
-    temperature: Annotated[str, _TEMPERATURE] = "300K",
-    overdrive: Annotated[float, _OVERDRIVE] = 1.0,
-    phase: Phase = None,
-    thermo: ThermoFile = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE.csv", help="Write the profile.")
-    ] = None,
-    report: ReportFile = None,
-    force: Force = False,
-    as_json: AsJson = False,
-) -> None:
-    """The steady reaction zone behind the shock, with its induction and reaction lengths."""
-    from burnfront.chemistry import Mechanism
-    from burnfront.detonation import Mixture, znd_profile
-
-    claim({"ZND table": output, "ZND report": report}, [mechanism, thermo], force=force)
-    gas = Mechanism.load(mechanism, phase, thermo)
-    fresh = Mixture.of(gas, mixture, pressure, temperature, fuel, oxidiser, equivalence_ratio)
-    profile = znd_profile(fresh, overdrive)
-    if output:
-        from burnfront.tables import write_table
-
-        write_table(output, profile.table())
-    _report_and_show(profile, report, as_json)
 
 
 @app.command()

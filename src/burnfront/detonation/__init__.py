@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from burnfront.chemistry.mixture import GasState, Mixture
 from burnfront.detonation.cj import ChapmanJouguet, chapman_jouguet, post_shock
+from burnfront.detonation.sweep import DetonationSweep, cj_sweep, znd_sweep
 from burnfront.detonation.znd import ZndProfile, znd_profile
 from burnfront.runtime.public_names import public_names
 

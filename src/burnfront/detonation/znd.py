@@ -119,9 +119,13 @@ class ZndProfile(Result):
 
     def table(self) -> "pd.DataFrame":
         """As `to_pandas`, with each column's SI unit in its name."""
-        frame = self.to_pandas()
-        units = {name: unit.replace("^", "") for name, unit in frame.attrs["units"].items() if unit}
-        return frame.rename(columns={name: f"{name} ({unit})" for name, unit in units.items()})
+        return with_units(self.to_pandas())
+
+
+def with_units(frame: "pd.DataFrame") -> "pd.DataFrame":
+    """A result's frame for a file, which keeps no attributes."""
+    units = {name: unit.replace("^", "") for name, unit in frame.attrs["units"].items() if unit}
+    return frame.rename(columns={name: f"{name} ({unit})" for name, unit in units.items()})
 
 
 def peak_position(position: Floats, values: Floats) -> float:
@@ -180,13 +184,18 @@ def znd_profile(mixture: Mixture, overdrive: float = 1.0) -> ZndProfile:
     >>> round(profile.induction_length, 6)
     0.000232
     """
-    if not 1 <= overdrive <= 2:
-        raise InputError(f"the overdrive is {overdrive:g}; it must lie from 1 (CJ) to 2.")
+    check_overdrive(overdrive)
     cj = chapman_jouguet(mixture)
     speed = cj.speed * overdrive**0.5
     with cantera_failures("the ZND profile"):
         points = _follow_parcel(cj, speed)
     return ZndProfile(cj, speed, *map(np.array, zip(*points, strict=True)))
+
+
+def check_overdrive(overdrive: float) -> float:
+    if not 1 <= overdrive <= 2:
+        raise InputError(f"the overdrive is {overdrive:g}; it must lie from 1 (CJ) to 2.")
+    return overdrive
 
 
 def _follow_parcel(cj: ChapmanJouguet, speed: float) -> list[tuple[Any, ...]]:

@@ -1,5 +1,5 @@
 from burnfront.chemistry import Mechanism
-from burnfront.detonation import Mixture, load_case, post_shock, simulate, znd_profile
+from burnfront.detonation import Mixture, cj_sweep, load_case, post_shock, simulate, znd_profile
 from burnfront.regimes import FitSettings, analyse_regimes, reduce_features
 
 mixture = Mixture.of(Mechanism.load("h2o2.yaml"), {"H2": 2, "O2": 1, "AR": 7}, "20 kPa")
@@ -11,6 +11,7 @@ RESULTS = {
     "GasState": post_shock(mixture, "1800 m/s"),
     "ChapmanJouguet": profile.cj,
     "ZndProfile": profile,
+    "DetonationSweep": cj_sweep(mixture.mechanism, fuel="H2", equivalence_ratio=[0.5, 1]),
     "Run": run,
     "Analysis": analysis,
     "Evidence": analysis.evidence,
