@@ -27,7 +27,7 @@ _SHUT = 5e-4
 
 
 class SpaceSweep(GrainSweep):
-    """Good to 0.3 % of the area at each depth, and about 0.1 % of the peak area."""
+    """Good to about 0.3 % of the area at each depth, and 0.1 % of the peak area."""
 
     def __init__(self, grain: Grain) -> None:
         if isinstance(grain.shape, Section) and grain.shape.outline().support_radius:
