@@ -25,7 +25,7 @@ from burnfront.grain.space.miscounts import (
 from burnfront.grain.space.patches import Patches, divided, first_patches
 from burnfront.grain.space.reach import build_tree, find_reaches
 from burnfront.grain.space.surface import Surface
-from burnfront.grain.space.vectors import dots, norms
+from burnfront.grain.space.vectors import norms
 from burnfront.runtime.progress import task
 from burnfront.runtime.threads import map_blocks
 
@@ -47,6 +47,11 @@ class Rays(NamedTuple):
     """-1 from the forward face, 1 from the aft face, 0 from the port."""
     reach: Floats
     zone: Ints
+
+    def last_areas(self) -> Floats:
+        """What each ray carries as it stops."""
+        growth = np.where(self.order > 0, self.reach, 1.0)  # faster than a power
+        return self.weight * growth * np.where(self.order > 1, growth, 1.0)
 
 
 def cast(surface: Surface, case: Case, volume: float) -> Rays:
@@ -132,6 +137,7 @@ class _Tracer:
         self._boxes, self._links, order = build_tree(corners.min(axis=1), corners.max(axis=1))
         self._table = np.concatenate([corners, faces.normal[:, None]], axis=1)[order].reshape(-1, 3)
         (self._faces, length), (self._tips, angle) = _long_way(corners), _long_way(tips.corners)
+        self._tip_volumes = abs(np.linalg.det(tips.corners))
         self._first_edge, self._first_tip = len(length), len(length) + len(edges.turn)
         self._length = np.concatenate([length, norms(edges.along), np.zeros(len(angle))])
         self._angle = np.concatenate([np.zeros(len(length)), edges.turn, angle])
@@ -170,8 +176,7 @@ class _Tracer:
         tip = feature - self._first_tip
         direction = _in_triangles(self._tips, tip, place)
         size = norms(direction)
-        apex, side, base = self._tips
-        solid_angle = abs(dots(apex, np.cross(side, base)))[tip] / (2 * size**3)
+        solid_angle = self._tip_volumes[tip] / (2 * size * size * size)
         return self._surface.tips.point.take(tip, 0), direction / size[:, None], solid_angle
 
     def _reaches(self, point: Floats, normal: Floats) -> tuple[Floats, Ints]:

@@ -45,7 +45,7 @@ class SpaceSweep(GrainSweep):
         rays.reach.clip(
             max=rays.reach[rays.reach > rays.reach.max() - _SAGITTA].min(), out=rays.reach
         )
-        swept = float((rays.weight * rays.reach ** (rays.order + 1) / (rays.order + 1)).sum())
+        swept = float((rays.last_areas() * rays.reach / (rays.order + 1)).sum())
         if not abs(swept / volume - 1) < 0.01:
             raise SolverError(
                 f"the fronts sweep {swept / volume:.1%} of the propellant; check that the port's "
@@ -70,9 +70,8 @@ class SpaceSweep(GrainSweep):
         """The z of what burns last."""
         rays = self._rays
         last = np.flatnonzero(rays.reach == rays.reach.max())
-        areas = rays.weight[last] * rays.reach[last] ** rays.order[last]
         ends = rays.point[last, 2] + rays.reach[last] * rays.normal[last, 2]
-        return float(np.average(ends, weights=areas))
+        return float(np.average(ends, weights=rays.last_areas()[last]))
 
     @lazy
     def web(self) -> float:
@@ -92,7 +91,7 @@ class SpaceSweep(GrainSweep):
     def jumps(self) -> Floats:
         rays, width = self._rays, self.jump_width
         step = ((rays.reach + 1e-9) * (self._radius / width)).astype(np.int64)
-        lost = np.bincount(step, rays.weight * rays.reach**rays.order)[:-1] * self._area_unit
+        lost = np.bincount(step, rays.last_areas())[:-1] * self._area_unit
         peak = self.ascending_curves(self.steps()[::4])[0].max()
         return width * np.flatnonzero(lost > _JUMP_SHARE * peak).astype(float)
 
