@@ -11,11 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks import openmotor
-from burnfront.motor import read_motor, simulate
-from burnfront.motor.stand.calibration import calibrate
-from burnfront.motor.stand.comparison import compare
-from burnfront.motor.stand.factors import with_factors
-from burnfront.motor.stand.static_fire import read_static_fire
+from burnfront.motor import calibrate, compare, read_motor, reduce_log, simulate
 
 THEIR_KEYS = {"total_impulse": "total_impulse_Ns", "peak_pressure": "peak_pressure_Pa"}
 SHORT_STEPS = {"time_step": 0.004, "web_threshold": 2.54e-5}
@@ -31,12 +27,16 @@ def _errors(errors: dict[str, float]) -> str:
     return " / ".join(cells + rms)
 
 
+def _high(found) -> str:
+    return f"{100 * (found.firing.peak_pressure_high / found.measured['peak_pressure'] - 1):+.1f}"
+
+
 def static_fires(folder: Path, results: dict) -> None:
-    """Errors in percent: impulse / peak pressure / RMS pressure."""
+    """Errors in percent: impulse / peak pressure / RMS pressure, and the high estimate."""
     cases, fits = {}, {}
     for log in sorted((folder / "static-fire").glob("*.csv")):
         motor = read_motor(folder / "ric" / f"{log.stem}.ric")
-        fire = read_static_fire(log, {"time": "s"})
+        fire = reduce_log(log, {"time": "s"})
         plain, fit = calibrate(motor, fire, erosive=False), calibrate(motor, fire)
         cases[log.stem], fits[log.stem] = (motor, fire), (plain, fit)
         measured, theirs = fit.before.measured, results[f"{log.stem}.ric"]
@@ -44,11 +44,15 @@ def static_fires(folder: Path, results: dict) -> None:
             n: theirs[key] / measured[n] - 1 for n, key in THEIR_KEYS.items() if n in measured
         }
         ours = (each.errors for each in (fit.before, plain.after, fit.after))
-        _row(log.stem, *map(_errors, (errors, *ours)))
+        _row(log.stem, *map(_errors, (errors, *ours)), _high(fit.before))
     motor, fire = cases["om-o3800"]
-    for factors in ({}, *(fit.factors for fit in fits["om-o3100"])):
-        errors = compare(simulate(with_factors(motor, factors)), fire).errors
-        _row("om-o3800", factors, _errors(errors), f"{100 * errors['action_time']:+.1f}")
+    fitted = fits["om-o3100"][1].motor
+    nozzle = replace(
+        motor.nozzle, efficiency=fitted.nozzle.efficiency, erosion=fitted.nozzle.erosion
+    )
+    for name, each in (("none", motor), ("om-o3100", replace(fitted, nozzle=nozzle))):
+        found = compare(simulate(each), fire)
+        _row("om-o3800, fit:", name, _errors(found.errors), _high(found))
 
 
 def convergence(folder: Path, results: dict, checkout: Path) -> None:

@@ -12,6 +12,7 @@ from pytest import approx
 from burnfront.errors import InputError
 from burnfront.grain import Cone, EndBurner, Finocyl, Grain, Moon, PointedStar, Tube, XCore
 from burnfront.motor import Options, read_motor, simulate
+from burnfront.motor.formats.engines import predicted_engine
 from burnfront.motor.formats.flight_files import eng_text
 
 THROAT = math.pi * 0.005**2
@@ -119,7 +120,7 @@ def test_a_nozzle_that_never_chokes_is_said_to(fire):
     assert [alert.code for alert in firing.alerts] == ["never_chokes"]
     assert firing.burn_time == approx(0.05 / (0.006 * (101325 / 5e6) ** 0.35), rel=2e-3)
     with pytest.raises(InputError, match="no thrust"):
-        eng_text(firing)
+        eng_text(predicted_engine(firing))
 
 
 @pytest.mark.parametrize("throat", [0.005, 0.007, 0.01])
@@ -127,7 +128,9 @@ def test_an_end_burner_that_outlasts_the_rest_gives_no_negative_thrust(bates, th
     slow = Grain(shape=EndBurner(outer_radius=0.023), length=0.08)
     nozzle = replace(bates.nozzle, throat_diameter=throat, exit_diameter=0.018)
     firing = simulate(replace(bates, grains=[slow, bates.grains[0]], nozzle=nozzle))
-    thrust = [float(line.split()[1]) for line in eng_text(firing).splitlines()[2:-1]]
+    thrust = [
+        float(line.split()[1]) for line in eng_text(predicted_engine(firing)).splitlines()[2:-1]
+    ]
     assert firing.thrust.min() == 0
     assert min(thrust[:-1]) > 0 and thrust[-1] == 0
 

@@ -109,7 +109,9 @@ def test_a_slip_in_a_ric_is_not_read_as_a_default(samples, edited, old, new, mes
 
 def test_a_failed_sensors_mark_is_named(example, edited):
     log = edited(example.with_name("static_fire.csv"), "0.04,1.3,", "0.04,9.9e37,")
-    with pytest.raises(InputError, match=r"row 5: 9.9e\+37 is no reading"):
+    assert "row 5" in read_static_fire(log).notes[0].text
+    log.write_text("time [s],thrust [N]\n" + "".join(f"{t},9.9e37\n" for t in range(9)))
+    with pytest.raises(InputError, match=r"row 2: 9.9e\+37 is no reading"):
         read_static_fire(log)
 
 

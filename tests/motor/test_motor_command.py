@@ -85,6 +85,8 @@ def test_the_manuals_commands_run(burnfront, example, tmp_path, monkeypatch):
         ("simulate bates.toml --export", "out.csv"),
         ("simulate bates.toml --report", "out.html"),
         ("compare bates.toml static_fire.csv -o", "out.toml"),
+        ("reduce static_fire.csv --export", "out.csv"),
+        ("characterize bates.toml static_fire.csv -o", "out.toml"),
         ("scatter bates.toml --runs 4 --export", "out.csv"),
     ],
 )
@@ -96,5 +98,20 @@ def test_only_our_own_output_is_replaced(burnfront, example, tmp_path, monkeypat
     assert "--force" in burnfront(*line, out).error
     assert out.read_text() == "a measured log"
     assert burnfront(*line, out, "--force").code == burnfront(*line, out).code == 0
-    Path(f"link{out.suffix}").symlink_to("bates.toml")
+    Path(f"link{out.suffix}").symlink_to(line[2])
     assert "also an input" in burnfront(*line, f"link{out.suffix}", "--force").error
+
+
+def test_every_caution_reaches_the_report_and_json(burnfront, example, cases, tmp_path):
+    report = tmp_path / "report.html"
+    fitted = "compare", cases / "motor.toml", cases / "saturated-thrust.csv", "-o"
+    for line, words in (
+        (("simulate", example, "--export"), ["no place for the hardware", "may reach"]),
+        (fitted, ["saturated", "does not test the exponent", "no place for", "may reach"]),
+    ):
+        out = tmp_path / f"{line[0]}.ric"
+        notes = burnfront("motor", *line, out, "--report", report, "--force", "--json").json[
+            "notes"
+        ]
+        for word in [*words, CAUTION]:
+            assert word in " ".join(notes) and word in report.read_text()

@@ -20,6 +20,8 @@ from burnfront.motor import (
     simulate,
     write_motor,
 )
+from burnfront.motor.formats import ric_yaml
+from burnfront.motor.formats.engines import predicted_engine
 from burnfront.motor.formats.export import export
 from burnfront.motor.formats.flight_files import eng_text
 from burnfront.tables import read_table
@@ -129,13 +131,15 @@ def test_what_openmotor_lacks_is_converted_noted_or_refused(bates, tmp_path):
     tags = {key.value: node.tag for key, node in yaml.compose(path.read_text()).value}
     assert tags["type"].endswith("python/object/apply:uilib.fileIO.fileTypes")
     assert tags["version"].endswith("python/tuple")
-    with pytest.warns(BurnfrontWarning, match="chamber filling, the hardware"):
-        write_motor(path, replace(bates, options=Options(transient=True)))
-    with pytest.warns(BurnfrontWarning, match="length only from 0 to 3"):
-        write_motor(path, replace(plain, grains=[replace(plain.grains[0], length=4)]))
+    with pytest.warns(BurnfrontWarning, match="no place for the hardware"):
+        write_motor(path, bates)
     before = path.read_text()
     slotted = SlottedTube(outer_radius=0.023, core_radius=0.008, slots=2, slot_width=0.003)
     for refused in (
+        replace(plain, options=Options(transient=True)),
+        replace(plain, nozzle=replace(plain.nozzle, discharge_coefficient=0.9)),
+        plain.with_propellants(lambda each: replace(each, erosive_alpha=2e-5)),
+        replace(plain, grains=[replace(plain.grains[0], length=4)]),
         replace(plain, own_propellants=[None, None, plain.propellant.faster(2)]),
         replace(plain, grains=[replace(plain.grains[0], taper=1.2)]),
         replace(plain, grains=[Grain(shape=slotted, length=0.1)]),
@@ -186,7 +190,7 @@ def test_rocketpy_finds_the_same_impulse(example, tmp_path, name, points):
 def test_names_stay_text_in_simulator_files(bates, tmp_path):
     hardware = replace(bates.hardware, maker='A <b> & "c"; d\n\x01', delays="5, 10 p")
     firing = simulate(replace(bates, name="two\nlines", hardware=hardware))
-    lines = eng_text(firing).splitlines()
+    lines = eng_text(predicted_engine(firing)).splitlines()
     assert lines[1].split(" ") == [
         "J399",
         "54",
@@ -220,7 +224,7 @@ def test_the_rse_centre_is_the_whole_motors_from_its_forward_end(bates, tmp_path
 def test_hardware_smaller_than_its_grains_is_not_exported(bates):
     firing = simulate(replace(bates, hardware=replace(bates.hardware, length=0.05)))
     with pytest.raises(InputError, match=r"length \(50 mm\) is less than the grains' \(231 mm"):
-        eng_text(firing)
+        eng_text(predicted_engine(firing))
 
 
 def test_a_table_states_its_units(bates, tmp_path):
@@ -229,3 +233,32 @@ def test_a_table_states_its_units(bates, tmp_path):
     table = read_table(tmp_path / "curves.csv")
     assert table["pressure [psi]"].to_numpy() == approx(firing.pressure / 6894.757)
     assert table["grain_2_mass [lb]"].iloc[0] == approx(firing.propellant_mass / 3 / 0.45359237)
+
+
+def test_a_ric_keeps_the_keys_that_we_do_not_know(samples, tmp_path):
+    document = ric_yaml.load(samples / "fictional.ric")
+    data = document["data"]
+    data["igniter"] = {"pellets": 12, "form": "yes", "mass": -1.5, "gas": None}
+    data["nozzle"]["material"] = "graphite"
+    data["propellant"]["tabs"][0]["mu"] = 7.4e-5
+    data["grains"][0]["properties"]["colour"] = [1, 2]
+    document["version"] = [0, 7, 0]
+    (tmp_path / "in.ric").write_text(json.dumps(document))
+    write_motor(tmp_path / "via.toml", read_motor(tmp_path / "in.ric"))
+    write_motor(tmp_path / "out.ric", read_motor(tmp_path / "via.toml"))
+    written = ric_yaml.load(tmp_path / "out.ric")
+    assert written["version"] == [0, 7, 0]
+    assert repr(sorted(written["data"]["igniter"].items())) == repr(sorted(data["igniter"].items()))
+    assert written["data"]["nozzle"]["material"] == "graphite"
+    assert written["data"]["propellant"]["tabs"][0]["mu"] == 7.4e-5
+    assert written["data"]["grains"][0]["properties"]["colour"] == [1, 2]
+
+
+def test_no_flight_file_that_a_simulator_would_misread(burnfront, example, samples, tmp_path):
+    table, eng, rse = (tmp_path / f"m.{ending}" for ending in ("csv", "eng", "rse"))
+    exports = "--export", table, "--export", eng
+    assert "--dry-mass" in burnfront("motor", "simulate", samples / "fictional.ric", *exports).error
+    assert "7.5 s" in burnfront("motor", "simulate", example, "--delays", "7.5", *exports).error
+    assert not list(tmp_path.iterdir())
+    assert burnfront("motor", "simulate", example, "--delays", "7.5", "--export", rse).code == 0
+    assert 'delays="7.5"' in rse.read_text()

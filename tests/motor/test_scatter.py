@@ -11,7 +11,7 @@ from burnfront.grain import Custom, Grain
 from burnfront.motor import Limits, simulate
 from burnfront.motor.monte_carlo import Tolerances, scatter
 
-NONE = Tolerances(dimensions=0, throat=0, burn_rate=0, density=0)
+NONE = Tolerances(dimensions=0, throat=0, burn_rate=0, exponent=0, density=0)
 
 
 def test_pressure_scatters_as_the_burn_law_says(bates):
@@ -51,3 +51,15 @@ def test_impossible_draws_are_counted_or_refused(bates):
     assert scatter(bates, Tolerances(dimensions=0.005), 20).redrawn > 0
     with pytest.raises(InputError, match="hardly any real motor"):
         scatter(bates, Tolerances(dimensions=1), 20)
+
+
+def test_the_exponent_varies_and_the_causes_are_ranked(bates):
+    motor = replace(bates, nozzle=replace(bates.nozzle, throat_diameter=0.0075))
+    result = scatter(motor, replace(NONE, exponent=0.04, density=0.01, dimensions=2e-5), 1000)
+    peak = result.nominal.peak_pressure
+    by_exponent, by_density = 0.04 * math.log(peak / 5e6) / 0.65 * peak, 0.01 / 0.65 * peak
+    causes = {name: each["peak_pressure"] for name, each in result.causes.items()}
+    assert list(causes)[:3] == ["exponent", "density", "dimensions"]
+    assert [causes["exponent"], causes["density"]] == approx([by_exponent, by_density], rel=1e-3)
+    deviation = result.statistics("peak_pressure")["deviation"]
+    assert deviation == approx(math.hypot(*causes.values()), rel=0.1)

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from burnfront.errors import BurnfrontWarning, InputError
-from burnfront.motor import read_motor, simulate
+from burnfront.motor import read_motor, reduce_log, simulate
 from burnfront.motor.stand.calibration import calibrate
 from burnfront.motor.stand.comparison import compare
 from burnfront.motor.stand.factors import with_factors
@@ -118,10 +118,10 @@ def test_logs_as_stands_write_them(log, header, scales, choices):
 
 def test_a_log_without_a_header_and_with_a_tare(log):
     path = log("", offsets=(0, 30, 101325), separator=";")
-    with pytest.warns(BurnfrontWarning, match="thrust reads 30 N before ignition"):
-        fire = read_static_fire(path, columns=["time [s]", "thrust [N]", "pressure [Pa]"])
-    for name, curve in fire.curves(101325).items():
-        assert curve == approx(getattr(log.fire, name), abs=0.01)
+    burn = reduce_log(path, columns=["time [s]", "thrust [N]", "pressure [Pa]"])
+    assert burn.notes == ["thrust reads 30 N at rest; that tare is removed."]
+    for name, curve in reduce_log(log.fire).curves.items():
+        assert burn.curves[name] == approx(curve, abs=0.01)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """What the motor commands share."""
 
+import warnings
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from burnfront.cli.options import quantity
-from burnfront.cli.terminal import show
+from burnfront.cli.terminal import show, show_notice
 from burnfront.errors import located
 
 if TYPE_CHECKING:
@@ -33,7 +34,12 @@ Erosive = Annotated[
     typer.Option(help="Model flow along the port; the default if there is an erosive_alpha."),
 ]
 Ambient = Annotated[str | None, option("1atm", "The pressure outside, in place of the file's.")]
-Column = Annotated[str | None, option("COLUMN", 'A unit, a column, "COLUMN [UNIT]" or none.')]
+DryMass = Annotated[str | None, option("450g", "Of the hardware, for .eng and .rse.")]
+Diameter = Annotated[str | None, option("54mm", "Of the hardware.")]
+Length = Annotated[str | None, option("290mm", "Of the hardware.")]
+Maker = Annotated[str | None, option("NAME", "As simulators list it.")]
+Delays = Annotated[str | None, option("5-10", "Ejection delays, or P for plugged.")]
+Points = Annotated[int, typer.Option(min=8, help="The most points in .eng and .rse.")]
 
 
 def changed(part: Any, **options: Any) -> Any:
@@ -55,19 +61,31 @@ def read(file: Path, **options: Any) -> "Motor":
     from burnfront.motor import read_motor
 
     motor = read_motor(file)
-    if options["erosive"] is not None:
+    if options.get("erosive") is not None:
         options["no_erosive"] = not options["erosive"]
     return replace(motor, options=changed(motor.options, **options))
 
 
-def present(
-    result: "Result", motor: "Motor", units: Units | None, report: Path | None, as_json: bool
-) -> None:
-    """Write a result's report, if one is wanted, and print it."""
-    system = units or "metric"
-    if report:
-        from burnfront.report.motor import result_blocks
-        from burnfront.report.page import write_report
+class Presenter:
+    """Prints a command's result and writes its report. Notices on the way reach both."""
 
-        write_report(report, result.view().title, result_blocks(result, motor, system))
-    show(result, as_json, system)
+    def __init__(self, units: Units | None, report: Path | None, as_json: bool) -> None:
+        self._system, self._report, self._as_json = units or "metric", report, as_json
+        self._notices: list[str] = []
+        warnings.showwarning = self._keep  # `main` puts its own back
+
+    def _keep(self, message: Warning | str, *origin: Any, **more: Any) -> None:
+        self._notices.append(str(message))
+
+    def present(self, result: "Result", motor: "Motor | None" = None) -> None:
+        view, notices = result.view(), list(dict.fromkeys(self._notices))
+        others = [notice for notice in notices if notice not in view.notes]
+        for notice in notices if self._as_json else others:
+            show_notice(notice)
+        if self._report:
+            from burnfront.report.motor import result_blocks
+            from burnfront.report.page import Text, write_report
+
+            blocks = [*map(Text, others), *result_blocks(result, motor, self._system)]
+            write_report(self._report, view.title, blocks)
+        show(result, self._as_json, self._system, notes=[*others, *view.notes])

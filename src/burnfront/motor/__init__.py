@@ -34,7 +34,11 @@ from burnfront.units import display_unit, shown
 
 _LAZY = {
     "Calibration": "stand.calibration",
+    "Characterization": "stand.characterization",
+    "characterize": "stand.characterization",
     "Comparison": "stand.comparison",
+    "Reduction": "stand.reduction",
+    "reduce_log": "stand.reducing",
     "Scatter": "monte_carlo",
     "StaticFire": "stand.static_fire",
     "Tolerances": "monte_carlo",

@@ -12,6 +12,8 @@ CAUTION = (
     "A prediction is no safety limit: measured peak pressures have been well above and below "
     "those of models like this one."
 )
+ACTION_LEVEL = 0.05
+"""The share of peak thrust between which the action time runs, as in NFPA 1125."""
 CURVES = {
     "time": "time",
     "pressure": "pressure",

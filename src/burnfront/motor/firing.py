@@ -10,7 +10,15 @@ from burnfront.grain.arrays import Flags, Floats
 from burnfront.grain.lazy import lazy
 from burnfront.motor.alerts import Alert, law_alerts
 from burnfront.motor.ballistics.charge import Solved
-from burnfront.motor.figures import CAUTION, CURVES, FIGURES, entry, impulse_class, thrust_span
+from burnfront.motor.figures import (
+    ACTION_LEVEL,
+    CAUTION,
+    CURVES,
+    FIGURES,
+    entry,
+    impulse_class,
+    thrust_span,
+)
 from burnfront.motor.high_estimate import peak_pressures
 from burnfront.motor.parts.motor import Motor
 from burnfront.results import Chart, Result, View
@@ -105,7 +113,7 @@ class Firing(Result):
 
     def pressure_range(self, units: str = "metric") -> str:
         """A sentence that gives both peak pressures, and what separates them."""
-        parts, below = [], self.peak_pressure
+        parts, below = list[str](), self.peak_pressure
         for cause, peak in self.peak_pressure_causes.items():
             if peak > 1.0005 * below or not parts:
                 parts.append(f"{shown(peak - below, 'pressure', units, 2)} for {cause}")
@@ -126,7 +134,7 @@ class Firing(Result):
     @property
     def action_time(self) -> float:
         """From the first to the last time at 5 % of peak thrust, as in NFPA 1125 [s]."""
-        start, end = thrust_span(self.time, self.thrust, 0.05)
+        start, end = thrust_span(self.time, self.thrust, ACTION_LEVEL)
         return end - start
 
     @property
@@ -189,6 +197,11 @@ class Firing(Result):
         """The class and the mean thrust in newtons, as `K640`; empty without thrust."""
         return self.motor_class and f"{self.motor_class}{self.mean_thrust:.0f}"
 
+    def cautions(self, units: str = "metric") -> list[str]:
+        """The alerts, the range of peak pressure, and the limits of any prediction."""
+        alerts = [f"alert: {alert.message(units)}" for alert in self.alerts]
+        return [*alerts, self.pressure_range(units), CAUTION]
+
     def view(self, units: str = "metric") -> View:
         curves = {name: entry(name, getattr(self, name)) for name in CURVES}
         time, limits = curves["time"], self.motor.limits
@@ -203,13 +216,12 @@ class Firing(Result):
         ]
         names = ["designation", *FIGURES]
         names.insert(names.index("peak_pressure") + 1, "peak_pressure_high")
-        alerts = [f"alert: {alert.message(units)}" for alert in self.alerts]
         return View(
             f"Predicted firing of {self.motor.name or 'a motor'}",
             figures=[entry(name, getattr(self, name)) for name in names],
             curves=list(curves.values()),
             charts=charts,
-            notes=[*alerts, self.pressure_range(units), CAUTION],
+            notes=self.cautions(units),
             details={
                 "name": self.motor.name,
                 "motor_class": self.motor_class,

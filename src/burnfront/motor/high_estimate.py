@@ -75,6 +75,4 @@ def _raised(propellant: Propellant, pressure: float) -> Propellant:
 
 
 def _unfitted(propellant: Propellant) -> Propellant:
-    if propellant.fit and propellant.fit.unfitted:
-        return replace(propellant.fit.unfitted, density=propellant.density)
-    return propellant
+    return replace(propellant.unfitted, density=propellant.density)

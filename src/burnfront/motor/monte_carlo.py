@@ -1,8 +1,10 @@
 """Monte Carlo: how a motor's firings scatter when its dimensions and burn rate do."""
 
+import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -15,6 +17,7 @@ from burnfront.grain.variables import quantity
 from burnfront.motor.figures import CAUTION, CURVES, FIGURES, entry, title
 from burnfront.motor.firing import Firing
 from burnfront.motor.parts.motor import Motor
+from burnfront.motor.parts.propellant import Propellant
 from burnfront.motor.simulation import simulate
 from burnfront.results import Chart, Entry, Result, Series, Table, View
 from burnfront.runtime.progress import task
@@ -24,6 +27,11 @@ from burnfront.units import shown
 MAX_RUNS = 10_000
 PERCENTILES = (0.5, 5, 50, 95, 99.5)
 BANDS = ("pressure", "thrust")
+RANKED = ("peak_pressure", "total_impulse", "burn_time")
+"""The figures whose scatter is traced to its causes."""
+_USUAL_PRESSURE = 6.895e6
+"""1,000 psi, at which burn rates are customarily quoted [Pa]."""
+_SMALL_STEP, _SETS_ALONE = 0.1, 100
 _TABULATED = (
     *("total_impulse", "burn_time", "peak_pressure"),
     *("peak_thrust", "peak_mass_flux", "propellant_mass"),
@@ -41,8 +49,15 @@ class Tolerances(Dimensions):
     dimensions: float = quantity("length", "of each of a grain's lengths and radii", 0, 1, 1e-4)
     throat: float = quantity("length", "of the throat's diameter", 0, 1, 2.5e-5)
     burn_rate: float = quantity("share", "of the burn rate, as a share", 0, 0.5, 0.03)
+    exponent: float = quantity("fraction", "of the burn law's exponent", 0, 0.5, 0.02)
     density: float = quantity("share", "of the density, as a share", 0, 0.5, 0.01)
     efficiency: float = quantity("share", "of the nozzle's efficiency, as a share", 0, 0.5, 0.0)
+
+    @classmethod
+    def of(cls, motor: Motor) -> "Tolerances":
+        """The defaults, with the exponent as uncertain as a fit of the propellant left it."""
+        fitted = [each.fit.exponent_deviation for each in motor.propellants if each.fit]
+        return cls(exponent=min(max([cls().exponent, *fitted]), 0.5))
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +72,10 @@ class Scatter(Result):
     bands : dict of array
         Pressure [Pa] and thrust [N] as (percentiles, times).
     alerts : dict
-        The share of runs that have each alert.
+        The share of runs that have each alert, by their nominal peak pressure.
+    causes : dict
+        For each tolerance, the deviation of peak pressure, impulse and burn time that it alone
+        gives; the largest for pressure comes first.
     """
 
     nominal: Firing
@@ -72,6 +90,7 @@ class Scatter(Result):
     """The share of runs that have each alert, by its code."""
     redrawn: int
     """Draws that were no real motor, such as a core wider than its case, and were drawn again."""
+    causes: dict[str, dict[str, float]]
 
     @property
     def runs(self) -> int:
@@ -109,7 +128,7 @@ class Scatter(Result):
         return View(
             f"Scatter of {self.nominal.motor.name or 'a motor'}",
             curves=[time, *curves],
-            tables=[self._table(units)],
+            tables=[self._table(units), self._cause_table()],
             charts=charts,
             notes=self._notes(units),
             details={
@@ -120,6 +139,8 @@ class Scatter(Result):
                 **{name: self.statistics(name) for name in FIGURES},
                 "alerts": self.alerts,
                 "bands": self.bands,
+                "causes": self.causes,
+                "peak_pressure_high": self.nominal.peak_pressure_high,
             },
         )
 
@@ -131,6 +152,13 @@ class Scatter(Result):
             rows.append([title(name), *(entry(name, value).text(units) for value in values)])
         return Table([Entry(heading, cells) for heading, *cells in zip(*rows, strict=True)])
 
+    def _cause_table(self) -> Table:
+        columns = [Entry("cause", list(map(title, self.causes)))]
+        for name in RANKED:
+            column = entry(name, [cause[name] for cause in self.causes.values()])
+            columns.append(replace(column, digits=2))
+        return Table(columns, "The deviation that each cause gives alone")
+
     def _notes(self, units: str) -> list[str]:
         drawn = ", ".join(
             f"{title(v.name)} {shown(getattr(self.tolerances, v.name), v.kind, units)}"
@@ -141,7 +169,8 @@ class Scatter(Result):
             notes.append(f"{self.redrawn:,} draws were no real motor, and were drawn again.")
         for code, share in self.alerts.items():
             notes.append(f"The {title(code)} alert comes in {share:.1%} of runs.")
-        return [*notes, "The bands hold only these tolerances, not the model's error.", CAUTION]
+        notes.append("The bands hold only these tolerances, not the model's error.")
+        return [*notes, self.nominal.pressure_range(units), CAUTION]
 
 
 def _made(ideal: Measured, deviation: float, random: np.random.Generator, **rest: Any) -> Measured:
@@ -153,34 +182,61 @@ def _made(ideal: Measured, deviation: float, random: np.random.Generator, **rest
     return replace(ideal, **made, **rest)
 
 
-def draw(
-    motor: Motor,
-    tolerances: Tolerances,
-    random: np.random.Generator,
-    grains: Sequence[Grain] | None = None,
-) -> Motor:
-    """One motor as it might be made, with any `grains` that are made already.
+def _pivot(propellant: Propellant) -> float:
+    """The pressure at which the rate is known, whatever the exponent [Pa].
 
-    Lengths are normal, and shares log-normal.
+    A reference of 1 MPa or less is only the unit of a published coefficient.
     """
+    if propellant.fit:
+        return propellant.fit.pressure
+    reference = propellant.law_at(_USUAL_PRESSURE).reference_pressure
+    return reference if reference > 1e6 else _USUAL_PRESSURE
+
+
+def _varied(motor: Motor, tolerances: Tolerances, normal: Callable[[], float]) -> Motor:
+    """All but the grains, each off by its deviation times what `normal` gives."""
     batches = {}
     for propellant in dict.fromkeys([motor.propellant, *motor.propellants]):
-        rate, density = random.lognormal(0, (tolerances.burn_rate, tolerances.density))
-        batches[propellant] = replace(propellant.faster(rate), density=propellant.density * density)
-    nozzle, error = motor.nozzle, tolerances.dimensions
-    throat = random.normal(nozzle.throat_diameter, tolerances.throat)
+        batch = propellant.faster(math.exp(tolerances.burn_rate * normal()))
+        batch = batch.steeper(tolerances.exponent * normal(), _pivot(propellant))
+        density = propellant.density * math.exp(tolerances.density * normal())
+        batches[propellant] = replace(batch, density=density)
+    throat = motor.nozzle.throat_diameter + tolerances.throat * normal()
     nozzle = replace(
-        nozzle,
+        motor.nozzle,
         throat_diameter=throat,
-        exit_diameter=max(nozzle.exit_diameter, throat),
-        efficiency=nozzle.efficiency * random.lognormal(0, tolerances.efficiency),
+        exit_diameter=max(motor.nozzle.exit_diameter, throat),
+        efficiency=motor.nozzle.efficiency * math.exp(tolerances.efficiency * normal()),
     )
-    if grains is None:
-        grains = [
-            _made(each, error, random, shape=_made(each.shape, error, random)) if error else each
-            for each in motor.grains
-        ]
-    return replace(motor.with_propellants(batches.__getitem__), nozzle=nozzle, grains=grains)
+    return replace(motor.with_propellants(batches.__getitem__), nozzle=nozzle)
+
+
+def _made_grains(motor: Motor, error: float, random: np.random.Generator) -> Sequence[Grain]:
+    if not error:
+        return motor.grains
+    return [
+        _made(each, error, random, shape=_made(each.shape, error, random)) for each in motor.grains
+    ]
+
+
+def _ranked(motor: Motor) -> list[float]:
+    firing = simulate(motor)
+    return [getattr(firing, name) for name in RANKED]
+
+
+def _causes(
+    motor: Motor, tolerances: Tolerances, of_grains: list[list[float]]
+) -> dict[str, dict[str, float]]:
+    """`of_grains` are figures of motors in which only the grains were drawn."""
+    deviations = {"dimensions": np.std(of_grains, axis=0, ddof=1)}
+    none = dict.fromkeys(tolerances.values(), 0.0)
+    for name, deviation in tolerances.values().items():
+        if name not in deviations:
+            alone = Tolerances(**none | {name: _SMALL_STEP * deviation})
+            up, down = (_ranked(_varied(motor, alone, partial(float, sign))) for sign in (1, -1))
+            deviations[name] = abs(np.subtract(up, down)) / (2 * _SMALL_STEP)
+    order = sorted(deviations, key=lambda name: -deviations[name][0])
+    return {name: dict(zip(RANKED, deviations[name].tolist(), strict=True)) for name in order}
 
 
 class _Run(NamedTuple):
@@ -199,7 +255,9 @@ def _run(
 ) -> tuple[_Run, Sequence[Grain]]:
     for attempt in range(_ATTEMPTS):
         try:
-            firing = simulate(draw(motor, tolerances, random, grains))
+            grains = grains or _made_grains(motor, tolerances.dimensions, random)
+            varied = _varied(motor, tolerances, random.standard_normal)
+            firing = simulate(replace(varied, grains=grains))
         except InputError as error:
             fault, grains = error, None
             continue
@@ -223,24 +281,29 @@ def scatter(
     """
     if not 2 <= runs <= MAX_RUNS:
         raise InputError(f"{argument('runs')} must be from 2 to {MAX_RUNS:,}.")
-    nominal, given = simulate(motor), tolerances or Tolerances()
+    nominal, given = simulate(motor), tolerances or Tolerances.of(motor)
     streams, done = np.random.default_rng(seed).spawn(runs), list[_Run]()
     is_drawn = any(not grain.is_prism or grain.shape.geometry_keys for grain in motor.grains)
     sharing = min(max(runs // _FEWEST_SETS, 1), _MOST_SHARING) if is_drawn else 1
     sets = [streams[first : first + sharing] for first in range(0, runs, sharing)]
 
-    def fire(randoms: list[np.random.Generator]) -> list[_Run]:
+    def fire(number: int) -> tuple[list[_Run], list[list[float]]]:
+        """A set's runs and, for the first sets, its grains' figures with all else nominal."""
         fired, grains = [], None
-        for random in randoms:
+        for random in sets[number]:
             run, grains = _run(motor, given, random, grains)
             fired.append(run)
-        return fired
+        if grains and number < _SETS_ALONE:
+            return fired, [_ranked(replace(motor, grains=grains))]
+        return fired, []
 
     # A simple motor's time goes to Python, where threads only get in each other's way.
     is_slow = is_drawn or motor.is_erosive
+    of_grains = list[list[float]]()
     with task("Firing", runs) as advance, use_threads(thread_count() if is_slow else 1):
         for first in range(0, len(sets), _BATCH):
-            for fired in map_threads(fire, sets[first : first + _BATCH]):
+            for fired, alone in map_threads(fire, range(len(sets))[first : first + _BATCH]):
+                of_grains += alone
                 done += fired
                 advance(len(fired))
     figures = dict(zip(FIGURES, np.array([run.figures for run in done]).T, strict=True))
@@ -251,4 +314,5 @@ def scatter(
         bands[name] = np.percentile(curves, PERCENTILES, axis=0)
     alerts = Counter(code for run in done for code in run.alerts)
     shares = {code: count / runs for code, count in sorted(alerts.items())}
-    return Scatter(nominal, given, time, bands, figures, shares, sum(run.redrawn for run in done))
+    redrawn, causes = sum(run.redrawn for run in done), _causes(motor, given, of_grains)
+    return Scatter(nominal, given, time, bands, figures, shares, redrawn, causes)

@@ -57,7 +57,11 @@ def firing_blocks(firing: Firing, system: str = "metric") -> Iterator[Block]:
     yield from _motor(firing.motor, system)
 
 
-def result_blocks(result: Result, motor: Motor, system: str = "metric") -> Iterator[Block]:
-    """A comparison, a fit or a scatter, and the motor that it is about."""
+def result_blocks(result: Result, motor: Motor | None, system: str = "metric") -> Iterator[Block]:
+    """Any result, and the motor that it is about."""
+    if isinstance(result, Firing):
+        yield from firing_blocks(result, system)
+        return
     yield from view_blocks(result.view(system), system, "Pressure is absolute.")
-    yield from _motor(motor, system)
+    if motor:
+        yield from _motor(motor, system)

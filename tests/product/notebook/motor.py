@@ -8,5 +8,7 @@ RESULTS = {
     "StaticFire": fire,
     "Comparison": m.compare(m.simulate(bates), fire),
     "Calibration": m.calibrate(bates, fire),
+    "Reduction": m.reduce_log(fire),
+    "Characterization": m.characterize([(bates, fire)]),
     "Scatter": m.scatter(bates, runs=10),
 }

@@ -6,8 +6,10 @@ from pathlib import Path
 from burnfront.errors import InputError, located
 from burnfront.motor.figures import CURVES, entry
 from burnfront.motor.firing import Firing
-from burnfront.motor.formats.files import MOTOR_FORMATS, write_motor
+from burnfront.motor.formats.engines import measured_engine, predicted_engine
+from burnfront.motor.formats.files import MOTOR_FORMATS, motor_text
 from burnfront.motor.formats.flight_files import DEFAULT_POINTS, eng_text, rse_text
+from burnfront.motor.stand.reduction import Reduction
 from burnfront.results import Entry
 from burnfront.store import PathLike, write_text
 from burnfront.units import display_unit
@@ -23,26 +25,55 @@ def check_export_name(path: PathLike) -> None:
 
 
 def export(
-    path: PathLike, firing: Firing, *, system: str | None = None, points: int = DEFAULT_POINTS
+    path: PathLike,
+    firing: Firing | Reduction,
+    *,
+    system: str | None = None,
+    points: int = DEFAULT_POINTS,
 ) -> None:
     """Write a firing, or its motor, atomically in the format that the name's ending gives.
 
-    A table is in SI or in a `system` of units. A simulator's file has at most `points` points.
+    Parameters
+    ----------
+    firing : Firing or Reduction
+    system : "metric" or "imperial", optional
+        The units of a table; by default SI.
+    points : int
+        The most that a `.eng` or `.rse` file may have.
 
     Examples
     --------
     >>> export("bates.eng", simulate(read_motor("examples/bates.toml")))
     """
+    export_all([path], firing, system=system, points=points)
+
+
+def export_all(
+    paths: Sequence[PathLike], firing: Firing | Reduction, *, system: str | None, points: int
+) -> None:
+    """If one of the formats is refused, no file is written."""
+    texts = [_text(path, firing, points) for path in paths]
+    for path, text in zip(paths, texts, strict=True):
+        if text is None:
+            curves = _all_curves(firing) if isinstance(firing, Firing) else firing.view().curves
+            write_curves(path, curves, system)
+        else:
+            write_text(path, text)
+
+
+def _text(path: PathLike, firing: Firing | Reduction, points: int) -> str | None:
+    """None for a table."""
     check_export_name(path)
     suffix = Path(path).suffix.lower()
+    if suffix in TABLE_FORMATS:
+        return None
     if suffix in MOTOR_FORMATS:
-        write_motor(path, firing.motor)
-    elif suffix in TABLE_FORMATS:
-        write_curves(path, _all_curves(firing), system)
-    else:
-        with located(path):
-            text = (eng_text if suffix == ".eng" else rse_text)(firing, points)
-        write_text(path, text)
+        if not isinstance(firing, Firing):
+            raise InputError(f"{path}: a log holds no motor; write .eng, .rse or a table.")
+        return motor_text(path, firing.motor)
+    with located(path):
+        engine = predicted_engine(firing) if isinstance(firing, Firing) else measured_engine(firing)
+        return eng_text(engine, points) if suffix == ".eng" else rse_text(engine, points)
 
 
 def _all_curves(firing: Firing) -> list[Entry]:

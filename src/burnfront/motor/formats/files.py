@@ -60,14 +60,16 @@ def write_motor(path: PathLike, motor: Motor) -> None:
     --------
     >>> write_motor("copy.toml", read_motor("examples/bates.toml"))
     """
-    if _is_ric(path):
-        from burnfront.motor.formats.ric_writing import ric_text
+    write_text(path, motor_text(path, motor))
 
-        with located(path):
-            text = ric_text(motor)
-    else:
-        text = tomli_w.dumps(motor_to_table(motor, Path(path).parent))
-    write_text(path, text)
+
+def motor_text(path: PathLike, motor: Motor) -> str:
+    if not _is_ric(path):
+        return tomli_w.dumps(motor_to_table(motor, Path(path).parent))
+    from burnfront.motor.formats.ric_writing import ric_text
+
+    with located(path):
+        return ric_text(motor)
 
 
 def read_propellant(path: PathLike) -> Propellant:

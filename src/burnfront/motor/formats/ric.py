@@ -6,8 +6,14 @@ from typing import Any
 
 from burnfront.errors import InputError, located
 from burnfront.grain.shape import Dimensions
-from burnfront.motor.formats import ric_yaml
-from burnfront.motor.formats.ric_grains import check_spelling, grain_from_ric, number, word
+from burnfront.motor.formats import ric_other_keys, ric_yaml
+from burnfront.motor.formats.ric_grains import (
+    GRAIN_KEYS,
+    check_spelling,
+    grain_from_ric,
+    number,
+    word,
+)
 from burnfront.motor.parts.motor import MAX_GRAINS, Motor
 from burnfront.motor.parts.nozzle import Nozzle
 from burnfront.motor.parts.propellant import MAX_LAWS, BurnLaw, Propellant
@@ -104,8 +110,28 @@ def _version(document: Mapping[str, Any]) -> tuple[float, ...]:
     return tuple(version)
 
 
+def _other_keys(document: Mapping[str, Any], version: tuple[float, ...]) -> str:
+    of_laws = {*KEYS[BurnLaw], "a"}
+    known = {
+        "file": {"data", "type", "version"},
+        "data": {"grains", "nozzle", "propellant", "config"},
+        "nozzle": set(KEYS[Nozzle]),
+        "config": {*KEYS[Options], *KEYS[Limits], *KEYS[OpenMotorSettings]},
+        "propellant": {"name", "density", "tabs", *of_laws},
+        "tab": of_laws,
+        "grain": {"type", "properties", *GRAIN_KEYS},
+    }
+    found = {
+        name: ric_other_keys.others(block, known[name.split()[0]])
+        for name, block in ric_other_keys.blocks_of(document).items()
+    }
+    if any(found.values()) and "version" in document and version > (0, 6, 1):
+        found["file"]["version"] = version  # or its own program would fill those keys in anew
+    return ric_other_keys.as_text(found)
+
+
 def read_ric(path: PathLike) -> Motor:
-    """The motor in an openMotor file. Keys that other versions add are ignored."""
+    """The motor in an openMotor file. Keys that other versions add are kept aside."""
     with located(path):
         document = _block(ric_yaml.load(path), "data")
         version, data = _version(document), _block(document.get("data"), "data")
@@ -135,5 +161,5 @@ def read_ric(path: PathLike) -> Motor:
             nozzle=nozzle,
             options=Options(**options),
             limits=Limits(**limits),
-            openmotor=OpenMotorSettings(**settings),
+            openmotor=OpenMotorSettings(**settings, other_keys=_other_keys(document, version)),
         )

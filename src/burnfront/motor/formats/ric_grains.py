@@ -35,6 +35,9 @@ _TYPES = {
     "End Burner": ("end_burner", {}),
     "Custom Grain": ("custom", {}),
 }
+GRAIN_KEYS = {"diameter", "length", "inhibitedEnds", "dxfUnit", "points"}.union(
+    *(keys for _, keys in _TYPES.values())
+)
 _BY_LOWER_CASE = {name.lower(): name for name in _TYPES}
 _BY_SHAPE = {shape: name for name, (shape, _) in _TYPES.items()}
 _ENDS = {"neither": "Neither", "forward": "Top", "aft": "Bottom", "both": "Both"}

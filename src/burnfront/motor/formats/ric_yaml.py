@@ -38,7 +38,7 @@ def dump(document: dict[str, Any]) -> str:
 
 
 def load(path: PathLike) -> Any:
-    """A file's dicts, lists, floats, switches and text."""
+    """A file's dicts, lists, numbers, switches and text."""
     with Path(path).open("rb") as file:
         content = file.read(MAX_RIC_BYTES + 1)
     if len(content) > MAX_RIC_BYTES:
@@ -75,7 +75,9 @@ def _value(parser: Any, event: Any, anchors: dict[str, Any], nesting: int) -> An
         raise _fault(event, f"the tag {event.tag!r:.80} is none that a motor file has")
     if kind is yaml.ScalarEvent:
         value = event.value
-        if event.implicit[0]:
+        if event.implicit[0] and len(value) < 16 and value.isascii() and value.isdigit():
+            value = int(value)
+        elif event.implicit[0]:
             value = float(value) if _NUMBER.fullmatch(value) else _WORDS.get(value.lower(), value)
     elif nesting == MAX_NESTING:
         raise _fault(event, f"nested more than {MAX_NESTING} deep, the limit")

@@ -107,7 +107,8 @@ def propellant_from_table(table: object) -> Propellant:
 def propellant_to_table(propellant: Propellant) -> dict[str, Any]:
     """The table that `propellant_from_table` reads back."""
     laws = [part_to_table(law) for law in propellant.laws]
-    table = part_to_table(propellant) | (laws[0] if len(laws) == 1 else {"law": laws})
+    table = part_to_table(propellant)
+    table |= laws[0] if len(laws) == 1 else {"law": laws}
     if fit := propellant.fit:
         table["fit"] = part_to_table(fit)
         if fit.unfitted:

@@ -145,6 +145,11 @@ class Propellant(Dimensions):
             laws.append(replace(law, rate=rate, exponent=exponent))
         return replace(self, laws=laws)
 
+    @property
+    def unfitted(self) -> "Propellant":
+        """The propellant as it was before any fit that did not rule that out."""
+        return self.fit.unfitted if self.fit and self.fit.unfitted else replace(self, fit=None)
+
     def law_at(self, pressure: float) -> BurnLaw:
         """The law that holds at a pressure [Pa], or else the nearest."""
         return min(

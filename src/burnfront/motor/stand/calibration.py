@@ -8,19 +8,23 @@ from dataclasses import dataclass, replace
 from burnfront.errors import BurnfrontError, BurnfrontWarning, InputError, unknown
 from burnfront.motor.figures import title
 from burnfront.motor.parts.motor import Motor
+from burnfront.motor.parts.propellant import Propellant, PropellantFit
 from burnfront.motor.simulation import simulate
-from burnfront.motor.stand.comparison import Comparison, compare
-from burnfront.motor.stand.factors import FACTORS
-from burnfront.motor.stand.fitting import IDEAL_EFFICIENCY, Fit, fit_factors
-from burnfront.motor.stand.static_fire import StaticFire
+from burnfront.motor.stand import cautions
+from burnfront.motor.stand.comparison import Comparison, Log, compare
+from burnfront.motor.stand.factors import FACTORS, NEEDS, usual_factors
+from burnfront.motor.stand.fitting import Fit, Pair, fit_factors, mean_pressure
 from burnfront.results import Entry, Result, Table, View
 from burnfront.units import shown
 
 _EROSION = ["throat_erosion", "erosive_alpha"]
 """Only together: alone, the first mimics the second and spoils the efficiencies."""
-_POOR_FIT, _WORTHWHILE = 0.04, 0.8
-"""Past this misfit erosion is fitted too, and kept if it leaves at most this share of it."""
-_PEAK_MISS = 0.03
+_WORTHWHILE = 0.8
+"""After a poor fit erosion is fitted too, and kept if it leaves this share of the misfit."""
+_UNTESTED = (
+    "one firing does not test the exponent, so at another pressure go by the high estimate, or "
+    "characterize the propellant from several firings."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,23 +70,25 @@ class Calibration(Result):
             replace(chart, series=[*chart.series, after.series(chart.series[0].y.name, "fitted")])
             for chart in plain.charts
         ]
+        logged = [note.spelt(units) for note in after.burn.remarks]
         details = {"factors": self.factors, "uncertainty": self.uncertainty, "delay": after.delay}
         return replace(
             plain,
             tables=[figures, self.factor_table(units)],
             charts=charts,
-            notes=[*self.cautions, *plain.notes],
+            notes=[*logged, *self.cautions, *after.firing.cautions(units)],
             details={
                 **plain.details,
                 **details,
                 "fitted": after.figures(),
-                "cautions": self.cautions,
+                "peak_pressure_high": after.firing.peak_pressure_high,
+                "cautions": [*after.burn.notes, *self.cautions],
             },
         )
 
 
 def calibrate(
-    motor: Motor, fire: StaticFire, names: Sequence[str] | None = None, *, erosive: bool = True
+    motor: Motor, log: Log, names: Sequence[str] | None = None, *, erosive: bool = True
 ) -> Calibration:
     """Fit the named `FACTORS`, or by default those that the log can tell.
 
@@ -91,85 +97,70 @@ def calibrate(
 
     Parameters
     ----------
+    log : Reduction, StaticFire or path
     names : list of str, optional
         Of `burn_rate`, `combustion_efficiency`, `nozzle_efficiency`, `throat_erosion` and
         `erosive_alpha`.
 
     Examples
     --------
-    >>> fire = read_static_fire("examples/static_fire.csv")
-    >>> fitted = calibrate(read_motor("examples/bates.toml"), fire).motor
+    >>> fitted = calibrate(read_motor("examples/bates.toml"), "examples/static_fire.csv").motor
     """
-    before = compare(simulate(motor), fire)
-    chosen = _chosen(list(before.burn.curves), names)
-    _check_plausible(before)
-    fit = fit_factors(motor, before.burn, chosen, {})
-    if erosive and not names and fit.misfit > _POOR_FIT:
+    before = compare(simulate(motor), log)
+    chosen, pairs = _chosen(list(before.burn.curves), names), [(motor, before.burn)]
+    cautions.check_plausible(before)
+    fit = fit_factors(pairs, chosen, {})
+    untested = cautions.untested_deviation(pairs, fit)
+    if erosive and not names and fit.misfit > cautions.POOR_FIT:
         with suppress(BurnfrontError):  # a port that is nearly shut has no erosive solution
-            wider = fit_factors(motor, before.burn, chosen + _EROSION, fit.factors)
+            wider = fit_factors(pairs, chosen + _EROSION, fit.factors)
             fit = wider if wider.misfit < _WORTHWHILE * fit.misfit else fit
-    cautions = list(_cautions(before, fit))
-    for caution in cautions:
+    after = replace(fit.after[0], firing=simulate(_with_records(pairs, fit, untested)))
+    said = list(_cautions(before, fit))
+    for caution in said:
         warnings.warn(caution, BurnfrontWarning, stacklevel=2)
-    return Calibration(before, fit.after, fit.factors, fit.uncertainty, cautions)
+    if not all(each.fit and each.fit.exponent_tested for each in motor.propellants):
+        said.append(_UNTESTED)
+    return Calibration(before, after, fit.factors, fit.uncertainty, said)
 
 
 def _chosen(measured: Sequence[str], names: Sequence[str] | None) -> list[str]:
-    """Thrust alone cannot tell the efficiencies apart, and pressure does not see the nozzle's."""
-    needs = {"combustion_efficiency": "pressure", "nozzle_efficiency": "thrust"}
-    if not names:
-        return ["burn_rate", *(name for name, curve in needs.items() if curve in measured)]
-    for name in names:
+    for name in names or ():
         if name not in FACTORS:
             raise unknown("factor", name, FACTORS)
-        if name in needs and needs[name] not in measured:
-            raise InputError(f"{name} cannot be fitted without measured {needs[name]}.")
-    return list(dict.fromkeys(names))
+        if name in NEEDS and NEEDS[name] not in measured:
+            raise InputError(f"{name} cannot be fitted without measured {NEEDS[name]}.")
+    return list(dict.fromkeys(names or usual_factors(measured)))
 
 
-def _check_plausible(before: Comparison) -> None:
-    measured = before.measured
-    for name, value in before.predicted.items():
-        if not measured[name] / 20 < value < measured[name] * 20:
-            raise InputError(
-                f"{name.replace('_', ' ')} is {measured[name]:.3g} in the log and {value:.3g} in "
-                "the prediction (SI), too far apart to fit; check the log's units."
-            )
+def _with_records(pairs: list[Pair], fit: Fit, untested: float) -> Motor:
+    """The fitted motor, each of whose propellants knows what this fit leaves open."""
+    motor, fitted = pairs[0][0], fit.after[0].firing.motor
+    pressure = mean_pressure(pairs)
+    originals = dict(zip(fitted.propellants, motor.propellants, strict=True))
+
+    def recorded(propellant: Propellant) -> Propellant:
+        original = originals.get(propellant, motor.propellant)
+        earlier = original.fit or PropellantFit(pressure=pressure)
+        record = cautions.record_of(
+            fit,
+            pressure,
+            exponent_deviation=earlier.exponent_deviation if earlier.exponent_tested else untested,
+            exponent_tested=earlier.exponent_tested,
+            unfitted=original.unfitted,
+            unfitted_erosion=min(earlier.unfitted_erosion, motor.nozzle.erosion),
+        )
+        return replace(propellant, fit=record)
+
+    return fitted.with_propellants(recorded)
 
 
 def _cautions(before: Comparison, fit: Fit) -> Iterator[str]:
-    errors, firing = fit.after.errors, fit.after.firing
-    if (miss := -errors.get("peak_pressure", 0)) > _PEAK_MISS:
-        yield (
-            f"the fitted motor's peak pressure is {miss:.0%} below the log's, which is the unsafe "
-            "side: the model cannot take this curve's shape. Go by the measured peak."
-        )
-    elif (miss := -errors.get("peak_thrust", 0)) > _PEAK_MISS:
-        yield (
-            f"the fitted motor's peak thrust is {miss:.0%} below the log's, so its peak pressure "
-            "may be as much too low; a slow gauge hides a spike."
-        )
-    if (drop := 1 - firing.peak_pressure / before.firing.peak_pressure) > _PEAK_MISS:
+    yield from cautions.peak_cautions(fit.after[0])
+    drop = 1 - fit.after[0].firing.peak_pressure / before.firing.peak_pressure
+    if drop > cautions.PEAK_MISS:
         yield (
             f"the fit lowers the predicted peak pressure by {drop:.0%}. One fire does not show "
-            "that the next will be as low; for another motor, take the higher prediction."
+            "that the next will be as low, so the high estimate keeps the unfitted motor."
         )
-    if fit.gauge_reading < 0.99:
-        yield (
-            f"the log's pressure is {1 - fit.gauge_reading:.0%} too low for its thrust, even with "
-            "an ideal nozzle, so the fit takes its level from the thrust. Check both sensors and "
-            "the throat's diameter."
-        )
-    efficiency = firing.motor.nozzle.efficiency
-    if efficiency > 1.001 * max(IDEAL_EFFICIENCY, before.firing.motor.nozzle.efficiency):
-        yield (
-            f"the fitted nozzle efficiency is {efficiency:.3g}, above an ideal nozzle's. Unless "
-            "the load cell reads high, pressure is higher than predicted."
-        )
-    if (combustion := firing.motor.propellant.combustion_efficiency) > 1.02:
-        yield (
-            f"the fitted combustion efficiency is {combustion:.3g}, above 1, so it stands in for "
-            "something else, such as a hotter flame, a narrower throat or a gauge that reads high."
-        )
-    for name in fit.at_bounds:
-        yield f"{name} stopped at the end of its range; check the motor and the log's units."
+    yield from cautions.factor_cautions(fit, before.firing.motor.nozzle.efficiency)

@@ -5,58 +5,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from burnfront.errors import BurnfrontWarning, InputError
+from burnfront.errors import BurnfrontWarning
 from burnfront.grain.arrays import Floats
-from burnfront.motor.figures import CAUTION, entry, thrust_span, title
+from burnfront.motor.figures import ACTION_LEVEL, entry, thrust_span, title
 from burnfront.motor.firing import Firing
-from burnfront.motor.stand.static_fire import MIN_SAMPLES, StaticFire
+from burnfront.motor.stand.reducing import reduce_log
+from burnfront.motor.stand.reduction import Reduction
+from burnfront.motor.stand.static_fire import StaticFire
 from burnfront.results import Chart, Entry, Result, Series, Table, View
+from burnfront.store import PathLike
 
-_LEVEL = 0.05
-
-
-def running_integral(time: Floats, curve: Floats) -> Floats:
-    """By trapezoids, from the first time. SciPy's would cost a plain comparison 0.3 s to load."""
-    return np.append(0, np.cumsum(np.diff(time) * (curve[1:] + curve[:-1]) / 2))
-
-
-@dataclass(frozen=True, eq=False)
-class Burn:
-    """The part of a log in which the motor burns, with time from ignition."""
-
-    time: Floats
-    curves: dict[str, Floats]
-    """`thrust` [N] and `pressure` over the ambient [Pa], as far as they were measured."""
-    is_whole: bool
-    """Whether the log goes on until the motor has fallen below half its peak."""
-
-    @classmethod
-    def of(cls, fire: StaticFire, ambient: float) -> "Burn":
-        """Ignition is the last rise through 5 % of the peak before 3 % of the burn has passed.
-
-        So an igniter's pop, or a knock after the burn, does not stretch it.
-        """
-        curves = fire.curves(ambient)
-        name, lead = next(iter(curves.items()))
-        if not lead.max() > 0:
-            raise InputError(f"the measured {name} never rises above the ambient; check its unit.")
-        level = _LEVEL * lead.max()
-        burnt = running_integral(fire.time, lead * (lead >= level))
-        early, late = np.searchsorted(burnt, burnt[-1] * np.array([0.03, 0.99]))
-        first = np.flatnonzero(lead[:early] < level).max(initial=0)
-        last = late + np.flatnonzero(lead[late:] < level / 10).min(initial=len(lead) - late)
-        kept = slice(first, last + 1)
-        if len(fire.time[kept]) < MIN_SAMPLES:
-            raise InputError(f"the log has fewer than {MIN_SAMPLES} samples during the burn.")
-        if not (is_whole := bool(lead[kept][-1] <= lead.max() / 2)):
-            notice = "the log ends before the burn does, so its impulse and time are too small."
-            warnings.warn(notice, BurnfrontWarning, stacklevel=2)
-        time = fire.time[kept] - thrust_span(fire.time[kept], lead[kept], _LEVEL)[0]
-        return cls(time, {name: curve[kept] for name, curve in curves.items()}, is_whole)
+_COMPARED = ("total_impulse", "peak_thrust", "peak_pressure", "action_time")
+Log = Reduction | StaticFire | PathLike
 
 
 def over_ambient(firing: Firing, name: str) -> Floats:
-    """A predicted curve as `Burn` holds it."""
+    """A predicted curve as `Reduction.curves` holds it."""
     ambient = firing.motor.options.ambient_pressure if name == "pressure" else 0.0
     return getattr(firing, name) - ambient
 
@@ -76,29 +40,29 @@ class Comparison(Result):
     """
 
     firing: Firing
-    burn: Burn
+    burn: Reduction
     delay: float = 0.0
-
-    def _figures(self, time: Floats, curves: dict[str, Floats]) -> dict[str, float]:
-        found, lead = {}, next(iter(curves.values()))
-        if "thrust" in curves:
-            found["total_impulse"] = float(np.trapezoid(curves["thrust"], time))
-            found["peak_thrust"] = float(curves["thrust"].max())
-        if "pressure" in curves:
-            ambient = self.firing.motor.options.ambient_pressure
-            found["peak_pressure"] = float(curves["pressure"].max()) + ambient
-        start, end = thrust_span(time, lead, _LEVEL)
-        return found | {"action_time": end - start}
 
     @property
     def measured(self) -> dict[str, float]:
         """Impulse, peaks and action time, as far as the log has them, in SI."""
-        return self._figures(self.burn.time, self.burn.curves)
+        figures = {name: getattr(self.burn, name) for name in _COMPARED}
+        return {name: value for name, value in figures.items() if value is not None}
 
     @property
     def predicted(self) -> dict[str, float]:
-        curves = {name: over_ambient(self.firing, name) for name in self.burn.curves}
-        return self._figures(self.firing.time, curves)
+        """Of a log that ends early, the impulse and the time are taken only up to its end."""
+        end = np.inf if self.burn.is_whole else self.burn.time[-1] - self.delay
+        time = np.minimum(self.firing.time, end)
+        lead = over_ambient(self.firing, next(iter(self.burn.curves)))
+        first, last = thrust_span(time, lead, ACTION_LEVEL)
+        figures = {
+            "total_impulse": float(np.trapezoid(self.firing.thrust, time)),
+            "peak_thrust": self.firing.peak_thrust,
+            "peak_pressure": self.firing.peak_pressure,
+            "action_time": last - first,
+        }
+        return {name: figures[name] for name in self.measured}
 
     @property
     def errors(self) -> dict[str, float]:
@@ -137,11 +101,11 @@ class Comparison(Result):
         measured, names = self.measured, list(self.errors)
         cells = [entry(n, measured[n]).text(units) if n in measured else "" for n in names]
         columns = [Entry("figure", list(map(title, names))), Entry("measured", cells)]
-        time, ambient = entry("time", self.burn.time), self.firing.motor.options.ambient_pressure
+        time = entry("time", self.burn.time)
         curves, charts = [time], []
-        for name, curve in self.burn.curves.items():
+        for name in self.burn.curves:
             ours = self.series(name, "predicted")
-            theirs = entry(name, curve + ambient if name == "pressure" else curve)
+            theirs = entry(name, getattr(self.burn, name))
             beside = np.interp(time.value, ours.x.value, ours.y.value)
             curves += [theirs, Entry(f"predicted_{name}", beside, theirs.kind)]
             charts.append(Chart([Series(time, theirs, label="measured"), ours], from_zero=True))
@@ -150,17 +114,33 @@ class Comparison(Result):
             curves=curves,
             tables=[Table([*columns, self.column("predicted", units)])],
             charts=charts,
-            notes=[CAUTION],
-            details=self.figures(),
+            notes=[
+                *(note.spelt(units) for note in self.burn.remarks),
+                *self.firing.cautions(units),
+            ],
+            details=self.figures()
+            | {"peak_pressure_high": self.firing.peak_pressure_high, "cautions": self.burn.notes},
         )
 
 
-def compare(firing: Firing, fire: StaticFire) -> Comparison:
+def compare(firing: Firing, log: Log, *, quiet: bool = False) -> Comparison:
     """Lay a prediction over a log, with ignition at time zero in both.
+
+    Parameters
+    ----------
+    log : Reduction, StaticFire or path
+        The last two go through `reduce_log`.
+    quiet : bool
+        Whether to give no warning of a log that is saturated or ends early.
 
     Examples
     --------
     >>> firing = simulate(read_motor("examples/bates.toml"))
-    >>> errors = compare(firing, read_static_fire("examples/static_fire.csv")).errors
+    >>> errors = compare(firing, "examples/static_fire.csv").errors
     """
-    return Comparison(firing, Burn.of(fire, firing.motor.options.ambient_pressure))
+    if not isinstance(log, Reduction):
+        log = reduce_log(log, ambient_pressure=firing.motor.options.ambient_pressure)
+    for note in log.remarks:
+        if note.is_fault and not quiet:
+            warnings.warn(note.spelt(), BurnfrontWarning, stacklevel=2)
+    return Comparison(firing, log)

@@ -1,6 +1,6 @@
 """The changes to a motor that a static fire can decide."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -25,6 +25,12 @@ FACTORS = {
     "erosive_alpha": _Factor("fraction", 5e-6, 0.0, 1e-3, 1e-5),
 }
 """What can be fitted. The first three multiply the motor's values; the others replace them."""
+NEEDS = {"combustion_efficiency": "pressure", "nozzle_efficiency": "thrust"}
+
+
+def usual_factors(measured: Container[str]) -> list[str]:
+    """Thrust alone cannot tell the efficiencies apart, and pressure does not see the nozzle's."""
+    return ["burn_rate", *(name for name, curve in NEEDS.items() if curve in measured)]
 
 
 def with_factors(motor: Motor, factors: Mapping[str, float]) -> Motor:

@@ -1,25 +1,23 @@
 """A measured firing, from a test stand's log."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from burnfront.documents import known_entries
-from burnfront.errors import BurnfrontWarning, InputError, argument, located
-from burnfront.grain.arrays import Floats
+from burnfront.errors import InputError, located
+from burnfront.grain.arrays import Floats, Ints
 from burnfront.motor.figures import entry
-from burnfront.motor.stand.log_columns import ROLES
+from burnfront.motor.stand.clock import on_one_clock
+from burnfront.motor.stand.log_columns import ROLES, no_column, read_sensor, read_time
+from burnfront.motor.stand.logger_text import read_log_table
+from burnfront.motor.stand.notes import Note
 from burnfront.results import Result, View
 from burnfront.store import PathLike
-from burnfront.tables import Header, Role, find_column, read_column, read_table, words_in
-from burnfront.units import shown
+from burnfront.tables import find_column, words_in
 
 MIN_SAMPLES = 8
-_LARGEST = 1e12
-"""In SI, above any reading or clock; loggers write such numbers for a sensor that has failed."""
 _SURELY_GAUGE = 5e4
 """An absolute pressure is not this low on a stand [Pa]."""
 
@@ -44,6 +42,9 @@ class StaticFire(Result):
     """At the head end [Pa]."""
     gauge: bool = False
     """Whether `pressure` is over the ambient's, and not absolute."""
+    rows: Ints | None = None
+    """Of the file, for each time."""
+    notes: tuple[Note, ...] = ()
 
     def __post_init__(self) -> None:
         curves = [curve for curve in (self.thrust, self.pressure) if curve is not None]
@@ -53,10 +54,8 @@ class StaticFire(Result):
             )
         if len(self.time) < MIN_SAMPLES or not (np.diff(self.time) > 0).all():
             raise InputError(f"a static fire needs at least {MIN_SAMPLES} ascending times.")
-        for name in ("thrust", "pressure"):
-            curve = getattr(self, name)
-            if curve is not None and not (np.isfinite(curve).all() and curve.max() > -curve.min()):
-                raise InputError(f"{name} shows no burn: it must rise above zero; check its sign.")
+        if not all(np.isfinite(curve).all() for curve in curves):
+            raise InputError("a static fire's readings must be finite.")
 
     def curves(self, ambient: float) -> dict[str, Floats]:
         """What was measured, by name, with pressure over an `ambient` pressure [Pa]."""
@@ -81,72 +80,45 @@ def read_static_fire(
     columns: Sequence[str] | None = None,
     gauge: bool | None = None,
     sheet: str | None = None,
+    thrust_calibration: str = "",
+    pressure_calibration: str = "",
 ) -> StaticFire:
-    """The log in a table. Columns and units are taken from its header where that states them.
+    """A log as it was written, in SI. `reduce_log` takes the same arguments, and cleans it too.
 
-    `choices` gives what it does not: `time`, `thrust` or `pressure` to `"UNIT"`, `"COLUMN"`,
-    `"COLUMN [UNIT]"` or `"none"`. `columns` replaces the whole header. Pressure is absolute unless
-    `gauge`, its unit or its lowest reading says otherwise. A steady reading before ignition is
-    taken as the sensor's zero.
+    Parameters
+    ----------
+    choices : dict, optional
+        What the header does not state: `time`, `thrust` or `pressure` to `"UNIT"`, `"COLUMN"`,
+        `"COLUMN [UNIT]"` or `"none"`.
+    columns : list of str, optional
+        Replaces the whole header.
+    gauge : bool, optional
+        By default pressure is absolute, unless its unit or its lowest reading says otherwise.
+    sheet : str, optional
+    thrust_calibration, pressure_calibration : str, optional
+        For volts or counts: `"250 N/mV"`, or `"0.5 V = 0 psi, 4.5 V = 1600 psi"`.
+
+    Examples
+    --------
+    >>> read_static_fire("examples/static_fire.csv", {"pressure": "none"}).pressure is None
+    True
     """
-    frame, choices = read_table(path, columns, sheet), known_entries(choices or {}, "curve", ROLES)
+    frame = read_log_table(path, columns, sheet)
+    calibrations = {"thrust": thrust_calibration, "pressure": pressure_calibration}
     with located(path):
-        found = {name: find_column(frame, ROLES[name], choices.get(name, "")) for name in ROLES}
-        picked = {name: header for name, header in found.items() if header}
-        if "time" not in picked or len(picked) < 2:
-            wanted = "time" if "time" not in picked else "thrust"
-            raise InputError(
-                f"none of its columns ({', '.join(frame):.200}) is named as "
-                f"{wanted.replace('thrust', 'thrust or pressure')}; choose one, like "
-                f"{argument(wanted, f'COLUMN [{ROLES[wanted].unit}]')}."
-            )
-        values = {name: _values(frame, header, ROLES[name]) for name, header in picked.items()}
-        time, curves = _on_one_clock(values, frame.index)
-        zeroed = {role for role, curve in curves.items() if _zero(role, curve)}
+        choices = known_entries(choices or {}, "curve", ROLES)
+        clock, curves, words = read_time(frame, choices.get("time", "")), {}, []
+        for name, calibration in calibrations.items():
+            if header := find_column(frame, ROLES[name], choices.get(name, "")):
+                curves[name] = read_sensor(frame, header, ROLES[name], calibration)
+                words += words_in(f"{header.text} {choices.get(name, '')} {calibration}")
+            elif calibration:
+                raise no_column(frame, name, ROLES[name])
+        if not curves:
+            raise no_column(frame, "thrust or pressure", ROLES["thrust"])
+        time, curves, rows, notes = on_one_clock(clock, curves, frame.index.to_numpy())
         if "pressure" in curves and gauge is None:
-            header = f"{picked['pressure'].text} {choices.get('pressure', '')}"
-            stated = {"psig", "barg", "gauge"} & set(words_in(header))
-            gauge = bool(stated) or curves["pressure"].min() < _SURELY_GAUGE
-        gauge = bool(gauge) or "pressure" in zeroed
-        return StaticFire(time, curves.get("thrust"), curves.get("pressure"), gauge)
-
-
-def _values(frame: pd.DataFrame, header: Header, role: Role) -> Floats:
-    with np.errstate(over="ignore"):
-        values = read_column(frame, header, role)
-    if len(rows := frame.index[abs(values) > _LARGEST]):
-        cell = f"row {rows[0]}: {frame.at[rows[0], header.text]}"
-        raise InputError(f"column {header.text!r}: {cell} is no reading; empty that cell.")
-    return values
-
-
-def _on_one_clock(values: dict[str, Floats], rows: pd.Index) -> tuple[Floats, dict[str, Floats]]:
-    """Samples at one time are averaged, and a sensor's gaps are bridged."""
-    clock = values.pop("time")
-    timed = np.isfinite(clock)
-    steps = np.diff(clock[timed])
-    if (steps > 0).any() and (steps < 0).any():
-        row = rows[timed][1:][np.argmax(steps * np.median(steps) < 0)]
-        raise InputError(f"row {row}: time runs backward; keep one firing in a file, in order.")
-    means = pd.DataFrame(values)[timed].groupby(clock[timed]).mean()
-    if empty := [role for role in means if means[role].isna().all()]:
-        advice = f"leave it out with {argument(empty[0], 'none')}"
-        raise InputError(f"its {empty[0]} column is empty; {advice}.")
-    means = means.interpolate("index", limit_direction="both")
-    return means.index.to_numpy(float), {role: np.array(means[role], float) for role in means}
-
-
-def _zero(role: str, curve: Floats) -> bool:
-    """Subtracts a steady reading before ignition in place, if there is one."""
-    span = np.ptp(curve)
-    idle = curve[: np.argmax(curve > curve.min() + span / 5)]
-    if len(idle) < 5 * MIN_SAMPLES:
-        return False
-    early, later = (np.median(part) for part in np.array_split(idle, 3)[:2])
-    if abs(later - early) > 5e-3 * span:
-        return False
-    curve -= early
-    if role == "thrust" and abs(early) > 5e-3 * span:
-        notice = f"thrust reads {shown(early, 'force')} before ignition; that is taken as zero."
-        warnings.warn(notice, BurnfrontWarning, stacklevel=2)
-    return True
+            is_stated = bool({"psig", "barg", "kpag", "mpag", "gauge"} & set(words))
+            gauge = is_stated or float(np.quantile(curves["pressure"], 0.002)) < _SURELY_GAUGE
+        thrust, pressure = curves.get("thrust"), curves.get("pressure")
+        return StaticFire(time, thrust, pressure, bool(gauge), rows, tuple(notes))
