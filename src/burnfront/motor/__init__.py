@@ -9,8 +9,10 @@ Examples
 >>> from dataclasses import replace
 >>> motor = read_motor("examples/bates.toml")
 >>> firing = simulate(replace(motor, nozzle=replace(motor.nozzle, throat_diameter="9 mm")))
->>> fit = calibrate(motor, read_static_fire("examples/static_fire.csv"))
+>>> fit = calibrate(motor, reduce_log("examples/static_fire.csv"))
 """
+
+from typing import TYPE_CHECKING
 
 from burnfront.motor.alerts import Alert
 from burnfront.motor.figures import CAUTION, CURVES, FIGURES, title
@@ -29,55 +31,18 @@ from burnfront.motor.parts.nozzle import Nozzle
 from burnfront.motor.parts.propellant import BurnLaw, Propellant, PropellantFit
 from burnfront.motor.parts.settings import Hardware, Limits, Options
 from burnfront.motor.simulation import simulate
-from burnfront.runtime.lazy_names import lazy_names
+from burnfront.runtime.public_names import public_names
 from burnfront.units import display_unit, shown
 
-_LAZY = {
-    "Calibration": "stand.calibration",
-    "Characterization": "stand.characterization",
-    "characterize": "stand.characterization",
-    "Comparison": "stand.comparison",
-    "Reduction": "stand.reduction",
-    "reduce_log": "stand.reducing",
-    "Scatter": "monte_carlo",
-    "StaticFire": "stand.static_fire",
-    "Tolerances": "monte_carlo",
-    "calibrate": "stand.calibration",
-    "compare": "stand.comparison",
-    "export": "formats.export",
-    "read_static_fire": "stand.static_fire",
-    "scatter": "monte_carlo",
-    "with_factors": "stand.factors",
-}
-__getattr__ = lazy_names(__name__, _LAZY)
+if TYPE_CHECKING:
+    from burnfront.motor.formats.export import export
+    from burnfront.motor.monte_carlo import Scatter, Tolerances, scatter
+    from burnfront.motor.stand.calibration import Calibration, calibrate
+    from burnfront.motor.stand.characterization import Characterization, characterize
+    from burnfront.motor.stand.comparison import Comparison, compare
+    from burnfront.motor.stand.factors import with_factors
+    from burnfront.motor.stand.reducing import reduce_log
+    from burnfront.motor.stand.reduction import Reduction
+    from burnfront.motor.stand.static_fire import StaticFire, read_static_fire
 
-__all__ = [
-    "CAUTION",
-    "CURVES",
-    "FIGURES",
-    "Alert",
-    "BurnLaw",
-    "Firing",
-    "Hardware",
-    "Limits",
-    "Motor",
-    "Nozzle",
-    "Options",
-    "Propellant",
-    "PropellantFit",
-    "display_unit",
-    "motor_from_table",
-    "motor_to_table",
-    "part_from_table",
-    "part_to_table",
-    "propellant_from_table",
-    "propellant_to_table",
-    "read_motor",
-    "read_propellant",
-    "shown",
-    "simulate",
-    "title",
-    "write_motor",
-    "write_propellant",
-]
-__all__ += _LAZY
+__all__, __getattr__, __dir__ = public_names(__name__)
