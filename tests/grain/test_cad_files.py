@@ -235,3 +235,18 @@ def test_propellant_that_does_not_fit_its_case_is_not_burnt_as_a_port(read):
     assert rod.area[0] == pytest.approx(2 * pi * 0.045 * 0.1, rel=1e-3)
     gap = burn_back(read(ring(30, 45, 120), **SIZES, inhibited="both"), 0.01)
     assert gap.area[0] == pytest.approx(2 * pi * 0.02 * 0.1, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda mesh: b"solid, though binary".ljust(80) + mesh.export(file_type="stl")[80:],
+        lambda mesh: mesh.export(file_type="stl_ascii").encode(),
+        lambda mesh: mesh.export(file_type="stl_ascii").upper().replace("\n", "\r\n\t").encode(),
+        lambda mesh: b"\xef\xbb\xbf" + mesh.export(file_type="stl_ascii").encode() + b" Kern \xe4",
+    ],
+)
+def test_each_way_of_saving_a_mesh_gives_the_same_port(tmp_path, saved):
+    (tmp_path / "a.stl").write_bytes(saved(box((20, 10, 100)).apply_translation((0, 0, 50))))
+    burn = burn_back(read_grain(tmp_path / "a.stl", SIZES, unit="mm", inhibited="both"), 0.0)
+    assert burn.area == pytest.approx([0.06 * 0.1])

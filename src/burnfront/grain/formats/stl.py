@@ -1,10 +1,12 @@
-"""Bodies from STL meshes, and grains to them."""
+"""Bodies from STL meshes, and grains to them.
 
-import io
+The format is one table, which NumPy reads; a mesh library takes a second to import.
+"""
+
+import re
 from pathlib import Path
 
 import numpy as np
-import trimesh
 from manifold3d import Manifold, OpType
 
 from burnfront.errors import InputError
@@ -12,25 +14,27 @@ from burnfront.grain.arrays import Floats, Ints
 from burnfront.grain.entries import check_size
 from burnfront.grain.grain import Grain
 from burnfront.grain.space.bodies import arrays_of, body_of, whole_propellant
+from burnfront.grain.space.vectors import units
 from burnfront.grain.variables import MAX_LENGTH, place
 from burnfront.store import PathLike, atomic_path
 
 MAX_TRIANGLES = 500_000
+_HEADER = 80
+"""Bytes of a binary file before its count of facets."""
+_FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attributes", "<u2")])
+_TEXT_FACET = re.compile(rb"\bloop" + rb"\s+vertex\s+(\S+)\s+(\S+)\s+(\S+)" * 3 + rb"\s+endloop")
 
 
 def read_stl(path: PathLike, scale: float, axis: str) -> Manifold:
     """The body in a file whose unit is `scale` [m], turned so that its `axis` is z."""
-    points, triangles = _triangles(Path(path))
-    if not (abs(points) * scale <= MAX_LENGTH).all():
+    corners = _corners(Path(path))
+    if not (abs(corners) * scale <= MAX_LENGTH).all():
         raise InputError(f"its coordinates must be numbers within {MAX_LENGTH:g} m.")
-    mesh = trimesh.Trimesh(points / (np.ptp(points) or 1), triangles)  # joins corners that coincide
-    mesh.update_faces((mesh.faces != np.roll(mesh.faces, 1, axis=1)).all(axis=1))
-    vertices = np.array(mesh.vertices) * np.ptp(points) * scale
-    _check_closed(vertices, mesh.edges)
+    vertices, triangles = _joined(corners * scale)
+    _check_closed(vertices, np.stack([triangles, np.roll(triangles, -1, 1)], -1).reshape(-1, 2))
     vertices = np.roll(vertices, 2 - "xyz".index(axis), axis=1)
-    with np.errstate(all="ignore"):
-        faces = mesh.faces if mesh.volume > 0 else mesh.faces[:, ::-1]
-    body = body_of(vertices, faces)
+    is_inside_out = np.linalg.det(vertices[triangles]).sum() < 0
+    body = body_of(vertices, triangles[:, ::-1] if is_inside_out else triangles)
     shells = body.decompose()
     if not body.volume() > 0:
         raise InputError("the mesh encloses nothing.")
@@ -45,21 +49,38 @@ def _check_count(triangles: int) -> None:
         raise InputError(f"it has over {MAX_TRIANGLES:,} triangles, the limit; export it coarser.")
 
 
-def _triangles(path: Path) -> tuple[Floats, Ints]:
+def _corners(path: Path) -> Floats:
+    """(3 × triangles, 3), in the file's unit. Its normals are not used."""
     check_size(path)
-    content = io.BytesIO(path.read_bytes())
-    declared = int.from_bytes(content.getbuffer()[80:84], "little")
-    if path.stat().st_size == 84 + 50 * declared:  # a binary file says, before it is loaded
+    content = path.read_bytes()
+    declared = int.from_bytes(content[_HEADER : _HEADER + 4], "little")
+    if len(content) == _HEADER + 4 + declared * _FACET.itemsize:
         _check_count(declared)
-    try:
-        with np.errstate(all="ignore"):  # it tidies the file's normals, which are not used
-            mesh = trimesh.load_mesh(content, "stl", process=False)
-    except Exception as error:  # trimesh raises many unrelated types on a damaged file
-        raise InputError("damaged, or not an STL mesh; export it again.") from error
-    if not len(mesh.faces):
+        corners = np.frombuffer(content, _FACET, offset=_HEADER + 4)["corners"]
+    else:
+        text = content.lower()
+        _check_count(text.count(b"endloop"))
+        is_cut_short = text.rfind(b"endsolid") < text.rfind(b"endloop")
+        facets = () if is_cut_short else _TEXT_FACET.finditer(text)
+        try:
+            corners = np.array([list(map(float, facet.groups())) for facet in facets])
+        except ValueError as error:
+            raise InputError("damaged, or not an STL mesh; export it again.") from error
+    if not len(corners):
         raise InputError("it holds no triangles: it is empty, cut short, or not an STL mesh.")
-    _check_count(len(mesh.faces))
-    return np.array(mesh.vertices), np.array(mesh.faces)
+    with np.errstate(invalid="ignore"):  # a signalling NaN is refused like any other
+        return corners.reshape(-1, 3).astype(float)
+
+
+def _joined(corners: Floats) -> tuple[Floats, Ints]:
+    """Vertices, which corners that coincide share, and the triangles that keep three of them."""
+    keys = np.round(corners / (np.ptp(corners) or 1), 8)
+    order = np.lexsort(keys.T)
+    is_new = np.append(True, np.diff(keys[order], axis=0).any(axis=1))
+    vertex = np.empty(len(order), dtype=np.int64)
+    vertex[order] = np.cumsum(is_new) - 1
+    triangles = vertex.reshape(-1, 3)
+    return corners[order[is_new]], triangles[(triangles != np.roll(triangles, 1, 1)).all(axis=1)]
 
 
 def _check_closed(vertices: Floats, edges: Ints) -> None:
@@ -83,6 +104,9 @@ def _check_closed(vertices: Floats, edges: Ints) -> None:
 def write_stl(path: PathLike, grain: Grain) -> None:
     """Write the propellant at ignition as a binary STL file, in millimetres."""
     vertices, triangles = arrays_of(whole_propellant(grain))
-    millimetres = grain.outer_radius * 1e3
+    facets = np.zeros(len(triangles), _FACET)
+    facets["corners"] = corners = vertices[triangles] * (grain.outer_radius * 1e3)
+    facets["normal"] = units(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
+    header = b"Propellant, in millimetres".ljust(_HEADER) + len(facets).to_bytes(4, "little")
     with atomic_path(path) as partial:
-        trimesh.Trimesh(vertices * millimetres, triangles, process=False).export(partial, "stl")
+        partial.write_bytes(header + facets.tobytes())
