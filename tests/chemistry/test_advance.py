@@ -2,7 +2,7 @@ import cantera
 import numpy as np
 import pytest
 
-from burnfront.chemistry import CellError, Mechanism
+from burnfront.chemistry import CellError, Mechanism, rodas
 from burnfront.errors import InputError
 from burnfront.runtime.threads import use_threads
 
@@ -124,3 +124,58 @@ def test_a_cell_that_cannot_be_stepped_is_named():
 def test_bad_arguments_are_refused(options, message):
     with pytest.raises(InputError, match=message):
         Mechanism.load("h2o2.yaml").advance([1500, 1500], 1, np.full(10, 0.1), **options)
+
+
+def error_in_change(gas, states, dt, **tolerances):
+    """The largest error in the change of H2O or OH, over that species' largest change."""
+    columns = [gas.species_index(name) for name in ("H2O", "OH")]
+    exact = gas.advance(*states, dt, "pressure", rtol=1e-10, atol=1e-16).Y
+    error = gas.advance(*states, dt, "pressure", **tolerances).Y - exact
+    largest = np.abs(exact - states[2])[:, columns].max(axis=0)
+    return (np.abs(error[:, columns]) / largest).max()
+
+
+@pytest.mark.parametrize("dt", [1e-7, 1e-6, 1e-5, 5e-4])
+def test_errors_follow_the_tolerance_in_gas_that_has_just_been_mixed(dt):
+    gas = Mechanism.load("h2o2.yaml")
+    burnt = cantera.SolutionArray(gas.solution(), 200)
+    burnt.TP = 300, cantera.one_atm
+    burnt.set_equivalence_ratio(np.geomspace(0.3, 4, 200), "H2", "O2:1,N2:3.76")
+    fresh = burnt.Y
+    burnt.equilibrate("HP")
+    share = 10 ** np.random.default_rng(0).uniform(-3, -0.5, (200, 1))
+    burnt.HPY = burnt.h, burnt.P, burnt.Y + share * (fresh - burnt.Y)
+    states = (burnt.T, burnt.density, burnt.Y)
+    assert error_in_change(gas, states, dt, rtol=0.1, atol=0.1) < 0.03
+    for rtol in (1e-4, 1e-6, 1e-8):
+        assert error_in_change(gas, states, dt, rtol=rtol, atol=rtol * 1e-5) < 30 * rtol
+
+
+@pytest.mark.parametrize("steps", [1, 5, 30, 1000])
+@pytest.mark.parametrize(("rtol", "atol", "margin"), [(0.1, 0.1, 0.08), (1e-4, 1e-9, 0.03)])
+def test_no_tolerance_skips_an_ignition(rtol, atol, margin, steps):
+    """Fresh gas has no radicals, so at first it changes by far less than a loose `atol`."""
+    gas, solution = Mechanism.load("h2o2.yaml"), cantera.Solution("h2o2.yaml")
+    random, states, delays = np.random.default_rng(0), [], []
+    for _ in range(40):
+        T, pressure = random.uniform(850, 1800), 10 ** random.uniform(3.5, 7)
+        solution.TPX = T, pressure, f"H2:{random.uniform(0.6, 6)},O2:1,N2:3.76"
+        states.append(solution.TDY)
+        network = tight_network(solution, "volume")
+        while solution.T < T + 100:
+            network.step()
+        delays.append(network.time)
+    start = [np.array(values) for values in zip(*states, strict=True)]
+    for sign in (-1, 1):
+        T, rho, Y = start
+        dt = np.array(delays) * (1 + sign * margin) / steps
+        for _ in range(steps):
+            T, Y = gas.advance(T, rho, Y, dt, rtol=rtol, atol=atol)
+        assert (sign * (T - start[0] - 100) > 0).all()
+
+
+def test_the_linear_weights_approximate_the_exponential():
+    z = -np.geomspace(1e-3, 1e6, 500)
+    powers = (1 - rodas.GAMMA * z[:, None]) ** -np.arange(1.0, 6)
+    error = np.abs(rodas.GAMMA * powers @ rodas.LINEAR_WEIGHTS / (np.expm1(z) / z) - 1)
+    assert error.max() < 0.005 and error[0] < 1e-7 and error[-1] < 1e-5

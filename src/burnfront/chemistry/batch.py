@@ -137,6 +137,6 @@ class Batch:
             )
         return CellError(
             cell,
-            f"(T = {T:g} K, density = {rho:g} kg/m³): the chemistry step did not converge; check "
-            "that the state is in the mechanism's range, or loosen rtol and atol.",
+            f"(T = {T:g} K, density = {rho:g} kg/m³): the chemistry step did not converge, even "
+            "at tighter tolerances; check that the state is in the mechanism's range.",
         )

@@ -13,11 +13,15 @@ from burnfront.chemistry.codegen.native import call, new_workspace
 from burnfront.chemistry.stiff_step import (
     ATOL,
     ENERGY,
+    INTEGRATED,
     MAX_ATTEMPTS,
+    MILD,
     ORIGINAL,
+    PACE,
     REMAINING,
     RTOL,
     STEP,
+    STIFF,
 )
 from burnfront.runtime.jit import kernel
 
@@ -64,81 +68,116 @@ def evaluate(entry: int, slots: int, cells: Cells, out: Floats, start: int, stop
     return -1
 
 
+@kernel(inline="always")
+def _load_controls(controls: Floats, lane: int, dt: float, tolerances: Floats, retry: int) -> None:
+    controls[REMAINING, lane] = controls[STEP, lane] = dt
+    controls[ENERGY, lane] = np.inf
+    controls[RTOL, lane], controls[ATOL, lane] = tolerances[retry, 0], tolerances[retry, 1]
+
+
 @kernel
 def _integrate(
-    attempt: int, work: Floats, out: Cells, dt: Floats, active: NDArray[np.int64]
+    entry: int,
+    work: Floats,
+    out: Cells,
+    dt: Floats,
+    tolerances: Floats,
+    paces: NDArray[np.int8],
+    pace: int,
 ) -> int:
-    """Step the `active` cells in place. A lane takes the next cell as soon as its own is done."""
+    """Step the cells of one pace in place. A lane takes the next as soon as its own is done."""
     controls = work[FRACTIONS + out[2].shape[1] :]
     occupant = np.full(LANES, -1)
     attempts = np.full(LANES, 0)
-    taken = done = 0
-    while done < len(active):
+    retries = np.full(LANES, 0)
+    waiting = 0
+    while True:
+        busy = 0
         for lane in range(LANES):
-            if occupant[lane] < 0 and taken < len(active):
-                occupant[lane], attempts[lane] = active[taken], 0
-                taken += 1
-                load_cell(work, lane, out, occupant[lane], 0)
-                controls[REMAINING, lane] = controls[STEP, lane] = dt[occupant[lane]]
-                controls[ENERGY, lane] = np.inf
-        call(attempt, work)
+            while occupant[lane] < 0 and waiting < len(paces):
+                if paces[waiting] == pace:
+                    occupant[lane], attempts[lane], retries[lane] = waiting, 0, 0
+                    load_cell(work, lane, out, waiting, 0)
+                    _load_controls(controls, lane, dt[waiting], tolerances, 0)
+                waiting += 1
+            busy += occupant[lane] >= 0
+        if not busy:
+            return -1
+        call(entry, work)
         for lane in range(LANES):
-            if occupant[lane] < 0:
+            cell = occupant[lane]
+            if cell < 0:
                 continue
             attempts[lane] += 1
             if controls[REMAINING, lane] == 0:
-                store_cell(work, lane, out, occupant[lane])
-                occupant[lane] = -1
-                done += 1
+                store_cell(work, lane, out, cell)
+                paces[cell], occupant[lane] = INTEGRATED, -1
+            elif pace == MILD:
+                paces[cell], occupant[lane] = STIFF, -1
             elif attempts[lane] == MAX_ATTEMPTS or not controls[STEP, lane] > 0:
-                return occupant[lane]
+                attempts[lane] = 0
+                retries[lane] += 1
+                if retries[lane] == len(tolerances):
+                    return int(cell)
+                load_cell(work, lane, out, cell, 0)
+                _load_controls(controls, lane, dt[cell], tolerances, retries[lane])
+
+
+@kernel
+def _finish(entry: int, work: Floats, cells: Cells, out: Cells, paces: NDArray[np.int8]) -> int:
+    original = FRACTIONS + out[2].shape[1] + ORIGINAL - TEMPERATURE
+    occupant = np.full(LANES, -1)
+    lanes = 0
+    for cell in range(len(paces)):
+        if paces[cell] == INTEGRATED:
+            load_cell(work, lanes, out, cell, 0)
+            load_cell(work, lanes, cells, cell, original)
+            occupant[lanes] = cell
+            lanes += 1
+        if lanes == LANES or (lanes and cell == len(paces) - 1):
+            call(entry, work)
+            for lane in range(lanes):
+                if not 0 < work[TEMPERATURE, lane] < np.inf:
+                    return int(occupant[lane])
+                store_cell(work, lane, out, occupant[lane])
+            lanes = 0
     return -1
 
 
 @kernel
 def advance(
-    entries: tuple[int, int, int],
+    entries: tuple[int, ...],
     slots: int,
     cells: Cells,
     dt: Floats,
-    tolerances: tuple[float, float],
+    tolerances: Floats,
     out: Cells,
     start: int,
     stop: int,
 ) -> int:
-    """Fill `out` from a `step_program`, whose entries are `start`, `attempt` and `finish`."""
+    """Fill `out` from a `step_program`, with entries `start`, `linear`, `attempt` and `finish`.
+
+    `tolerances` has a row of rtol and atol for a cell's first try, and for each retry.
+    """
+    cells = (cells[0][start:stop], cells[1][start:stop], cells[2][start:stop])
+    out = (out[0][start:stop], out[1][start:stop], out[2][start:stop])
+    dt = dt[start:stop]
     work = new_workspace(slots)
-    first_control = FRACTIONS + cells[2].shape[1]
-    controls = work[first_control:]
-    for lane in range(LANES):
-        controls[RTOL, lane], controls[ATOL, lane] = tolerances
-    active = np.empty(stop - start, np.int64)
-    count = 0
-    for first in range(start, stop, LANES):
-        lanes = min(LANES, stop - first)
+    controls = work[FRACTIONS + cells[2].shape[1] :]
+    paces = np.empty(len(dt), np.int8)
+    for first in range(0, len(dt), LANES):
+        lanes = min(LANES, len(dt) - first)
         for lane in range(lanes):
             load_cell(work, lane, cells, first + lane, 0)
-            controls[REMAINING, lane] = dt[first + lane]
+            _load_controls(controls, lane, dt[first + lane], tolerances, 0)
         call(entries[0], work)
         for lane in range(lanes):
             if not work[VALID, lane]:
-                return first + lane
+                return start + first + lane
             store_cell(work, lane, out, first + lane)
-            active[count] = first + lane
-            count += controls[REMAINING, lane] > 0
-    failed = _integrate(entries[1], work, out, dt, active[:count])
-    if failed >= 0:
-        return failed
-    for first in range(0, count, LANES):
-        lanes = min(LANES, count - first)
-        for lane in range(lanes):
-            load_cell(work, lane, out, active[first + lane], 0)
-            load_cell(
-                work, lane, cells, active[first + lane], first_control + ORIGINAL - TEMPERATURE
-            )
-        call(entries[2], work)
-        for lane in range(lanes):
-            if not 0 < work[TEMPERATURE, lane] < np.inf:
-                return active[first + lane]
-            store_cell(work, lane, out, active[first + lane])
-    return -1
+            paces[first + lane] = controls[PACE, lane]
+    for pace in range(MILD, STIFF + 1):
+        failed = _integrate(entries[pace], work, out, dt, tolerances, paces, pace)
+    if failed < 0:
+        failed = _finish(entries[3], work, cells, out, paces)
+    return failed if failed < 0 else start + failed

@@ -18,17 +18,18 @@ from burnfront.chemistry.codegen.expressions import (
     total,
     where_less,
 )
-from burnfront.chemistry.codegen.program import Program, Routine, assemble
+from burnfront.chemistry.codegen.program import Program, Routine
 from burnfront.chemistry.kinetics import Kinetics
 from burnfront.chemistry.stiff_step import StiffStep
 
 _NEWTON_STEPS = 8
+_SENSITIVITY = 20.0
+"""A usual rate's relative change over that of the temperature."""
 
 
 def forced_program(kinetics: Kinetics, hold: thermo.Hold) -> Program:
     """The forced energy is the internal energy for `hold="volume"`, and otherwise the enthalpy."""
-    step = ForcedStep(kinetics, hold)
-    return assemble(step.workspace, step.entries())
+    return ForcedStep(kinetics, hold).program()
 
 
 class ForcedStep(StiffStep):
@@ -51,12 +52,18 @@ class ForcedStep(StiffStep):
         later = self.energy + self._heating() * self.elapsed
         return where_less(self.energy, math.inf, later, self.first_energy)
 
+    def _admissible(self, amounts: Sequence[Real]) -> list[Real]:
+        return list(amounts)
+
     def _last_energy(self) -> Real:
         return self.first_energy + self._heating() * self.remaining
 
-    def _slope(self, unknowns: Sequence[Real]) -> list[Real]:
+    def _slope(self, unknowns: Sequence[Real], concentrations: Sequence[Real] = ()) -> list[Real]:
         sources = [*self._feeding(), 0.0, 0.0]
-        return [own + fed for own, fed in zip(super()._slope(unknowns), sources, strict=True)]
+        return [
+            own + fed
+            for own, fed in zip(super()._slope(unknowns, concentrations), sources, strict=True)
+        ]
 
     def _temperature(self, T: Real, amounts: Sequence[Real], energy: Real) -> Real:
         """From a guess; NaN if no temperature gives that energy."""
@@ -96,7 +103,11 @@ class ForcedStep(StiffStep):
         activity = self._against_tolerance(early, amounts) + self._against_tolerance(late, amounts)
         grown = [x + (a + b) / 2 for x, a, b in zip(amounts, early, late, strict=True)]
         ended = self._ended(grown, T)
-        return self._end_if_frozen(where_less(0.0, ended.T, activity, math.inf), ended)
+        activity = where_less(0.0, ended.T, activity, math.inf)
+        fed = self._against_tolerance([self.remaining * x for x in self._feeding()], amounts)
+        heated = _SENSITIVITY * (T / self.cell.T - 1) / self.rtol
+        overshoot = self._overshoot(late, amounts)
+        return self._sort(activity + overshoot, activity + fed + heated * heated, ended)
 
     def _finish(self) -> Routine:
         ended = self._ended(thermo.amounts_of(self.species, self.cell.Y), self.cell.T)

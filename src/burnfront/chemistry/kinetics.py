@@ -6,12 +6,19 @@ from dataclasses import dataclass
 from itertools import accumulate, zip_longest
 from typing import cast
 
-from burnfront.chemistry.codegen.expressions import Real, exp, log, maximum, total, where_less
-from burnfront.chemistry.rate_laws import TINY, Conditions, RateLaw
+from burnfront.chemistry.codegen.expressions import (
+    Real,
+    bounded_exp2,
+    exp,
+    log,
+    maximum,
+    minimum,
+    total,
+    where_less,
+)
+from burnfront.chemistry.rate_laws import COLDEST, HOTTEST, TINY, Conditions, RateLaw
 from burnfront.chemistry.thermo import GAS_CONSTANT, Species, properties
 
-COLDEST = 150.0
-"""Colder gas reacts with the rate constants of this temperature [K], far below any fit's range."""
 _LARGEST_EXPONENT = 650
 _TRACE_CONCENTRATION = 1e-20
 """[kmol/m³]: about 6,000 molecules a litre."""
@@ -66,7 +73,7 @@ class _Equilibrium:
     def __init__(self, kinetics: Kinetics, T: Real) -> None:
         self._potentials = potentials(kinetics, T)
         self._extremes = cast(list[float], potentials(kinetics, COLDEST))
-        self._factors = {1: [exp(potential) for potential in self._potentials]}
+        self._factors = {1: [bounded_exp2(g / math.log(2)) for g in self._potentials]}
         self._factors[-1] = [1 / factor for factor in self._factors[1]]
 
     def __call__(self, change: Terms) -> Real:
@@ -86,7 +93,7 @@ def molar_production(
     kinetics: Kinetics, T: Real, molar_density: Real, concentrations: Sequence[Real]
 ) -> list[Real]:
     """Each species' net rate of production [kmol/m³/s]."""
-    at = Conditions(maximum(COLDEST, T), molar_density, concentrations)
+    at = Conditions(minimum(HOTTEST, maximum(COLDEST, T)), molar_density, concentrations)
     inverse_equilibrium = _Equilibrium(kinetics, at.T)
     rates: list[Real] = [0.0] * len(kinetics.species)
     for reaction in kinetics.reactions:

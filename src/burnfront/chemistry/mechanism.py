@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from burnfront.chemistry import files, formulas
+from burnfront.chemistry import files, formulas, stiff_step
 from burnfront.chemistry.batch import Batch, Step
 from burnfront.chemistry.codegen.program import Program
 from burnfront.chemistry.from_cantera import describe
@@ -19,6 +19,7 @@ from burnfront.chemistry.kinetics import Kinetics
 from burnfront.chemistry.stiff_step import step_program
 from burnfront.chemistry.thermo import Hold
 from burnfront.errors import InputError, located, unknown
+from burnfront.runtime.threads import thread_count
 from burnfront.store import PathLike
 
 # The methods that run kernels import them: Numba is slow to load, and equilibrium needs none.
@@ -29,6 +30,17 @@ if TYPE_CHECKING:
 _HOLDS = get_args(Hold)
 _REACTIONS_IN_A_BLOCK = 200_000
 """Cells times reactions that a thread takes at once: about a quarter of a millisecond of rates."""
+
+
+@lru_cache
+def _tolerances(rtol: float, atol: float) -> Floats:
+    """A row for a cell's first try, and for each retry."""
+    tightest = (stiff_step.TIGHTEST_RTOL, stiff_step.TIGHTEST_ATOL)
+    if not (tightest[0] <= rtol <= 0.1 and tightest[1] <= atol <= 0.1):
+        raise InputError("rtol must lie from 1e-13 to 0.1, and atol from 1e-100 to 0.1.")
+    first = np.minimum((rtol, atol), (stiff_step.LOOSEST_RTOL, stiff_step.LOOSEST_ATOL))
+    factors = stiff_step.TIGHTENING ** np.arange(1 + stiff_step.RETRIES)
+    return np.maximum(np.outer(factors, first), tightest)
 
 
 @dataclass(frozen=True)
@@ -149,12 +161,17 @@ class Mechanism:
 
         if hold not in _HOLDS:
             raise unknown("hold", str(hold), _HOLDS)
-        if not (1e-13 <= rtol <= 0.1 and 1e-100 <= atol <= 0.1):
-            raise InputError("rtol must lie from 1e-13 to 0.1, and atol from 1e-100 to 0.1.")
+        tolerances = _tolerances(float(rtol), float(atol))
         ended, code = batch.empty_like(), self.compiled(step_program, hold)
-        entries = (code.entries["start"], code.entries["attempt"], code.entries["finish"])
-        arguments = (entries, code.slots, batch.cells, steps, (float(rtol), float(atol)), ended)
-        batch.run(partial(drivers.advance, *arguments), self._block // 8)
+        entries = tuple(code.entries.values())
+        arguments = (entries, code.slots, batch.cells, steps, tolerances, ended)
+        # Lanes idle at a block's end, so blocks are as long as the threads' balance allows.
+        block = self._block // 8
+        if len(batch) > block:
+            threads = thread_count()
+            share = len(batch) // (8 * threads) if threads > 1 else len(batch)
+            block = max(block, min(share, 4 * self._block))
+        batch.run(partial(drivers.advance, *arguments), block)
         return ended
 
     def compiled(self, build: Callable[..., Program], *arguments: object) -> NativeCode:

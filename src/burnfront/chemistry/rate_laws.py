@@ -8,9 +8,13 @@ from itertools import pairwise
 from typing import Protocol
 
 from burnfront.chemistry.codegen.expressions import (
+    OCTAVES,
     Real,
+    bounded_exp2,
+    chained,
     dot,
     exp,
+    exp2,
     log,
     maximum,
     minimum,
@@ -20,7 +24,9 @@ from burnfront.chemistry.codegen.expressions import (
 from burnfront.chemistry.thermo import GAS_CONSTANT
 
 TINY = 1e-300
-_LN10 = math.log(10)
+COLDEST, HOTTEST = 150.0, 1e6
+"""Gas beyond these temperatures [K], far outside any fit's range, has their rate constants."""
+_LN2, _LN10 = math.log(2), math.log(10)
 
 
 @dataclass(frozen=True)
@@ -59,15 +65,25 @@ class Arrhenius:
     activation: float
     """The activation energy over the gas constant [K]."""
 
-    def _log_shape(self, at: Conditions) -> Real:
-        return self.exponent * at.log_T - self.activation * at.inverse_T
-
-    def __call__(self, at: Conditions) -> Real:
-        return self.factor * exp(self._log_shape(at))
+    def octaves(self, at: Conditions) -> Real:
+        """log₂ of the rate constant's size: the two limits of a falloff may both be negative."""
+        size = math.log2(max(abs(self.factor), TINY))
+        return size + self.exponent / _LN2 * at.log_T + -self.activation / _LN2 * at.inverse_T
 
     def logarithm(self, at: Conditions) -> Real:
-        """Of its size: the two limits of a falloff may both be negative."""
-        return self._log_shape(at) + log(max(abs(self.factor), TINY))
+        return self.octaves(at) * _LN2
+
+    @property
+    def sign(self) -> float:
+        return math.copysign(1.0, self.factor) if self.factor else 0.0
+
+    def __call__(self, at: Conditions) -> Real:
+        if self.exponent == self.activation == 0:
+            return self.factor
+        reach = abs(math.log(max(abs(self.factor), TINY)))
+        reach += abs(self.exponent) * math.log(HOTTEST) + abs(self.activation) / COLDEST
+        power = exp2 if reach < OCTAVES * _LN2 else bounded_exp2
+        return self.sign * power(self.octaves(at))
 
 
 @dataclass(frozen=True)
@@ -95,7 +111,10 @@ class ThreeBody:
 
 
 def _decay(at: Conditions, scale: float) -> Real:
-    return exp(-at.T / scale) if abs(scale) > TINY else 0.0
+    """exp(−T / scale). Mechanisms switch such a term off, or on, with an extreme scale."""
+    if -TINY < scale < COLDEST / OCTAVES:
+        return 0.0
+    return 1.0 if abs(scale) > 1e20 else bounded_exp2(at.T * (-1 / scale / _LN2))
 
 
 @dataclass(frozen=True)
@@ -107,12 +126,12 @@ class Troe:
     T1: float
     T2: float = 0.0
 
-    def __call__(self, at: Conditions, log_reduced_pressure: Real) -> Real:
+    def octaves(self, at: Conditions, log_reduced_pressure: Real) -> Real:
         centre = (1 - self.A) * _decay(at, self.T3) + self.A * _decay(at, self.T1)
-        log_centre = _log10(centre + (exp(-self.T2 * at.inverse_T) if self.T2 else 0.0))
+        log_centre = _log10(centre + (Arrhenius(1.0, 0.0, self.T2)(at) if self.T2 else 0.0))
         shifted = log_reduced_pressure - 0.4 - 0.67 * log_centre
         width = 0.75 - 1.27 * log_centre - 0.14 * shifted
-        return exp(_LN10 * log_centre * (width * width) / (width * width + shifted * shifted))
+        return _LN10 / _LN2 * log_centre * (width * width) / (width * width + shifted * shifted)
 
 
 @dataclass(frozen=True)
@@ -125,10 +144,10 @@ class Sri:
     D: float = 1.0
     E: float = 0.0
 
-    def __call__(self, at: Conditions, log_reduced_pressure: Real) -> Real:
-        base = maximum(TINY, self.A * exp(-self.B * at.inverse_T) + _decay(at, self.C))
+    def octaves(self, at: Conditions, log_reduced_pressure: Real) -> Real:
+        base = maximum(TINY, Arrhenius(self.A, 0.0, self.B)(at) + _decay(at, self.C))
         spread = 1 + log_reduced_pressure * log_reduced_pressure
-        return self.D * exp(log(base) / spread + self.E * at.log_T)
+        return log(base) / spread / _LN2 + Arrhenius(self.D, self.E, 0.0).octaves(at)
 
 
 @dataclass(frozen=True)
@@ -142,12 +161,20 @@ class Falloff:
     chemically_activated: bool
 
     def __call__(self, at: Conditions) -> Real:
+        return chained(lambda partners: self._rate(at, partners), self.partners(at))
+
+    def _rate(self, at: Conditions, partners: Real) -> Real:
         # Dividing the limits in log space survives cold gas, where both underflow.
-        reduced = self.partners(at) * exp(self.low.logarithm(at) - self.high.logarithm(at))
-        share = 1 / (1 + reduced)
+        ratio = self.low.octaves(at) - self.high.octaves(at)
+        reduced = partners * bounded_exp2(ratio)
+        limit = self.low if self.chemically_activated else self.high
+        octaves = limit.octaves(at)
         if self.broadening:
-            share = share * self.broadening(at, _log10(reduced))
-        return share * (self.low(at) if self.chemically_activated else self.high(at) * reduced)
+            log_reduced = _log10(partners) + ratio * (_LN2 / _LN10)
+            log_reduced = where_less(TINY, partners, log_reduced, math.log10(TINY))
+            octaves = octaves + self.broadening.octaves(at, log_reduced)
+        share = (1.0 if self.chemically_activated else reduced) / (1 + reduced)
+        return limit.sign * bounded_exp2(octaves) * share
 
 
 @dataclass(frozen=True)

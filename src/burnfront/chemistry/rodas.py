@@ -54,6 +54,17 @@ C = (
     ),
 )
 
+LINEAR_WEIGHTS = (
+    1.0,
+    1.1909423333058278,
+    -1.0815347846113763,
+    7.0505850534033545,
+    -3.441621847389892,
+)
+"""The exponential Rosenbrock–Euler step h·φ₁(hJ)·f as Σ wᵢ·kᵢ, with the same matrix: k₁ is the
+first stage, and (M/γh − J)·kᵢ = M·kᵢ₋₁/γh. The weights give order two, are exact for infinite
+stiffness, and otherwise minimise the largest relative error of φ₁ on the negative axis (0.5 %)."""
+
 
 def stage_times() -> list[float]:
     """For a constraint with a term r·t, the multiple of r·h that each stage's right side gains."""

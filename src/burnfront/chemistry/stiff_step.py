@@ -1,12 +1,16 @@
 """The program for an adiabatic cell's stiff step.
 
-A driver calls `start` once; then, unless `remaining` is zero, `attempt` until it is, and
-`finish`. The unknowns are each species' amount, their sum, and the temperature. The last two obey
+A driver calls `start` once, which sorts the cell by `PACE`. A frozen cell is then done. A mild one
+gets one `linear` attempt. If any time remains, the driver calls `attempt` until none does. `finish`
+ends all but frozen cells.
+
+The unknowns are each species' amount, their sum, and the temperature. The last two obey
 constraints, not rate equations, so energy cannot drift. Carrying the sum keeps third bodies and
 density from filling the Jacobian.
 """
 
 import math
+import operator
 from collections.abc import Sequence
 from functools import reduce
 
@@ -15,6 +19,7 @@ from burnfront.chemistry.cell import Cell, cleaned, is_valid
 from burnfront.chemistry.codegen.expressions import (
     Dual,
     Real,
+    Symbol,
     absolute,
     dot,
     exp,
@@ -26,33 +31,47 @@ from burnfront.chemistry.codegen.expressions import (
     value_of,
     where_less,
 )
-from burnfront.chemistry.codegen.linear import Factors, factorise
-from burnfront.chemistry.codegen.program import Program, Routine, Workspace, assemble
-from burnfront.chemistry.conservation import conserving, density_at, held_by
+from burnfront.chemistry.codegen.linear import Factors, Rows, factorise
+from burnfront.chemistry.codegen.program import Program, Routine, Workspace, assemble, waves
+from burnfront.chemistry.conservation import conserving, density_at, held_by, with_elements_of
 from burnfront.chemistry.kinetics import Kinetics, molar_production
 
-REMAINING, STEP, ENERGY, RTOL, ATOL, ORIGINAL = range(6)
+REMAINING, STEP, ENERGY, RTOL, ATOL, PACE, ORIGINAL = range(7)
 """Slots, counted from the end of the cell's. Before a cell's first attempt, `STEP` is the
 substep to try and `ENERGY` is infinite. `finish` finds the starting cell at `ORIGINAL`."""
+FROZEN, MILD, STIFF, INTEGRATED = range(4)
+"""The values of `PACE`, and a driver's mark for a cell that waits for `finish`."""
 MAX_ATTEMPTS = 100_000
 RETRIES, TIGHTENING = 2, 0.01
 """A cell that fails starts again this often, each time with its tolerances multiplied by this."""
 SOLVER_RTOL, SOLVER_ATOL = 1e-4, 1e-9
 """Tolerances for a flow solver, whose splitting of chemistry from transport errs by more."""
+LOOSEST_RTOL, LOOSEST_ATOL = 3e-4, 3e-8
+"""Looser tolerances act as these, since they could leave errors of tens of per cent."""
+TIGHTEST_RTOL, TIGHTEST_ATOL = 1e-13, 1e-100
 
-_FROZEN = 1e-2
-"""A cell that changes by less than this share of its tolerance takes one explicit step."""
-_OVERESTIMATE = 50.0
-"""The error estimate belongs to the embedded, lower-order solution. Divided by this, it leaves
-the result about as accurate as Cantera's at the same tolerances."""
 _MAJOR = 0.008
 """Larger mass fractions get the tolerance of this one, which bounds their absolute error."""
-_SAFETY, _MOST_SHRINKING, _MOST_GROWTH = 0.9, 0.1, 10.0
+_LAST_ERROR, _EARLIER_ERROR = 10.0, 200.0
+"""The estimated error that a substep may have, in tolerances. The estimate belongs to the embedded
+solution, of lower order. Most of it lies in fast species, where any later substep damps it."""
+_FROZEN_CHANGE, _MILD_CHANGE = 4.0, 600.0
+"""What a cell would change by at its first rates, in tolerances."""
+_OVERSHOOT_WEIGHT = 500.0
+_BRIEF = 1e-6
+"""Over a longer step [s], it must change less: the slower an ignition, the fainter the trace
+of radicals from which it grows."""
+_LINEAR_ERROR = 0.02
+"""The share of a linear step's change that counts as its error."""
+_SAFETY, _MOST_SHRINKING, _MOST_GROWTH, _GROWTH_AFTER_REJECTION = 0.8, 0.03, 10.0, 2.0
+_LINEAR_REACH, _RODAS_REACH = 1.0, 2.3
+"""The most e-folds of a growing mode that each method follows well in one substep."""
+_STIFF_ORDER = 3
+"""A rejected substep has usually met a stiff transient, where errors fall no faster than this."""
 
 
 def step_program(kinetics: Kinetics, hold: thermo.Hold) -> Program:
-    step = StiffStep(kinetics, hold)
-    return assemble(step.workspace, step.entries())
+    return StiffStep(kinetics, hold).program()
 
 
 class StiffStep:
@@ -65,18 +84,27 @@ class StiffStep:
         self.workspace = Workspace()
         self.valid = self.workspace.slots(1)
         self.cell = Cell.reserve(self.workspace, len(self.species))
-        self.remaining, self.step, self.energy, self.rtol, self.atol = self.workspace.slots(
-            ORIGINAL
-        )
+        controls = self.workspace.slots(ORIGINAL)
+        self.remaining, self.step, self.energy, self.rtol, self.atol, self.pace = controls
         self.original = Cell.reserve(self.workspace, len(self.species))
-        self.held, self.trial, self.elapsed = self.workspace.slots(3)
+        self.held, self.trial, self.elapsed, self.growth = self.workspace.slots(4)
         self.begin, self.point, self.slope = (self._vector() for _ in range(3))
+        self.carried, self.solved = self._vector(), self._vector()
+
+    def program(self) -> Program:
+        return assemble(self.workspace, self.entries())
 
     def entries(self) -> dict[str, list[Routine]]:
-        slope = Routine((self.slope, self._slope(self.point)))
+        slopes = self._slope(self.point)
+        slope = Routine((self.slope, slopes), phases=[*waves(slopes), *([x] for x in slopes)])
+        linearise, solve, pivots = self._linearise()
+        first_stage = [self._prepare(), linearise, solve]
+        again = [self._repeat(), solve]
+        at_once = Routine(([self.step], [self.remaining]))
         return {
             "start": self._start(slope),
-            "attempt": self._attempt(slope),
+            "linear": [at_once, *first_stage, *self._linear_stages(again, pivots)],
+            "attempt": [*first_stage, *self._rodas_stages([slope, solve], again, pivots)],
             "finish": [self._finish()],
         }
 
@@ -91,24 +119,29 @@ class StiffStep:
         density = density_at(held, total(amounts), T, self.mechanics)
         return Cell(T, density, thermo.fractions_of(self.species, amounts))
 
-    def _slope(self, unknowns: Sequence[Real]) -> list[Real]:
+    def _slope(self, unknowns: Sequence[Real], concentrations: Sequence[Real] = ()) -> list[Real]:
         """Each amount's rate of change, then the residuals of the two constraints."""
         *amounts, moles, T = unknowns
         density = density_at(self.held, moles, T, self.mechanics)
-        concentrations = [density * amount for amount in amounts]
-        rates = molar_production(self.kinetics, T, density * moles, concentrations)
+        concentrations = concentrations or [density * amount for amount in amounts]
+        molar_density = density * moles if self.mechanics == "volume" else self.held / T
+        rates = molar_production(self.kinetics, T, molar_density, concentrations)
         volume = 1 / density
         changes = [rate * volume for rate in rates]
-        energy = thermo.energy_at(self.species, T, amounts, self.hold)
+        energy = thermo.mixture_energy(self.species, T, amounts, self.hold)
         return [*changes, total(amounts) - moles, self.energy - energy]
 
-    def _against_tolerance(self, change: Sequence[Real], size: Sequence[Real]) -> Real:
-        """The mean square of a change in the amounts, each over its tolerance."""
-        ratios = [
-            x / (self.atol / one.weight + self.rtol * minimum(absolute(y), _MAJOR / one.weight))
-            for one, x, y in zip(self.species, change, size, strict=True)
+    def _in_tolerances(self, change: Sequence[Real], size: Sequence[Real]) -> list[Real]:
+        """A change in the amounts, each over its tolerance."""
+        weights = [
+            1 / (self.atol / one.weight + self.rtol * minimum(absolute(y), _MAJOR / one.weight))
+            for one, y in zip(self.species, size, strict=True)
         ]
-        return dot(ratios, ratios) / len(ratios)
+        return list(map(operator.mul, change, weights))
+
+    def _against_tolerance(self, change: Sequence[Real], size: Sequence[Real]) -> Real:
+        ratios = self._in_tolerances(change, size)
+        return dot(ratios, ratios)
 
     def _if_timely(self, valid: Real) -> Real:
         """Zero if the step is negative or not finite."""
@@ -130,90 +163,175 @@ class StiffStep:
         *amounts, _, T = self.point
         change = [self.remaining * slope for slope in self.slope[:-2]]
         activity = self._against_tolerance(change, amounts)
+        grown = with_elements_of(self.species, list(map(operator.add, amounts, change)), amounts)
         state = thermo.properties(self.species, T)
-        cooling = thermo.energy(state, T, change, self.hold)
+        cooling = thermo.energy(state, T, list(map(operator.sub, grown, amounts)), self.hold)
         cooling = cooling / thermo.heat_capacity(state, amounts, self.hold)
-        grown = [maximum(amount + gain, 0.0) for amount, gain in zip(amounts, change, strict=True)]
-        return self._end_if_frozen(activity, self._cell(self.held, grown, T - cooling))
+        reaction = activity + self._overshoot(change, amounts)
+        return self._sort(reaction, activity, self._cell(self.held, grown, T - cooling))
 
-    def _end_if_frozen(self, activity: Real, ended: Cell) -> Routine:
-        slots = [self.remaining, *self.cell.values()]
-        pairs = zip([0.0, *ended.values()], slots, strict=True)
-        return Routine((slots, [where_less(activity, _FROZEN**2, *pair) for pair in pairs]))
+    def _overshoot(self, change: Sequence[Real], amounts: Sequence[Real]) -> Real:
+        """An explicit step that uses more of a species than there is makes radicals from nothing,
+        which would hasten an ignition. So that counts for more than other change."""
+        pairs = zip(change, amounts, strict=True)
+        excess = [minimum(0.0, gain + absolute(amount)) for gain, amount in pairs]
+        return self._against_tolerance(excess, amounts) * _OVERSHOOT_WEIGHT**2
+
+    def _sort(self, reaction: Real, change: Real, if_frozen: Cell) -> Routine:
+        """Sets the pace from how much a cell would react, and change from any cause."""
+        length = maximum(1.0, self.remaining / _BRIEF)
+        reaction, change = reaction * length * length * length, change * length * length
+        pace = where_less(change, _MILD_CHANGE**2, MILD, STIFF)
+        pairs = zip([FROZEN, *if_frozen.values()], [pace, *self.cell.values()], strict=True)
+        values = [where_less(reaction, _FROZEN_CHANGE**2, *pair) for pair in pairs]
+        return Routine(([self.pace, *self.cell.values()], values))
 
     def _energy(self, unknowns: Sequence[Real]) -> Real:
         """At the start of a substep [J/kg]."""
-        energy = thermo.energy_at(self.species, unknowns[-1], unknowns[:-2], self.hold)
+        energy = thermo.mixture_energy(self.species, unknowns[-1], unknowns[:-2], self.hold)
         return where_less(self.energy, math.inf, self.energy, energy)
 
     def _heating(self) -> Real:
         """From outside [W/kg]."""
         return 0.0
 
-    def _attempt(self, slope: Routine) -> list[Routine]:
+    def _admissible(self, amounts: Sequence[Real]) -> list[Real]:
+        """Negative amounts would feed on each other, and run away."""
+        return [maximum(0.0, amount) for amount in amounts]
+
+    def _prepare(self) -> Routine:
         unknowns = self._unknowns(self.cell)
-        kept = [
-            held_by(self.species, self.cell, self.mechanics),
-            self._energy(unknowns),
-            where_less(self.remaining, self.step * 1.05, self.remaining, self.step),
+        trial = where_less(self.remaining, self.step * 1.05, self.remaining, self.step)
+        growth = where_less(self.energy, math.inf, self.growth, _MOST_GROWTH)
+        held = held_by(self.species, self.cell, self.mechanics)
+        gain = self._heating() * trial * rodas.GAMMA
+        return Routine(
+            (self.begin, unknowns),
+            ([self.held, self.energy], [held, self._energy(unknowns)]),
+            ([self.trial, self.growth], [trial, growth]),
+            (self.carried, [0.0] * (len(unknowns) - 1) + [gain]),
+        )
+
+    def _linearise(self) -> tuple[Routine, Routine, list[Real]]:
+        """Routines that factorise J − M/γh and solve for a stage, and the pivots' reciprocals.
+
+        J is by the concentrations, in which rates have the fewest derivatives.
+        """
+        *amounts, moles, T = self.begin
+        moles, T = Dual(moles, {len(amounts): 1.0}), Dual(T, {len(amounts) + 1: 1.0})
+        density = density_at(self.held, moles, T, self.mechanics)
+        concentrations = [Dual(value_of(density) * x, {k: 1.0}) for k, x in enumerate(amounts)]
+        volume = 1 / density
+        unknowns = [*(concentration * volume for concentration in concentrations), moles, T]
+        slopes = self._slope(unknowns, concentrations)
+        shift = 1 / (rodas.GAMMA * self.trial)
+        rows = [f - y * shift for f, y in zip(slopes[:-2], unknowns, strict=False)] + slopes[-2:]
+        matrix = list(map(partials_of, rows))
+        factors = factorise(matrix, keep_last=2)
+        homes: dict[Real, Real] = {}
+
+        def stored(rows: Rows) -> Rows:
+            for value in (value for row in rows for value in row.values()):
+                if isinstance(value, Symbol) and value not in homes:
+                    (homes[value],) = self.workspace.slots(1)
+            return [{column: homes.get(x, x) for column, x in row.items()} for row in rows]
+
+        kept = Factors(stored(factors.rows), factors.order)
+        answer = kept.solve(list(map(operator.add, self.slope, self.carried)))
+        increments = [
+            total(x * answer[column] for column, x in row.items())
+            for row in stored([partials_of(-y) for y in unknowns])
         ]
-        routines = [Routine((self.begin, unknowns), ([self.held, self.energy, self.trial], kept))]
-        linearise, factors = self._linearise()
-        carried, solved = self._vector(), self._vector()
-        driving = [f + c for f, c in zip(self.slope, carried, strict=True)]
-        gained = [self._heating() * self.trial * time for time in rodas.stage_times()]
-        solve = Routine((solved, factors.solve(driving)))
-        routines += [linearise, Routine((carried, [0.0] * (len(carried) - 1) + gained[:1])), solve]
+        values = list(map(value_of, slopes))
+        columns = [[row.get(column, 0.0) for row in matrix] for column in factors.order[::-1]]
+        linearise = Routine(
+            (self.slope, values),
+            (list(homes.values()), homes),
+            phases=[*waves(values), values, *columns, *factors.tiles()],
+        )
+        pivots = [row[index] for index, row in enumerate(kept.rows)]
+        return linearise, Routine((self.solved, increments)), pivots
+
+    def _repeat(self) -> Routine:
+        """Has the next solve multiply the last one's result by (1 − γhJ)⁻¹."""
+        shift = 1 / (rodas.GAMMA * self.trial)
+        carry = [*(k * shift for k in self.solved[:-2]), 0.0, self.carried[-1]]
+        return Routine((self.carried, carry), (self.slope, [0.0] * len(carry)))
+
+    def _linear_stages(self, again: list[Routine], pivots: Sequence[Real]) -> list[Routine]:
+        """The rest of an exponential Euler step, which needs no further slope."""
+        routines = [Routine((self.point, self.solved))]
+        for weight in rodas.LINEAR_WEIGHTS[1:]:
+            change = [x + weight * k for x, k in zip(self.point, self.solved, strict=True)]
+            routines += [*again, Routine((self.point, change))]
+        ended = list(map(operator.add, self.begin, self.point))
+        estimate = [change * _LINEAR_ERROR for change in self.point]
+        return [*routines, self._judge(ended, estimate, pivots, _LINEAR_REACH)]
+
+    def _rodas_stages(
+        self, stage: list[Routine], again: list[Routine], pivots: Sequence[Real]
+    ) -> list[Routine]:
+        routines = []
         stages: list[list[Real]] = []
-        for a, c, gain in zip(rodas.A, rodas.C, gained[1:], strict=True):
-            history = list(zip(*stages, solved, strict=True))
+        for a, c, time in zip(rodas.A, rodas.C, rodas.stage_times()[1:], strict=True):
+            history = list(zip(*stages, self.solved, strict=True))
             stages.append(self._vector())
             point = [y + dot(a, k) for y, k in zip(self.begin, history, strict=True)]
             inverse_step = 1 / self.trial
-            carry = [*(dot(c, k) * inverse_step for k in history[:-2]), 0.0, gain]
-            combine = Routine((stages[-1], solved), (self.point, point), (carried, carry))
-            routines += [combine, slope, solve]
-        return [*routines, self._judge(solved, factors)]
+            carry = [dot(c, k) * inverse_step for k in history[:-2]]
+            carry += [0.0, self._heating() * self.trial * time]
+            combine = Routine(
+                (stages[-1], self.solved),
+                (self.point, point),
+                (self.carried, carry),
+                phases=list(zip(point, carry, strict=True)),
+            )
+            routines += [combine, *stage]
+        last = self._vector()
+        keep = Routine((last, self.solved), ([self.carried[-1]], [0.0]))
+        ended = list(map(operator.add, self.point, last))
+        return [*routines, keep, *again, self._judge(ended, last, pivots, _RODAS_REACH)]
 
-    def _linearise(self) -> tuple[Routine, Factors]:
-        """A routine that stores the slope and the factors of M/γh − J, and those stored factors."""
-        slopes = self._slope([Dual(y, {index: 1.0}) for index, y in enumerate(self.begin)])
-        shift = 1 / (rodas.GAMMA * self.trial)
-        matrix = [{column: -x for column, x in partials_of(slope).items()} for slope in slopes]
-        for index, row in enumerate(matrix[:-2]):
-            row[index] = row.get(index, 0.0) + shift
-        factors = factorise(matrix, keep_last=2)
-        stored = [
-            dict(zip(row, self.workspace.slots(len(row)), strict=True)) for row in factors.rows
-        ]
-        routine = Routine(
-            (self.slope, map(value_of, slopes)),
-            *(
-                (list(slots.values()), row.values())
-                for slots, row in zip(stored, factors.rows, strict=True)
-            ),
-        )
-        return routine, Factors(stored, factors.order)
+    def _e_folds(self, size: Sequence[Real]) -> Real:
+        """λh of the mode that dominates the last two solves, by their Rayleigh quotient.
 
-    def _judge(self, estimate: Sequence[Real], factors: Factors) -> Routine:
+        An ignition grows from radicals far below `atol`, whose errors the estimate overlooks.
+        """
+        before, after = (self._in_tolerances(k[:-2], size) for k in (self.carried, self.solved))
+        square = dot(before, before)
+        gain = dot(before, after) / (square + 1e-200) / (rodas.GAMMA * self.trial)
+        return (1 - 1 / maximum(1.0, gain)) / rodas.GAMMA
+
+    def _judge(
+        self, ended: Sequence[Real], estimate: Sequence[Real], pivots: Sequence[Real], reach: float
+    ) -> Routine:
         """Accepts or rejects the attempt, and sizes the next."""
-        ended = [y + k for y, k in zip(self.point, estimate, strict=True)]
-        size = [maximum(before, after) for before, after in zip(self.begin, ended, strict=True)]
-        error = self._against_tolerance(estimate[:-2], size[:-2]) / _OVERESTIMATE**2
-        # A negative pivot means that the step outruns a growing mode, which the method would
+        amounts = self._admissible(ended[:-2])
+        size = list(map(maximum, self.begin, amounts))
+        # What has to be clipped is an error too.
+        errors = [absolute(k) + (x - y) for k, x, y in zip(estimate, amounts, ended, strict=False)]
+        allowed = where_less(self.trial, self.remaining, _EARLIER_ERROR**2, _LAST_ERROR**2)
+        error = self._against_tolerance(errors, size) / allowed
+        error = error + math.prod([self._e_folds(size) / reach] * 2 * rodas.ERROR_ORDER)
+        # A positive pivot means that the step outruns a growing mode, which the method would
         # damp with no sign in its error estimate: the cell would skip its ignition.
-        pivot = reduce(minimum, (row[index] for index, row in enumerate(factors.rows)))
-        error = where_less(0.0, pivot, minimum(error, 1e30), 1e30)
-        factor = _SAFETY * exp(log(error + 1e-30) * (-0.5 / rodas.ERROR_ORDER))
-        step = self.trial * minimum(maximum(factor, _MOST_SHRINKING), _MOST_GROWTH)
+        error = where_less(reduce(maximum, pivots), 0.0, minimum(error, 1e30), 1e30)
+
+        def by_verdict(accepted: Real, rejected: Real) -> Real:
+            return where_less(error, 1.0, accepted, rejected)
+
+        power = by_verdict(-0.5 / rodas.ERROR_ORDER, -0.5 / _STIFF_ORDER)
+        factor = _SAFETY * exp(log(error + 1e-30) * power)
+        step = self.trial * minimum(maximum(factor, _MOST_SHRINKING), self.growth)
         # A substep that was cut short to end the step says little about the next one.
         step = where_less(1.0, factor, maximum(step, self.step), step)
-        elapsed = where_less(error, 1.0, self.trial, 0.0)
-        moved = self._cell(self.held, ended[:-2], ended[-1]).values()
-        kept = self.cell.values()
-        state = [where_less(error, 1.0, new, old) for new, old in zip(moved, kept, strict=True)]
-        times = [self.remaining - elapsed, step, elapsed]
-        return Routine((kept, state), ([self.remaining, self.step, self.elapsed], times))
+        elapsed = by_verdict(self.trial, 0.0)
+        moved = self._cell(self.held, amounts, ended[-1]).values()
+        return Routine(
+            (self.cell.values(), map(by_verdict, moved, self.cell.values())),
+            ([self.remaining, self.step, self.elapsed], [self.remaining - elapsed, step, elapsed]),
+            ([self.growth], [by_verdict(_MOST_GROWTH, _GROWTH_AFTER_REJECTION)]),
+        )
 
     def _finish(self) -> Routine:
         amounts = thermo.amounts_of(self.species, self.cell.Y)

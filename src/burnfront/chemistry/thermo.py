@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from burnfront.chemistry.codegen.expressions import Real, dot, log, maximum, total, where_less
+from burnfront.chemistry.codegen.expressions import Dual, Real, dot, log, maximum, total, where_less
 
 GAS_CONSTANT = 8314.46261815324
 """[J/kmol/K]"""
@@ -102,6 +102,15 @@ def lumped(species: Sequence[Species], amounts: Sequence[Real]) -> tuple[list[Sp
 
 def energy_at(species: Sequence[Species], T: Real, amounts: Sequence[Real], hold: Hold) -> Real:
     return energy(properties(species, T), T, amounts, hold)
+
+
+def mixture_energy(
+    species: Sequence[Species], T: Real, amounts: Sequence[Real], hold: Hold
+) -> Real:
+    """`energy_at`, the cheapest way: lumps would each carry a derivative for every species."""
+    if not isinstance(T, Dual):
+        species, amounts = lumped(species, amounts)
+    return energy_at(species, T, amounts, hold)
 
 
 def newton_temperature(

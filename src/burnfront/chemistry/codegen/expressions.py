@@ -10,6 +10,9 @@ from collections.abc import Callable, Iterable
 from itertools import count
 from typing import Any
 
+OCTAVES = 1000.0
+_INNER = -1
+"""The index of `chained`'s own variable."""
 _serials = count()
 
 
@@ -53,6 +56,7 @@ class Node(Symbol):
     """One operation. Serial numbers keep the order in which the formula was written."""
 
     __slots__ = ("arguments", "operation", "serial")
+    __match_args__ = ("operation", "arguments")
 
     def __init__(self, operation: str, arguments: tuple[Any, ...]) -> None:
         self.operation = operation
@@ -84,6 +88,7 @@ _ON_FLOATS: dict[str, Callable[..., float]] = {
     "mul": operator.mul,
     "div": operator.truediv,
     "exp": math.exp,
+    "exp2": math.exp2,
     "log": math.log,
     "sqrt": math.sqrt,
     "where": lambda a, b, then, otherwise: then if a < b else otherwise,
@@ -94,6 +99,7 @@ _SLOPES: dict[str, Callable[..., tuple[Real, ...]]] = {
     "mul": lambda result, a, b: (b, a),
     "div": lambda result, a, b: (1 / b, -result * (1 / b)),
     "exp": lambda result, a: (result,),
+    "exp2": lambda result, a: (result * math.log(2),),
     "log": lambda result, a: (1 / a,),
     "sqrt": lambda result, a: (0.5 / result,),
 }
@@ -111,6 +117,17 @@ def _apply(operation: str, *arguments: Real) -> Real:
             return 0.0
         case ("add" | "sub", x, 0) | ("add", 0, x) | ("mul", x, 1):
             return x
+        # Signs move outward, until a sum absorbs them.
+        case ("sub", 0, x):
+            return -x
+        case ("add", x, Node("mul", (y, -1.0))) | ("add", Node("mul", (y, -1.0)), x):
+            return x - y
+        case ("sub", x, Node("mul", (y, -1.0))):
+            return x + y
+        case ("mul", Node("mul", (x, -1.0)), float() as y):
+            return x * -y
+        case ("mul", x, Node("mul", (y, -1.0))) | ("mul", Node("mul", (x, -1.0)), y):
+            return -(x * y)
         case ("where", _, _, then, otherwise) if then == otherwise:
             return then
     return Node(operation, tuple(x if isinstance(x, Symbol) else float(x) for x in arguments))
@@ -138,6 +155,29 @@ def _with_partials(operation: str, arguments: tuple[Real, ...]) -> Dual:
 def exp(x: Real) -> Real:
     """Compiled code limits `x` to ±700, so the result is never zero or infinite."""
     return _apply("exp", x)
+
+
+def exp2(x: Real) -> Real:
+    """2^x within 1e-12, at half the cost of `exp`. `x` must lie within ±`OCTAVES`."""
+    return _apply("exp2", x)
+
+
+def bounded_exp2(x: Real) -> Real:
+    """`exp2` of any `x`, which is limited to its range."""
+    bounded = minimum(OCTAVES, maximum(-OCTAVES, value_of(x)))
+    return exp2(Dual(bounded, x.partials) if isinstance(x, Dual) else bounded)
+
+
+def chained(function: Callable[[Real], Real], x: Real) -> Real:
+    """`function(x)`, with one derivative carried through it however many `x` has."""
+    if not isinstance(x, Dual):
+        return function(x)
+    result = function(Dual(x.value, {_INNER: 1.0}))
+    partials = dict(partials_of(result))
+    slope = partials.pop(_INNER, 0.0)
+    for key, partial in x.partials.items():
+        partials[key] = partials.get(key, 0.0) + slope * partial
+    return Dual(value_of(result), partials)
 
 
 def log(x: Real) -> Real:

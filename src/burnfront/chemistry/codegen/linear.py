@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from burnfront.chemistry.codegen.expressions import Real
 
+_TILE = 4
+
 Rows = Sequence[Mapping[int, Real]]
 """A square matrix: each row's non-zero entries by column, the diagonal among them."""
 
@@ -29,21 +31,28 @@ class Factors:
                     x[row] = x[row] * entries[row]
         return x
 
+    def tiles(self) -> list[list[Real]]:
+        """The entries as phases of a routine, in blocks whose running sums fit the registers."""
+        rank = {row: position for position, row in enumerate(self.order)}
+        tiles: dict[tuple[int, int], list[Real]] = {}
+        for row, entries in enumerate(self.rows):
+            for column, entry in entries.items():
+                tiles.setdefault((rank[row] // _TILE, rank[column] // _TILE), []).append(entry)
+        return [tiles[place] for place in sorted(tiles)]
+
 
 def factorise(matrix: Rows, keep_last: int = 0) -> Factors:
     """LU factors on diagonal pivots, eliminating the final `keep_last` unknowns last."""
     order = _sparing_order(matrix, len(matrix) - keep_last)
-    rank = {row: position for position, row in enumerate(order)}
     rows = [dict(row) for row in matrix]
-    for position, row in enumerate(order):
-        entries = rows[row]
-        for pivot in order[:position]:
-            if pivot in entries:
-                multiplier = entries[pivot] = entries[pivot] * rows[pivot][pivot]
-                for column, entry in rows[pivot].items():
-                    if rank[column] > rank[pivot]:
-                        entries[column] = entries.get(column, 0.0) - multiplier * entry
-        entries[row] = 1 / entries[row]
+    for position, pivot in enumerate(order):
+        later = order[position + 1 :]
+        upper = {column: rows[pivot][column] for column in later if column in rows[pivot]}
+        rows[pivot][pivot] = 1 / rows[pivot][pivot]
+        for entries in (rows[row] for row in later if pivot in rows[row]):
+            multiplier = entries[pivot] = entries[pivot] * rows[pivot][pivot]
+            for column, entry in upper.items():
+                entries[column] = entries.get(column, 0.0) - multiplier * entry
     return Factors(rows, order)
 
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from burnfront.chemistry.codegen.program import Instruction, Program
-from burnfront.chemistry.codegen.series import ATANH_SERIES, EXP_SERIES, ROUNDER
+from burnfront.chemistry.codegen.series import ATANH_SERIES, EXP2_SERIES, EXP_SERIES, ROUNDER
 
 LANES = 8
 """One AVX-512 register; LLVM uses two or four narrower ones elsewhere."""
@@ -83,6 +83,15 @@ class _Function:
         rounded = self.multiply_add(x, _constant(1 / math.log(2)), _constant(ROUNDER))
         octaves = self.arithmetic("sub", rounded, _constant(ROUNDER))
         fraction = self.series(EXP_SERIES, self.multiply_add(octaves, _constant(-math.log(2)), x))
+        return self.scaled(fraction, rounded)
+
+    def exp2(self, x: str) -> str:
+        rounded = self.arithmetic("add", x, _constant(ROUNDER))
+        octaves = self.arithmetic("sub", rounded, _constant(ROUNDER))
+        return self.scaled(self.series(EXP2_SERIES, self.arithmetic("sub", x, octaves)), rounded)
+
+    def scaled(self, fraction: str, rounded: str) -> str:
+        """`fraction` times 2^k, for the k in the low bits of `rounded`."""
         exponent = self.integer("shl", self.to_bits(rounded), 52)
         return self.from_bits(self.integer("add", self.to_bits(fraction), exponent))
 

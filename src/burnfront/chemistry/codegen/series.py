@@ -8,15 +8,18 @@ import math
 
 import numpy as np
 
-_HALF_OCTAVE = math.log(2) / 2
-EXP_SERIES: list[float] = [
-    1.0,  # exact, so that exp(0) is 1
-    *np.polynomial.Chebyshev.interpolate(
-        lambda r: np.expm1(r) / r, 9, (-_HALF_OCTAVE, _HALF_OCTAVE)
+
+def _exponential(log_base: float, degree: int) -> list[float]:
+    """The series of base^r over half an octave on each side of r = 0, where it is exact."""
+    reach = math.log(2) / 2 / log_base
+    rest = np.polynomial.Chebyshev.interpolate(
+        lambda r: np.expm1(log_base * r) / r, degree - 1, (-reach, reach)
     )
-    .convert(kind=np.polynomial.Polynomial)
-    .coef.tolist(),
-]
+    return [1.0, *map(float, rest.convert(kind=np.polynomial.Polynomial).coef)]
+
+
+EXP_SERIES = _exponential(1.0, 10)
+EXP2_SERIES = _exponential(math.log(2), 8)
 ATANH_SERIES = [2 / (2 * power + 1) for power in range(10)]
 """Of 2·atanh(r) / r, in powers of r²."""
 ROUNDER = 1.5 * 2**52

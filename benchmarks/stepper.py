@@ -1,0 +1,25 @@
+"""Times steps for another process, with whichever burnfront is on the path.
+
+Its arguments are a mechanism, its phase and a file of states. For each line of JSON with a step,
+its tolerances and a file, it saves the fractions there and prints the CPU time for each cell.
+"""
+
+import json
+import sys
+import time
+
+import numpy as np
+
+from burnfront.chemistry import Mechanism
+
+if __name__ == "__main__":
+    gas = Mechanism.load(sys.argv[1], sys.argv[2] or None)
+    states = list(np.load(sys.argv[3]).values())
+    gas.advance(*states, 0, "pressure")
+    for line in sys.stdin:
+        dt, rtol, atol, file = json.loads(line)
+        started = time.process_time()
+        _, Y = gas.advance(*states, dt, "pressure", rtol, atol)
+        seconds = time.process_time() - started
+        np.save(file, Y)
+        print(seconds / len(Y), flush=True)
