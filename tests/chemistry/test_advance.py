@@ -179,3 +179,19 @@ def test_the_linear_weights_approximate_the_exponential():
     powers = (1 - rodas.GAMMA * z[:, None]) ** -np.arange(1.0, 6)
     error = np.abs(rodas.GAMMA * powers @ rodas.LINEAR_WEIGHTS / (np.expm1(z) / z) - 1)
     assert error.max() < 0.005 and error[0] < 1e-7 and error[-1] < 1e-5
+
+
+def test_quantities_may_have_units_and_a_composition_names():
+    gas = Mechanism.load("h2o2.yaml")
+    by_name = {"h2": [0.028, 0.02], "O2": [0.226, 0.234], "N2": 0.746}
+    step = gas.advance("1226.85 degC", "4.6 g/L", by_name, "0.1 us")
+    Y = np.zeros((2, 10))
+    Y[:, [0, 3, 9]] = [[0.028, 0.226, 0.746], [0.02, 0.234, 0.746]]
+    expected = gas.advance(1500, 4.6, Y, 1e-7)
+    frame = step.to_pandas()
+    np.testing.assert_allclose(frame["Y_H2O"], expected.Y[:, 5], rtol=1e-9)
+    assert step.to_dict()["highest_T"] == pytest.approx(expected.T.max())
+    with pytest.raises(InputError, match="did you mean 'H2O'"):
+        gas.properties(300, 1, {"H2OO": 1})
+    with pytest.raises(InputError, match="same cells"):
+        gas.properties(300, 1, {"H2": [1, 1], "O2": [0, 0, 0]})

@@ -1,6 +1,7 @@
 """Exact chemistry: thermodynamics, rates, Jacobian and stiff step, generated for a mechanism."""
 
-from burnfront.chemistry.batch import CellError, Step
-from burnfront.chemistry.mechanism import GasProperties, Mechanism
+from burnfront.chemistry.batch import CellError, GasProperties, Step
+from burnfront.chemistry.mechanism import Mechanism
+from burnfront.runtime.public_names import public_names
 
-__all__ = ["CellError", "GasProperties", "Mechanism", "Step"]
+__all__, __getattr__, __dir__ = public_names(__name__)

@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from burnfront.chemistry.cell import LOWEST_FRACTION, SUM_TOLERANCE
-from burnfront.errors import InputError, SolverError
+from burnfront.errors import InputError, SolverError, unknown
+from burnfront.results import Chart, Entry, Result, Series, View
 from burnfront.runtime.threads import map_blocks
+from burnfront.units import Kind, to_si
 
 if TYPE_CHECKING:
     from burnfront.chemistry.drivers import Cells, Floats
 
+Fractions = ArrayLike | Mapping[str, Any]
+
 
 class CellError(SolverError):
-    """A cell whose step did not converge."""
+    """A cell whose step did not converge. `cell` is its number, from 0."""
 
     def __init__(self, cell: int, cause: str) -> None:
         super().__init__(cell, cause)
@@ -28,21 +32,100 @@ class CellError(SolverError):
         return f"cell {self.cell} {self.cause}"
 
 
+def _cells_view(title: str, main: list[Entry], others: Sequence[Entry] = ()) -> View:
+    """The ranges and charts of the main columns, and a frame of all."""
+    cell = Entry("cell", np.arange(np.size(main[0].value)))
+    main, others = ([replace(x, value=np.ravel(x.value)) for x in part] for part in (main, others))
+    ranges = [
+        replace(x, name=f"{word}_{x.name}", value=extreme(x.value))
+        for x in main
+        for word, extreme in (("lowest", np.min), ("highest", np.max))
+        if x.value.size
+    ]
+    charts = [Chart([Series(cell, x, "points")]) for x in main]
+    figures = [Entry("cells", len(cell.value)), *ranges]
+    return View(title, figures, [cell, *main, *others], charts=charts)
+
+
 @dataclass(frozen=True)
-class Step:
-    """Cells after a step. It unpacks as `T, Y`."""
+class Step(Result):
+    """Cells after a step, as `advance` gives them. It unpacks as `T, Y`.
+
+    Attributes
+    ----------
+    T, density : (cells,)
+        In K and kg/m³.
+    Y : (cells, species)
+        Mass fractions, in the order of `species`.
+    fell_back : (cells,)
+        Whether a surrogate handed the cell to exact chemistry.
+    """
 
     T: Floats
-    """Temperature [K], (cells,)."""
     Y: Floats
-    """Mass fractions, (cells, species)."""
     density: Floats
-    """[kg/m³], (cells,)."""
     fell_back: NDArray[np.bool_]
-    """The cells that a surrogate handed to exact chemistry, (cells,)."""
+    species: Sequence[str] = ()
 
     def __iter__(self) -> Iterator[Floats]:
         return iter((self.T, self.Y))
+
+    def view(self, units: str = "metric") -> View:
+        main = [Entry("T", self.T, "temperature"), Entry("density", self.density, "density")]
+        fractions = [Entry(f"Y_{name}", self.Y[..., k]) for k, name in enumerate(self.species)]
+        return _cells_view("After the step", main, [*fractions, Entry("fell_back", self.fell_back)])
+
+
+@dataclass(frozen=True)
+class GasProperties(Result):
+    """Thermodynamic properties of cells, as `Mechanism.properties` gives them.
+
+    Attributes
+    ----------
+    pressure : (cells,)
+        In Pa.
+    energy, enthalpy : (cells,)
+        In J/kg, with those of formation. `energy` is the internal energy.
+    cv, cp : (cells,)
+        In J/kg/K.
+    sound_speed : (cells,)
+        In m/s, at frozen composition.
+    """
+
+    pressure: Floats
+    energy: Floats
+    enthalpy: Floats
+    cv: Floats
+    cp: Floats
+    sound_speed: Floats
+
+    def view(self, units: str = "metric") -> View:
+        energy, heat = Kind("J/kg"), Kind("J/kg/K")
+        kinds: list[str | Kind] = ["pressure", energy, energy, heat, heat, "speed"]
+        pairs = zip(vars(self).items(), kinds, strict=True)
+        return _cells_view("Gas properties", [Entry(*named, kind) for named, kind in pairs])
+
+
+def species_index(species: Sequence[str], name: str) -> int:
+    """Where a name stands among the species. Letter case matters only if it tells two apart."""
+    alike = [name] if name in species else [x for x in species if x.lower() == name.lower()]
+    if len(alike) > 1:
+        raise InputError(f"{name!r} may be {' or '.join(alike)}; write it in that letter case.")
+    if not alike:
+        raise unknown("species", name, species)
+    return species.index(alike[0])
+
+
+def _fractions(species: Sequence[str], Y: Fractions) -> Floats:
+    if not isinstance(Y, Mapping):
+        return np.asarray(Y, float)
+    shapes = {np.shape(fraction) for fraction in Y.values()} | {()}
+    if len(shapes) > 2:
+        raise InputError("the fractions in Y do not have the same cells; give each as (cells,).")
+    columns = np.zeros((*max(shapes), len(species)))
+    for name, fraction in Y.items():
+        columns[..., species_index(species, name)] += fraction
+    return columns
 
 
 def _spread(values: Floats, shape: tuple[int, ...]) -> Floats:
@@ -63,8 +146,10 @@ class Batch:
     """Each cell's number in messages, if these are only some of the caller's."""
 
     @classmethod
-    def of(cls, species: Sequence[str], T: ArrayLike, rho: ArrayLike, Y: ArrayLike) -> Batch:
-        T, rho, Y = np.asarray(T, float), np.asarray(rho, float), np.asarray(Y, float)
+    def of(cls, species: Sequence[str], T: ArrayLike, rho: ArrayLike, Y: Fractions) -> Batch:
+        T = np.asarray(to_si(T, "K", "T"), float)
+        rho = np.asarray(to_si(rho, "kg/m^3", "rho"), float)
+        Y = _fractions(species, Y)
         if Y.shape[-1:] != (len(species),):
             raise InputError(
                 f"Y has shape {Y.shape}, but the mechanism has {len(species)} species; give it as "
@@ -89,7 +174,7 @@ class Batch:
 
     def time_steps(self, dt: ArrayLike) -> Floats:
         """One checked step for each cell [s]."""
-        dt = np.asarray(dt, float)
+        dt = np.asarray(to_si(dt, "s", "dt"), float)
         if dt.shape not in ((), self.shape):
             raise InputError(f"dt has shape {dt.shape}; give one step, or one for each cell.")
         least, most = (dt.min(initial=0), dt.max(initial=0)) if dt.ndim else (float(dt),) * 2
@@ -107,7 +192,9 @@ class Batch:
 
     def step(self, ended: Cells, fell_back: NDArray[np.bool_]) -> Step:
         T, rho, Y = ended
-        return Step(self.shaped(T), self.shaped(Y), self.shaped(rho), self.shaped(fell_back))
+        return Step(
+            self.shaped(T), self.shaped(Y), self.shaped(rho), self.shaped(fell_back), self.species
+        )
 
     def run(self, work: Callable[[int, int], int], block: int) -> None:
         """Thread a kernel over the cells, and explain the first one that it returns as failed."""

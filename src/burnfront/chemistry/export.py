@@ -9,6 +9,7 @@ import jinja2
 from burnfront.chemistry import cell, formulas, stiff_step
 from burnfront.chemistry.codegen import series
 from burnfront.chemistry.codegen.c import c_source, c_string
+from burnfront.chemistry.files import require_reactions
 from burnfront.chemistry.mechanism import Mechanism
 from burnfront.chemistry.thermo import Hold
 from burnfront.errors import InputError
@@ -44,6 +45,7 @@ def write_c(
     """Fill the C templates of one of our packages, which may extend those of chemistry."""
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,39}", prefix):
         raise InputError(f"the prefix {prefix!r} must be a C name of up to 40 characters.")
+    require_reactions(gas.name, gas.kinetics)
     files = c_files(path)
     loaders = [jinja2.PackageLoader(f"burnfront.{name}") for name in (package, "chemistry")]
     templates = jinja2.Environment(

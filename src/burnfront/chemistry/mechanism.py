@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from burnfront.chemistry import files, formulas, stiff_step
-from burnfront.chemistry.batch import Batch, Step
+from burnfront.chemistry.batch import Batch, Fractions, GasProperties, Step, species_index
 from burnfront.chemistry.codegen.program import Program
 from burnfront.chemistry.from_cantera import describe
 from burnfront.chemistry.kinetics import Kinetics
@@ -44,28 +44,24 @@ def _tolerances(rtol: float, atol: float) -> Floats:
 
 
 @dataclass(frozen=True)
-class GasProperties:
-    """Thermodynamic properties of cells, each (cells,). Energies include those of formation."""
-
-    pressure: Floats
-    """[Pa]"""
-    energy: Floats
-    """Internal energy [J/kg]."""
-    enthalpy: Floats
-    """[J/kg]"""
-    cv: Floats
-    """[J/kg/K]"""
-    cp: Floats
-    """[J/kg/K]"""
-    sound_speed: Floats
-    """At frozen composition [m/s]."""
-
-
-@dataclass(frozen=True)
 class Mechanism:
     """An ideal-gas mechanism. Each kernel is generated on first use, and cached on disk.
 
-    Methods take T [K] and rho [kg/m³] as (cells,), and mass fractions Y as (cells, species).
+    Its methods take the state of many cells. One value stands for all cells.
+
+    T : (cells,)
+        Temperature in K, or text with a unit.
+    rho : (cells,)
+        Density in kg/m³, or text with a unit.
+    Y : (cells, species), or dict
+        Mass fractions, in the order of `species` or by name. They sum to one.
+
+    Examples
+    --------
+    >>> gas = Mechanism.load("h2o2.yaml")
+    >>> Y = {"H2": 0.028, "O2": 0.226, "N2": 0.746}
+    >>> rates = gas.production_rates([1500, 1600], 4.6, Y)
+    >>> T, Y = gas.advance("1500 K", "4.6 kg/m^3", Y, dt="1 us")
     """
 
     name: str
@@ -78,8 +74,22 @@ class Mechanism:
 
     @classmethod
     def load(cls, name: Any, phase: str | None = None, thermo: PathLike | None = None) -> Mechanism:
-        """Read Cantera YAML, Chemkin, an OpenFOAM case's folder or a `cantera.Solution`."""
+        """Read Cantera YAML, Chemkin, an OpenFOAM case's folder or a `cantera.Solution`.
+
+        Parameters
+        ----------
+        name : path or cantera.Solution
+            It may also name a file that ships with Cantera, such as `"gri30.yaml"`.
+        phase : str, optional
+            By default, the file's first.
+        thermo : path, optional
+            The thermodynamic data of a Chemkin file that has none of its own.
+        """
         return cls(*files.load(name, phase, thermo))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Machine code stays behind: another process loads its own from the cache."""
+        return type(self), (self.name, self.kinetics, self.text)
 
     @classmethod
     def from_text(cls, name: str, text: str) -> Mechanism:
@@ -89,19 +99,13 @@ class Mechanism:
 
     @cached_property
     def species(self) -> tuple[str, ...]:
+        """The species' names, in the order of Y."""
         return tuple(one.name for one in self.kinetics.species)
 
     def species_index(self, name: str) -> int:
         """Where a species stands in `species`. Letter case matters only if it tells two apart."""
-        if name in self.species:
-            return self.species.index(name)
-        alike = [other for other in self.species if other.lower() == name.lower()]
-        if len(alike) > 1:
-            raise InputError(f"{name!r} may be {' or '.join(alike)}; write it in that letter case.")
-        if not alike:
-            with located(self.name):
-                raise unknown("species", name, self.species)
-        return self.species.index(alike[0])
+        with located(self.name):
+            return species_index(self.species, name)
 
     @property
     def weights(self) -> Floats:
@@ -119,11 +123,11 @@ class Mechanism:
         """A new `cantera.Solution` of this mechanism, for equilibrium."""
         return files.own_phase(self.text)
 
-    def production_rates(self, T: ArrayLike, rho: ArrayLike, Y: ArrayLike) -> Floats:
+    def production_rates(self, T: ArrayLike, rho: ArrayLike, Y: Fractions) -> Floats:
         """Each species' net rate of production [kg/m³/s], (cells, species)."""
         return self._evaluate(formulas.rates_program, (len(self.species),), T, rho, Y)
 
-    def jacobian(self, T: ArrayLike, rho: ArrayLike, Y: ArrayLike) -> Floats:
+    def jacobian(self, T: ArrayLike, rho: ArrayLike, Y: Fractions) -> Floats:
         """Derivatives of the production rates by T, rho and each Y, (cells, species, 2 + species).
 
         The fractions count as independent: changing one does not rescale the others.
@@ -131,7 +135,8 @@ class Mechanism:
         shape = (len(self.species), 2 + len(self.species))
         return self._evaluate(formulas.jacobian_program, shape, T, rho, Y)
 
-    def properties(self, T: ArrayLike, rho: ArrayLike, Y: ArrayLike) -> GasProperties:
+    def properties(self, T: ArrayLike, rho: ArrayLike, Y: Fractions) -> GasProperties:
+        """Pressure, energy, enthalpy, heat capacities and the speed of sound, in SI."""
         values = self._evaluate(formulas.properties_program, (6,), T, rho, Y)
         return GasProperties(*np.moveaxis(values, -1, 0))
 
@@ -139,15 +144,29 @@ class Mechanism:
         self,
         T: ArrayLike,
         rho: ArrayLike,
-        Y: ArrayLike,
+        Y: Fractions,
         dt: ArrayLike,
         hold: Hold = "volume",
         rtol: float = 1e-6,
         atol: float = 1e-12,
     ) -> Step:
-        """Adiabatic cells after `dt` [s], which is one step or one for each cell.
+        """Adiabatic cells after a step. Elements and energy are kept; no fraction is negative.
 
-        Elements and energy are conserved, and no fraction is negative. `atol` is a mass fraction.
+        Parameters
+        ----------
+        T, rho, Y
+            Temperature [K], density [kg/m³] and mass fractions, as `Mechanism` describes.
+        dt : float, (cells,) or text
+            The step in s, or with a unit.
+        hold : "volume" or "pressure"
+            What stays constant.
+        rtol, atol : float
+            Tolerances on each mass fraction. Any above 3e-4 and 3e-8 act as those.
+
+        Examples
+        --------
+        >>> gas = Mechanism.load("h2o2.yaml")
+        >>> T, Y = gas.advance(1500, 4.6, {"H2": 0.028, "O2": 0.226, "N2": 0.746}, "1 us")
         """
         batch = Batch.of(self.species, T, rho, Y)
         ended = self.step_batch(batch, batch.time_steps(dt), hold, rtol, atol)
@@ -180,6 +199,8 @@ class Mechanism:
         if key not in self._compiled:
             from burnfront.chemistry.codegen.native import compile_program
 
+            if build is not formulas.properties_program:
+                files.require_reactions(self.name, self.kinetics)
             # Another thread may be running its own copy already, which must stay loaded.
             self._compiled.setdefault(key, compile_program(build, self.kinetics, *arguments))
         return self._compiled[key]
@@ -189,7 +210,7 @@ class Mechanism:
         return max(_REACTIONS_IN_A_BLOCK // (len(self.kinetics.reactions) + 4) // 64, 8) * 64
 
     def _evaluate(
-        self, build: Callable[..., Program], shape: tuple[int, ...], *state: ArrayLike
+        self, build: Callable[..., Program], shape: tuple[int, ...], *state: Any
     ) -> Floats:
         import burnfront.chemistry.drivers as drivers
 

@@ -3,12 +3,12 @@
 import ctypes
 import hashlib
 import inspect
+import marshal
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
-from zipfile import BadZipFile, ZipFile
 
 import llvmlite
 import numpy as np
@@ -67,17 +67,23 @@ def _compile(build: Callable[..., Program], arguments: tuple[object, ...]) -> li
     return objects
 
 
+def _checksum(data: bytes) -> bytes:
+    return hashlib.sha256(data).hexdigest().encode()
+
+
 def _cached(file: Path, make: Callable[[], list[bytes]]) -> list[bytes]:
-    """Object files, kept in an archive whose checksums keep damaged code from being run."""
+    """Object files, kept behind a checksum, so that damaged code is never run."""
     file.parent.mkdir(exist_ok=True)
     with FileLock(file.with_suffix(".lock")):
-        with suppress(OSError, BadZipFile, EOFError), ZipFile(file) as archive:
-            return list(map(archive.read, archive.namelist()))
+        with suppress(OSError):
+            checksum, _, packed = file.read_bytes().partition(b"\n")
+            if checksum == _checksum(packed):
+                return list(marshal.loads(packed))
         objects = make()
+        packed = marshal.dumps(objects)
         # On a full disk the code still runs; it is only compiled again next time.
-        with suppress(OSError), atomic_path(file) as partial, ZipFile(partial, "w") as archive:
-            for number, code in enumerate(objects):
-                archive.writestr(f"{number}.o", code)
+        with suppress(OSError), atomic_path(file) as partial:
+            partial.write_bytes(_checksum(packed) + b"\n" + packed)
         return objects
 
 
@@ -90,7 +96,7 @@ def compile_program(build: Callable[..., Program], *arguments: object) -> Native
     key = (build.__name__, arguments, source_digest(*sources), _processor(), llvmlite.__version__)
     name = hashlib.sha256(repr(key).encode()).hexdigest()
     objects = _cached(
-        cache_folder() / "programs" / f"{name}.zip", lambda: _compile(build, arguments)
+        cache_folder() / "programs" / f"{name}.code", lambda: _compile(build, arguments)
     )
     # In the global context: the garbage collector could free one of its own before the engine.
     empty = binding.parse_assembly("")
