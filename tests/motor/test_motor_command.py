@@ -87,6 +87,7 @@ def test_the_manuals_commands_run(burnfront, example, tmp_path, monkeypatch):
         ("compare bates.toml static_fire.csv -o", "out.toml"),
         ("reduce static_fire.csv --export", "out.csv"),
         ("characterize bates.toml static_fire.csv -o", "out.toml"),
+        ("nozzle bates.toml --kn 300 -o", "out.toml"),
         ("scatter bates.toml --runs 4 --export", "out.csv"),
     ],
 )

@@ -119,5 +119,38 @@ def scatter(
     output.present(result, motor)
 
 
+@app.command()
+def nozzle(
+    file: MotorFile,
+    peak_pressure: Annotated[
+        str | None, option("6MPa", "What the high estimate may reach.")
+    ] = None,
+    kn: Annotated[float | None, typer.Option(help="The peak Kn, in its place.")] = None,
+    nominal: Annotated[
+        bool, typer.Option("--nominal", help="Size for the nominal peak pressure.")
+    ] = False,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write the motor: .toml or .ric.")
+    ] = None,
+    transient: Transient = None,
+    erosive: Erosive = None,
+    ambient_pressure: Ambient = None,
+    units: Shown = None,
+    report: ReportFile = None,
+    force: Force = False,
+    as_json: AsJson = False,
+) -> None:
+    """Size the throat for a peak pressure or Kn, and the exit for the pressure outside."""
+    from burnfront.motor import size_nozzle, write_motor
+
+    presenter = Presenter(units, report, as_json)
+    motor = read(file, transient=transient, erosive=erosive, ambient_pressure=ambient_pressure)
+    claim({"sized motor": output, "nozzle report": report}, [file, *motor.sources], force=force)
+    sized = size_nozzle(motor, peak_pressure=peak_pressure, kn=kn, nominal=nominal)
+    if output:
+        write_motor(output, sized.motor)
+    presenter.present(sized, sized.motor)
+
+
 for command in (motor_stand.reduce, motor_stand.compare, motor_stand.characterize):
     app.command()(command)

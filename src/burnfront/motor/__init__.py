@@ -37,6 +37,7 @@ from burnfront.units import display_unit, shown
 if TYPE_CHECKING:
     from burnfront.motor.formats.export import export
     from burnfront.motor.monte_carlo import Scatter, Tolerances, scatter
+    from burnfront.motor.sizing import SizedNozzle, size_nozzle
     from burnfront.motor.stand.calibration import Calibration, calibrate
     from burnfront.motor.stand.characterization import Characterization, characterize
     from burnfront.motor.stand.comparison import Comparison, compare

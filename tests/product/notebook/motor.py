@@ -10,5 +10,6 @@ RESULTS = {
     "Calibration": m.calibrate(bates, fire),
     "Reduction": m.reduce_log(fire),
     "Characterization": m.characterize([(bates, fire)]),
+    "SizedNozzle": m.size_nozzle(bates, peak_pressure="6 MPa"),
     "Scatter": m.scatter(bates, runs=10),
 }
