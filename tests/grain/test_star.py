@@ -91,7 +91,7 @@ def test_the_batch_gives_a_reason_for_each_impossible_design():
         ({"points": 2.5}, r"points \(2.5\) must be a whole number from 2"),
         ({"fillet": -0.001}, r"fillet \(-1 mm\) must be from 0 mm"),
         ({"angle_fraction": float("nan")}, r"angle_fraction \(nan\)"),
-        ({"web": "37 mm"}, r"web \('37 mm'\)"),
+        ({"web": "37"}, "web: 37 has no unit"),
     ],
 )
 def test_an_impossible_star_is_refused(change, message):
