@@ -192,7 +192,8 @@ def _cause(report: str) -> str:
     ours = rf"(?:Error )?on lines? [\d and]+ of {re.escape(str(_texts_folder()))}\S+ ?"
     if not re.search(ours, cause):
         return cause[:400]
-    entry, places = "", []
+    entry = ""
+    places: list[str] = []
     for line in shown:
         if start := re.match(r"[|>] +\d+ [|>] +- (?:equation|name): (.*)", line):
             entry = " ".join(start[1].split())
@@ -234,7 +235,9 @@ def _converted(file: Path, thermo: Path | None) -> tuple[str, list[int]]:
             data = thermo and _without_comments(thermo, Path(folder, "thermo"))
         converted = Path(folder, "mechanism.yaml")
         try:
-            parser, _ = ck2yaml.Parser.convert_mech(main, data, out_name=converted, permissive=True)
+            parser, _ = ck2yaml.Parser.convert_mech(
+                main, data, out_name=str(converted), permissive=True
+            )
         except OSError:
             raise
         except Exception as error:  # the converter passes on whatever its parsing raises
@@ -244,7 +247,8 @@ def _converted(file: Path, thermo: Path | None) -> tuple[str, list[int]]:
             if not thermo and "thermo" in cause.lower():
                 cause += f". If its thermodynamics lie in another file, give {argument('thermo')}"
             raise InputError(f"not a readable Chemkin mechanism: {cause}.") from error
-        lines = [reaction.line_number + 1 for reaction in parser.reactions]
+        reactions: list[Any] = parser.reactions
+        lines = [reaction.line_number + 1 for reaction in reactions]
         return converted.read_text(encoding="utf-8"), lines
 
 

@@ -1,12 +1,22 @@
-"""`burnfront chemistry`: exact chemistry for other programs."""
+"""`burnfront chemistry`: ignition delays, and exact chemistry for other programs."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from burnfront.cli.mechanism import OptionalMechanismName, Phase, ThermoFile
-from burnfront.cli.options import AsJson, Force, Output
-from burnfront.cli.terminal import show_result
+from burnfront.cli.mechanism import (
+    Fuel,
+    MechanismName,
+    MoleRatios,
+    OptionalMechanismName,
+    Oxidiser,
+    Phase,
+    ThermoFile,
+)
+from burnfront.cli.options import AsJson, Force, Output, ReportFile
+from burnfront.cli.ranges import Points, sweep
+from burnfront.cli.terminal import show, show_result
 from burnfront.errors import InputError
 from burnfront.store import claim
 
@@ -16,6 +26,63 @@ HoldOption = Annotated[
     Literal["volume", "pressure"], typer.Option(help="What a step keeps constant.")
 ]
 Prefix = Annotated[str, typer.Option(help="The start of every name in the C header.")]
+
+
+@app.command()
+def ignition(
+    mechanism: MechanismName,
+    temperature: Annotated[
+        str, typer.Option(metavar="900K..1500K", help="At the start: a value, a list or a range.")
+    ],
+    pressure: Annotated[str, typer.Option(metavar="1atm,10atm", help="Likewise.")] = "1atm",
+    mixture: MoleRatios = None,
+    fuel: Fuel = None,
+    oxidiser: Oxidiser = None,
+    equivalence_ratio: Annotated[
+        str | None,
+        typer.Option("--equivalence-ratio", "--phi", metavar="0.5..2", help="By default 1."),
+    ] = None,
+    points: Points = 7,
+    hold: HoldOption = "volume",
+    max_time: Annotated[str, typer.Option(metavar="10s", help="How long to wait.")] = "10s",
+    phase: Phase = None,
+    thermo: ThermoFile = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE.csv", help="Write the table.")
+    ] = None,
+    report: ReportFile = None,
+    force: Force = False,
+    as_json: AsJson = False,
+) -> None:
+    """The time to the steepest rise in temperature, over mixtures, temperatures and pressures."""
+    from burnfront.chemistry import Mechanism
+    from burnfront.chemistry.ignition import ignition_delays
+
+    claim({"ignition table": output, "ignition report": report}, [mechanism, thermo], force=force)
+    if output:
+        from burnfront.tables import check_table_name, write_table
+
+        check_table_name(output)
+    result = ignition_delays(
+        Mechanism.load(mechanism, phase, thermo),
+        mixture,
+        temperature=sweep("--temperature", temperature, "K", points),
+        pressure=sweep("--pressure", pressure, "Pa", points),
+        fuel=fuel,
+        oxidiser=oxidiser,
+        equivalence_ratio=equivalence_ratio and sweep("--phi", equivalence_ratio, "", points),
+        hold=hold,
+        max_time=max_time,
+    )
+    view = result.view()
+    if output:
+        headings = [column.heading("si") for column in view.columns()]
+        write_table(output, result.to_pandas().set_axis(headings, axis=1))
+    if report:
+        from burnfront.report.page import view_blocks, write_report
+
+        write_report(report, view.title, view_blocks(view))
+    show(result, as_json)
 
 
 @app.command()

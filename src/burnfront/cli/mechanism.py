@@ -1,4 +1,4 @@
-"""The options with which every command names a mechanism."""
+"""The options with which every command names a mechanism, and a mixture of its species."""
 
 from pathlib import Path
 from typing import Annotated
@@ -22,4 +22,15 @@ ThermoFile = Annotated[
     typer.Option(
         "--thermo", metavar="FILE", help="A Chemkin or OpenFOAM mechanism's thermodynamic data."
     ),
+]
+MoleRatios = Annotated[
+    str | None, typer.Option(metavar="RATIOS", help='Mole ratios, as in "H2:2,O2:1,N2:3.76".')
+]
+Fuel = Annotated[
+    str | None,
+    typer.Option(metavar="RATIOS", help="In place of --mixture: a species, or mole ratios."),
+]
+Oxidiser = Annotated[
+    str | None,
+    typer.Option("--oxidiser", "--oxidizer", metavar="RATIOS", help="With --fuel; by default air."),
 ]
