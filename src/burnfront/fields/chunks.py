@@ -132,6 +132,15 @@ def chunks(data: xr.Dataset, names: Sequence[str], snapshot: int | None = None) 
     return [chunk for index in wanted for chunk in _chunks(data, names, index, cells)]
 
 
+def chunks_across_time(data: xr.Dataset, names: Sequence[str]) -> list[Chunk]:
+    """As `chunks`, but small snapshots that are in memory share one."""
+    if not data.attrs.get("in_memory") or "time" not in data.dims:
+        return chunks(data, names)
+    cells = CHUNK_VALUES // max(len(names), 8)
+    windows = _windows({"time": snapshot_count(data), **cell_shape(data)}, cells)
+    return [chunk_at(data, names, window["time"].start, window) for window in windows]
+
+
 def read_cells(
     data: xr.Dataset, names: Sequence[str], snapshot: int, cells: NDArray[np.integer[Any]]
 ) -> dict[str, NDArray[Any]]:

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import groupby
 from pathlib import Path
 
+import numpy as np
 import xarray as xr
 
 from burnfront.errors import InputError, argument, located, unknown
@@ -16,9 +17,10 @@ from burnfront.fields.finding import family, in_order, members
 from burnfront.fields.layout import path_of, snapshot_count
 from burnfront.fields.lazy import deferred
 from burnfront.fields.options import ReadOptions
-from burnfront.fields.readers import reader_of
+from burnfront.fields.readers import format_of, reader_of
 from burnfront.fields.series import stack
-from burnfront.fields.understanding import Understanding, check_alike, understand
+from burnfront.fields.table_series import FEWEST_FILES, read_alike
+from burnfront.fields.understanding import Understanding, check_alike, least_alike, understand
 from burnfront.runtime.progress import track
 from burnfront.store import PathLike
 
@@ -41,7 +43,10 @@ def open_fields(path: PathLike, options: ReadOptions | None = None) -> xr.Datase
     >>> open_fields("run.nc")["T"].max()
     """
     options = options or ReadOptions()
-    return _run(*_parts(members(Path(path)), options), path, options)
+    files = members(Path(path))
+    if (series := _table_series(files, options)) is not None:
+        return _run([series], {}, path, options)
+    return _run(*_parts(files, options), path, options)
 
 
 def open_runs(
@@ -66,6 +71,9 @@ def open_runs(
     for pattern, group in groupby(map(Path, paths), family):
         files = list(group)
         if len(files) > 1 and all(members(file) == [file] for file in files):
+            if (series := _table_series(in_order(files), options)) is not None:
+                runs.append(_run([series], {}, pattern, options))
+                continue
             parts, faults = _parts(in_order(files), options)
             times = [part["time"].values.flat[0] for part in parts if "time" in part.coords]
             single = len(parts) == len(files) and all(snapshot_count(p) == 1 for p in parts)
@@ -74,6 +82,26 @@ def open_runs(
                 continue
         runs += [open_fields(file, options) for file in files]
     return runs
+
+
+def _table_series(files: list[Path], options: ReadOptions) -> xr.Dataset | None:
+    """Many small tables at once, if they are all alike and sound."""
+    if len(files) < FEWEST_FILES or format_of(files[-1]) not in ("table", None):
+        return None
+    last, *later = _raw_parts(files[-1], options, alone=True)
+    if later or (raw := read_alike(files, last, options)) is None:
+        return None
+    try:
+        raw = _renamed(raw, options)
+        known = understand(raw.isel(time=-1), options)
+        with np.errstate(all="ignore"):
+            suspects = least_alike(raw, known)
+        for snapshot in suspects:
+            check_alike(raw.isel(time=snapshot), known, options)
+    except InputError:
+        return None
+    data = convert(raw, known).assign_coords(file=("time", [str(file) for file in files]))
+    return None if "time" in data.coords and len(set(data["time"].values)) < len(files) else data
 
 
 def _parts(files: list[Path], options: ReadOptions) -> tuple[list[xr.Dataset], dict[str, str]]:

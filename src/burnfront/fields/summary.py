@@ -6,7 +6,8 @@ from dataclasses import asdict, dataclass
 import numpy as np
 import xarray as xr
 
-from burnfront.fields.chunks import Chunk, chunks
+from burnfront.errors import InputError
+from burnfront.fields.chunks import Chunk, chunks, chunks_across_time
 from burnfront.fields.layout import Floats, axes_of, cell_counts, path_of, species_of, times_of
 from burnfront.fields.names import STATE
 from burnfront.results import Chart, Entry, Result, Series, Table, View
@@ -108,12 +109,13 @@ def summarise(data: xr.Dataset) -> Summary:
     names = [name for name in STATE if name in data]
     names += [name for name in understood if name.startswith(("Y_", "X_"))]
     axes, weights = axes_of(data), ["volume"] if "volume" in data else []
-    pieces = chunks(data, [*names, *axes, *weights])
-    parts = []
-    with task("Reading", len(pieces)) as advance:
-        for part in map_tasks(_ranges, pieces):
-            parts.append(part)
-            advance(1)
+    wanted = [*names, *axes, *weights]
+    try:
+        parts = _read(chunks_across_time(data, wanted))
+    except InputError:
+        if not data.attrs.get("in_memory"):
+            raise
+        parts = _read(chunks(data, wanted))  # which names the file
     least, total, weight, most = np.moveaxis(np.array(parts), 2, 0)
     ranges = np.array([least.min(0), total.sum(0) / weight.sum(0), most.max(0)]).T.tolist()
     found = dict(zip([*names, *axes], ranges, strict=False))
@@ -137,6 +139,15 @@ def summarise(data: xr.Dataset) -> Summary:
         unconverted_fields=tuple(str(name) for name in data.data_vars if name not in understood),
         notes=tuple(data.attrs["notes"]),
     )
+
+
+def _read(pieces: list[Chunk]) -> list[list[tuple[float, float, float, float]]]:
+    parts = []
+    with task("Reading", len(pieces)) as advance:
+        for part in map_tasks(_ranges, pieces):
+            parts.append(part)
+            advance(1)
+    return parts
 
 
 def _ranges(chunk: Chunk) -> list[tuple[float, float, float, float]]:

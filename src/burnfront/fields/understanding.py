@@ -168,6 +168,30 @@ def check_alike(raw: xr.Dataset, known: Understanding, options: ReadOptions) -> 
             )
 
 
+def least_alike(series: xr.Dataset, known: Understanding) -> set[int]:
+    """The snapshots of a series in memory that `check_alike` would refuse, if it refused any.
+
+    They are those with the most extreme values, and those that fit the gas law worst.
+    """
+    cells = {ours: series[known.found[ours].name].values for ours in STATE if ours in known.found}
+    whole = cells["rho"] if known.composition.basis == "density" else 1.0
+    fractions = {
+        species: factor * series[name].values / whole
+        for species, (name, factor) in known.composition.fields.items()
+    }
+    measures = [
+        measure(values, axis=1) for values in cells.values() for measure in (np.min, np.median)
+    ]
+    if fractions:
+        measures.append(np.max([np.abs(own - 0.5).max(axis=1) for own in fractions.values()], 0))
+    if "rho" in cells:
+        sample = _sample(known, cells, fractions if known.complete else {})
+        ideal = np.log(sample.ideal_pressure(known.composition.basis))
+        stored = np.median(ideal, axis=1)[:, None] if sample.p is None else np.log(np.abs(sample.p))
+        measures.append(np.abs(ideal - stored).mean(axis=1))
+    return {int(number) for one in measures for number in one.argsort()[[0, 1, -4, -3, -2, -1]]}
+
+
 def _by_names(raw: xr.Dataset, options: ReadOptions) -> tuple[dict[str, Found], Composition]:
     declared = {str(name): str(one.attrs.get("units", "")) for name, one in raw.variables.items()}
     if strays := options.units.keys() - declared.keys() - QUANTITIES.keys():

@@ -64,7 +64,7 @@ class _Box:
 
 def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
     try:
-        names, time, system, levels = _header(path)
+        names, time, steps, system, levels = _header(path)
     except FileNotFoundError as error:
         raise InputError(f"{error.filename} is missing from this plotfile.") from error
     except InputError:
@@ -90,6 +90,8 @@ def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
     fields["volume"] = over_boxes(partial(_Box.volumes, system=system, fluid=fluid))
     fields["volume"].attrs["dimensions"] = dimensions + system
     attrs: dict[str, Any] = {"format": "AMReX plotfile", **_units(path, names)}
+    if steps > 0 and time > 0:
+        attrs["time_step"] = time / steps
     if len(levels) > 1:
         total = sum(math.prod(box.shape) for box, _ in counted)
         attrs["notes"] = [
@@ -113,11 +115,11 @@ def _units(path: Path, names: list[str]) -> dict[str, Any]:
     return {"ask_units": True}
 
 
-def _header(path: Path) -> tuple[list[str], float, int, list[list[_Box]]]:
-    """The fields' names, the time, the coordinate system, and each level's boxes."""
+def _header(path: Path) -> tuple[list[str], float, int, int, list[list[_Box]]]:
+    """The fields' names, the time, the steps taken, the coordinate system, and each level's boxes."""
     lines = [line.strip() for line in (path / "Header").read_text("latin-1").splitlines()]
     names, rest = lines[2 : 2 + int(lines[1])], lines[2 + int(lines[1]) :]
-    dimensions, time, finest, corner, _, _, domains, _, *rest = rest
+    dimensions, time, finest, corner, _, _, domains, steps, *rest = rest
     count, system = int(finest) + 1, int(rest[int(finest) + 1])
     if system not in (0, 1, 2) or int(dimensions) + system > 3:
         raise InputError(f"its coordinate system ({system}) cannot be read in {dimensions}-D.")
@@ -128,7 +130,7 @@ def _header(path: Path) -> tuple[list[str], float, int, list[list[_Box]]]:
         first = np.array(_BOX.findall(domains)[level][0].split(","), int)
         origin = np.array(corner.split(), float) - first * spacing
         levels.append(_boxes(path / f"{lists[level]}_H", len(names), origin, spacing))
-    return names, float(time), system, levels
+    return names, float(time), int(steps.split()[0]), system, levels
 
 
 def _boxes(listing: Path, fields: int, origin: Floats, spacing: Floats) -> list[_Box]:

@@ -18,7 +18,7 @@ VERSION_ATTRIBUTE, VERSION = "burnfront_format", 1
 _MOST_PIECE_CELLS = 2**22
 _OUR_ATTRIBUTES = (
     *("path", "file", "notes", "mesh", "cell_size", "ranks", "region"),
-    *("unit_system", "fractions", "gauge", "ask_units"),
+    *("unit_system", "fractions", "gauge", "ask_units", "in_memory"),
 )
 """These steer the reading, so a file's own must not pass for them."""
 _AS_STORED: dict[str, Any] = {"cache": False, "decode_times": False, "decode_timedelta": False}

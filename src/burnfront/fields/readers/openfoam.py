@@ -1,5 +1,6 @@
 """OpenFOAM cases: text or binary, whole, decomposed or collated, with or without a mesh."""
 
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -45,13 +46,15 @@ def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
     if times[1:] and float(times[0]) == 0 and ranks[0].solution(times[1]) - listed[times[0]].keys():
         times = times[1:]
         notes.append("Time 0 is left out, since it lacks fields that the solver wrote later.")
-    attrs = {
+    attrs: dict[str, Any] = {
         "format": f"OpenFOAM, {len(ranks)} ranks" if len(ranks) > 1 else "OpenFOAM",
         "unit_system": "si",
         "fractions": "mass",
         "ranks": [str(rank.folder) for rank in ranks],
         "region": region,
     }
+    if step := _time_step(case, ranks[0], times[-1]):
+        attrs["time_step"] = step
     box = cache(partial(box_of, case / "system" / "blockMeshDict"))
     snapshots = []
     for time in times:
@@ -61,6 +64,16 @@ def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
             data.attrs["notes"] = [*notes, "There is no mesh; positions follow blockMeshDict."]
         snapshots.append(data.assign_attrs(path=str(case / time)))
     return snapshots
+
+
+def _time_step(case: Path, rank: Rank, time: str) -> float | None:
+    """The solver's last step [s]. Steady runs and those with local steps count in iterations."""
+    record = replace(rank, region="").file(time, "uniform/time")
+    schemes = FoamFile(case / "system" / rank.region / "fvSchemes")
+    if schemes.found() and schemes.search(r"default\s+(localEuler|steadyState)", limit=-1):
+        return None
+    steps = record.search(r"\bdeltaT\s+([-+.\de]+);") if record.found() else []
+    return float(steps[0]) if steps and float(steps[0]) < 1 else None
 
 
 def _snapshot(ranks: list[Rank], time: str, listed: dict[str, str]) -> xr.Dataset:
