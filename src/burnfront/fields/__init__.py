@@ -5,16 +5,6 @@ from burnfront.fields.layout import runs_of, species_of
 from burnfront.fields.opening import open_fields, open_runs
 from burnfront.fields.options import ReadOptions
 from burnfront.fields.summary import Summary, summarise
+from burnfront.runtime.public_names import public_names
 
-__all__ = [
-    "Chunk",
-    "ReadOptions",
-    "Summary",
-    "chunks",
-    "open_fields",
-    "open_runs",
-    "runs_of",
-    "snapshots",
-    "species_of",
-    "summarise",
-]
+__all__, __getattr__, __dir__ = public_names(__name__)
