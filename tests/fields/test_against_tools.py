@@ -23,14 +23,23 @@ SLOW = pytest.mark.slow
 HEAD = "FoamFile { version 2.0; format ascii; class %s; object %s; }\n"
 WEDGE = """scale 0.001; vertices ((0 0 0)(8 0 0)(8 3 -0.1)(0 3 -0.1)(8 3 0.1)(0 3 0.1));
 blocks (hex (0 1 2 3 0 1 4 5) (6 4 1) simpleGrading (4 2 1));
-boundary (walls {type wall; faces ((0 5 3 0)(1 2 4 1)(3 5 4 2));} axis {type empty; faces ((0 1 1 0));}
+boundary (walls {type wall; faces ((0 5 3 0)(1 2 4 1)(3 5 4 2));}
+axis {type empty; faces ((0 1 1 0));}
 back {type wedge; faces ((0 3 2 1));} front {type wedge; faces ((0 1 4 5));});"""
 TWO_ZONES = """scale 0.001;
 vertices ((0 0 0)(4 0 0)(5 3 0)(0 2 0)(0 0 1)(4 0 1)(5 3 2)(0 2 1)(9 0 0)(9 3 0)(9 0 1)(9 3 2));
 blocks (hex (0 1 2 3 4 5 6 7) gas (4 3 2) simpleGrading (3 1 1)
-hex (1 8 9 2 5 10 11 6) wall (2 3 2) simpleGrading (1 1 1)); defaultPatch {name walls; type wall;}"""
-MOTION = """dynamicFvMesh dynamicInkJetFvMesh; dynamicInkJetFvMeshCoeffs
-{amplitude 0.5; frequency 0.2; refPlaneX 0.02;}"""
+hex (1 8 9 2 5 10 11 6) wall (2 3 2) simpleGrading (1 1 1));
+defaultPatch {name walls; type wall;}"""
+MOTION = """dynamicFvMesh dynamicMotionSolverFvMesh; motionSolverLibs (fvMotionSolvers);
+motionSolver velocityComponentLaplacian; component y; diffusivity uniform;"""
+STRETCH = """dimensions [0 1 -1 0 0 0 0]; internalField uniform 0; boundaryField
+{walls {type fixedValue; value uniform 0;}
+top {type fixedValue; value uniform 1e-3;} sides {type empty;}}"""
+BOX = """scale 0.001; vertices ((0 0 0)(8 0 0)(9 4 0)(0 3 0)(0 0 1)(8 0 1)(9 4 1)(0 3 1));
+blocks (hex (0 1 2 3 4 5 6 7) (6 4 1) simpleGrading (4 2 1)); defaultPatch {name sides; type empty;}
+boundary (walls {type wall; faces ((0 4 7 3)(1 2 6 5)(0 1 5 4));}
+top {type wall; faces ((3 7 6 2));});"""
 
 
 class Case:
@@ -63,7 +72,7 @@ class Case:
 
     def run(self, line):
         done = subprocess.run(line.split(), cwd=self.folder, capture_output=True, text=True)
-        assert done.returncode == 0, done.stdout[-2000:] + done.stderr
+        assert done.returncode == 0, done.stdout[-600:] + done.stderr
 
     def assert_same_cells(self, data, times, region=""):
         """As `postProcess` gives them, in any order."""
@@ -97,11 +106,18 @@ def test_openfoam_wedge(case):
 
 
 def test_openfoam_moving_mesh(case):
-    moving = case(endTime=2)
+    moving = case(BOX, endTime=2)
+    moving.write("0/pointMotionUy", STRETCH, "pointScalarField")
+    schemes = "ddtSchemes {default Euler;} gradSchemes {default Gauss linear;} divSchemes {}"
+    schemes += "laplacianSchemes {default Gauss linear corrected;} snGradSchemes {}"
+    moving.write("system/fvSchemes", schemes + "interpolationSchemes {default linear;}")
+    solver = '".*" {solver PCG; preconditioner DIC; tolerance 1e-8;}'
+    moving.write("system/fvSolution", f"solvers {{{solver}}} PIMPLE {{}}")
     moving.write("constant/dynamicMeshDict", MOTION)
     moving.run("moveDynamicMesh")
     for time in "12":
         moving.temperature(f"{time}/T", 24)
+    shutil.rmtree(moving.folder / "0")
     first, second = cells_of(moving.folder)
     assert not np.allclose(first["volume"], second["volume"], rtol=0.01, atol=0)
     moving.assert_same_cells([first, second], ["1", "2"])
@@ -139,13 +155,16 @@ def test_openfoam_formats_and_layouts(case, tmp_path, monkeypatch, form, compres
             patch.setenv("FOAM_IORANKS", "(0 2)")
         if layout == "whole":
             own.run("foamFormatConvert")
-        elif layout in ("mixed", "ioRanks"):  # decomposed one way, and run the other
-            own.run("decomposePar -time 1")
-            own.run("mpirun -np 4 foamFormatConvert -parallel -fileHandler collated -noConstant")
-            for folder in own.folder.glob("processor[0-9]/1"):
-                shutil.rmtree(folder)
         else:
-            own.run(f"decomposePar -time 1 -fileHandler {layout}")
+            handler = "uncollated" if layout == "uncollated" else "collated"
+            own.run(f"decomposePar -time 1 -fileHandler {handler}")
+    if layout == "mixed":  # decomposed one way, and run the other
+        shutil.move(own.folder / "processors4", tmp_path)
+        own.run("decomposePar -time 1")
+        for folder in [*own.folder.glob("processor[0-9]/1"), tmp_path / "processors4/constant"]:
+            shutil.rmtree(folder)
+        shutil.move(tmp_path / "processors4", own.folder)
+    assert (own.folder / "processors4_2-3").is_dir() == (layout == "ioRanks")
     assert bool(list(own.folder.glob("processors4*"))) == (layout not in ("whole", "uncollated"))
     copy = shutil.copytree(own.folder, tmp_path / "copy")
     if layout != "whole":
@@ -154,12 +173,12 @@ def test_openfoam_formats_and_layouts(case, tmp_path, monkeypatch, form, compres
     for folder in [*own.folder.glob("processor*")]:
         shutil.rmtree(folder)
     own.assert_same_cells(cells_of(copy), ["1"])
-    if layout == "collated":
+    if layout in ("collated", "uncollated"):
         data = open_fields(copy)
         label_runs(fit_regimes([data], 2), [data], copy)
         own.folder = copy
-        own.run("reconstructPar -fileHandler collated")
-        regime = FoamFieldFile(copy / "1/regime").internal_field
+        own.run(f"reconstructPar -fileHandler {layout}")
+        regime = FoamFieldFile(min(copy.glob("1/regime*"))).internal_field
         assert sorted(regime) == list(regime) and set(regime) == {0, 1}
 
 
@@ -171,7 +190,7 @@ def block(kind, shift=0.0):
         "structured": grid.cast_to_structured_grid(),
         "unstructured": grid.cast_to_unstructured_grid(),
         "tetrahedra": grid.cast_to_rectilinear_grid().to_tetrahedra(pass_cell_ids=False),
-        "surface": pyvista.Plane((shift, 0, 0), i_resolution=3, j_resolution=2),
+        "surface": pyvista.Plane(center=(shift, 0, 0), i_resolution=3, j_resolution=2),
     }[kind]
     mesh.clear_data()
     mesh.cell_data["T"] = 400 + mesh.cell_centers().points @ [100, 10, 1]

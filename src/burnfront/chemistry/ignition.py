@@ -9,15 +9,15 @@ import numpy as np
 from burnfront.chemistry.files import require_reactions
 from burnfront.chemistry.mechanism import Mechanism
 from burnfront.chemistry.mixture import Composition, Floats, Mixture
+from burnfront.chemistry.sweeps import sweep_chart, swept_values
 from burnfront.chemistry.thermo import Hold
 from burnfront.errors import InputError, argument, unknown
-from burnfront.results import Chart, Entry, Result, Series, Table, View
+from burnfront.results import Chart, Entry, Result, Table, View
 from burnfront.runtime.progress import track
-from burnfront.units import Kind, shown, to_si
+from burnfront.units import Kind, to_si
 
 MAX_CASES = 1_000_000
 _CASES_AT_ONCE = 2048
-_MOST_IN_A_LEGEND = 12
 _PRESSURE = Kind("Pa", "bar", "psi")
 
 
@@ -75,19 +75,7 @@ def _chart(columns: list[Entry], units: str) -> Chart:
     *others, across = [one for one in conditions if np.ptp(one.value) > 0] or conditions[-1:]
     if across.name == "temperature":
         across = Entry("1000 K / T", 1000 / across.value)
-    keys = np.column_stack([np.zeros(len(delay.value)), *(one.value for one in others)])
-    lines, numbers = np.unique(keys, axis=0, return_inverse=True)
-    if len(lines) > _MOST_IN_A_LEGEND or len(lines) == len(keys):
-        return Chart([Series(across, delay, "points")], log="y")
-    series = []
-    for number, (_, *values) in enumerate(lines):
-        x, y = (replace(one, value=one.value[numbers == number]) for one in (across, delay))
-        parts = [
-            shown(value, one.kind, units) if one.kind else f"φ = {value:.3g}"
-            for one, value in zip(others, values, strict=True)
-        ]
-        series.append(Series(x, y, label=", ".join(parts)))
-    return Chart(series, log="y")
+    return sweep_chart([*others, across], delay, units, log="y")
 
 
 def ignition_delays(
@@ -127,11 +115,11 @@ def ignition_delays(
     require_reactions(mechanism.name, mechanism.kinetics)
     if hold not in get_args(Hold):
         raise unknown("hold", str(hold), get_args(Hold))
-    temperatures = _values(temperature, "K", "temperature")
-    pressures = _values(pressure, "Pa", "pressure")
+    temperatures = swept_values(temperature, "K", "temperature")
+    pressures = swept_values(pressure, "Pa", "pressure")
     ratios: list[Any] = [1.0 if mixture is None else None]
     if equivalence_ratio is not None:
-        ratios = _values(equivalence_ratio, "", "equivalence_ratio")
+        ratios = swept_values(equivalence_ratio, "", "equivalence_ratio")
     limit = float(to_si(max_time, "s", "max_time"))
     if not 0 < limit < math.inf:
         raise InputError(f"{argument('max_time')} must be a finite time above zero.")
@@ -156,17 +144,3 @@ def ignition_delays(
     delay[delay > limit] = np.nan
     listed = np.array(ratios)[which] if mixture is None else None
     return IgnitionDelays(mechanism.name, hold, limit, listed, p, T, delay)
-
-
-def _values(given: Any, unit: str, name: str) -> list[float]:
-    if unit and isinstance(given, list | tuple):
-        given = [to_si(one, unit, name) for one in given]
-    try:
-        values = np.ravel(to_si(given, unit, name) if unit else given).astype(float)
-    except (TypeError, ValueError) as error:
-        if isinstance(error, InputError):
-            raise
-        raise InputError(f"{argument(name)} must be a number or a list of them.") from error
-    if not values.size or not np.isfinite(values).all():
-        raise InputError(f"{argument(name)} must hold at least one value, and only finite ones.")
-    return values.tolist()

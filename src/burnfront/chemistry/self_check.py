@@ -105,8 +105,8 @@ def _check_production(kinetics: Kinetics, reference: _Reference) -> None:
     gross = [_NEGLIGIBLE] * len(amounts)
     for number, reaction in enumerate(kinetics.reactions):
         both_ways = abs(reference.forward[number]) + abs(reference.reverse[number])
-        for species, count in (*reaction.change, *reaction.orders):
-            gross[species] += abs(count) * both_ways
+        for k, count in (*reaction.change, *reaction.orders):
+            gross[k] += abs(count) * both_ways
     try:
         rates = cast(list[float], molar_production(kinetics, T, sum(amounts), amounts))
     except ArithmeticError:  # compiled code clips an exponent there, as Python does not

@@ -113,7 +113,7 @@ class Reading:
             columns=[name for item in listed(self.columns) for name in _column_names(item)],
             coordinates=self.coordinates,
             group=self.group,
-            snapshots=_slice(self.snapshots) if self.snapshots else None,
+            snapshots=self.snapshots or None,
             sheet=self.sheet,
             mechanism=mechanism,
         )
@@ -171,11 +171,3 @@ def _column_names(item: str) -> list[str]:
         return [item]
     lines = Path(item[1:]).read_text(encoding="utf-8-sig", errors="replace").splitlines()
     return [line.strip() for line in lines if line.strip()]
-
-
-def _slice(text: str) -> slice:
-    if re.fullmatch(r"-?\d+", text):
-        return slice(int(text), int(text) + 1 or None)
-    if not re.fullmatch(r"(-?\d+)?:(-?\d+)?(:([1-9]\d*)?)?", text):
-        raise InputError(f"--snapshots {text}: write a number, or a range such as 2:8 or ::10.")
-    return slice(*(int(part) if part else None for part in text.split(":")))

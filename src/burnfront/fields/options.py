@@ -1,6 +1,7 @@
 """What a user can say about files that do not explain themselves."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -33,7 +34,7 @@ class ReadOptions:
         A second table with each row's x, y and z.
     group : str
         Which group of an HDF or netCDF file, or region of an OpenFOAM case.
-    snapshots : slice
+    snapshots : slice, number, or text such as "2:8"
         Which snapshots to keep, counted from 0.
     sheet : str
         Which sheet of a workbook.
@@ -54,7 +55,7 @@ class ReadOptions:
     columns: Sequence[str] = ()
     coordinates: PathLike | None = None
     group: str | None = None
-    snapshots: slice | None = None
+    snapshots: Any = None
     sheet: str | None = None
     mechanism: Any = field(default=None, repr=False)
 
@@ -67,6 +68,8 @@ class ReadOptions:
         if pressure is not None and not pressure >= 0:
             raise InputError("the operating pressure is absolute, so it cannot be negative.")
         object.__setattr__(self, "operating_pressure", pressure)
+        if not isinstance(self.snapshots, slice | None):
+            object.__setattr__(self, "snapshots", _slice(str(self.snapshots).strip()))
 
     @cached_property
     def molar_masses(self) -> dict[str, float]:
@@ -81,6 +84,15 @@ class ReadOptions:
         if hasattr(gas, "species_names"):
             return dict(zip(gas.species_names, gas.molecular_weights.tolist(), strict=True))
         return dict(zip(gas.species, gas.weights.tolist(), strict=True))
+
+
+def _slice(text: str) -> slice:
+    if re.fullmatch(r"-?\d+", text):
+        return slice(int(text), int(text) + 1 or None)
+    if not re.fullmatch(r"(-?\d+)?:(-?\d+)?(:([1-9]\d*)?)?", text):
+        given = argument("snapshots", text)
+        raise InputError(f"{given}: write a number, or a range such as 2:8 or ::10.")
+    return slice(*(int(part) if part else None for part in text.split(":")))
 
 
 def unit_argument(name: str, unit: str) -> str:

@@ -116,7 +116,7 @@ def _units(path: Path, names: list[str]) -> dict[str, Any]:
 
 
 def _header(path: Path) -> tuple[list[str], float, int, int, list[list[_Box]]]:
-    """The fields' names, the time, the steps taken, the coordinate system, and each level's boxes."""
+    """The fields' names, time, steps taken, coordinate system, and each level's boxes."""
     lines = [line.strip() for line in (path / "Header").read_text("latin-1").splitlines()]
     names, rest = lines[2 : 2 + int(lines[1])], lines[2 + int(lines[1]) :]
     dimensions, time, finest, corner, _, _, domains, steps, *rest = rest

@@ -19,8 +19,6 @@ from burnfront.runtime.extras import require
 from burnfront.runtime.progress import track
 
 _SIZES = {1: "Length", 2: "Area", 3: "Volume"}
-_REFINED_OR_HIDDEN = 8 | 32
-"""Bits of a cell's mark as a ghost."""
 
 
 def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
@@ -88,8 +86,18 @@ def _on_grid(mesh: Any, fields: dict[str, Any], on_cells: bool) -> xr.Dataset:
     return data.squeeze()
 
 
+def _centres(mesh: Any) -> NDArray[Any]:
+    """VTK gives none for cells that are blanked out, such as those under a finer level."""
+    numbered = mesh.copy(deep=False)
+    numbered.cell_data["number"] = np.arange(mesh.n_cells)
+    found = numbered.cell_centers()
+    centres = np.zeros((mesh.n_cells, 3), found.points.dtype)
+    centres[found.point_data["number"]] = found.points
+    return centres
+
+
 def _on_mesh(mesh: Any, fields: dict[str, Any], on_cells: bool) -> xr.Dataset:
-    places = np.asarray(mesh.cell_centers().points if on_cells else mesh.points)
+    places = _centres(mesh) if on_cells else np.asarray(mesh.points)
     fields = fields | dict(zip(AXES, places.T, strict=True))
     data = xr.Dataset({name: ("cell", values) for name, values in fields.items()})
     if dimensions := mesh.max_cell_dimensionality if mesh.n_cells else 0:
@@ -97,7 +105,6 @@ def _on_mesh(mesh: Any, fields: dict[str, Any], on_cells: bool) -> xr.Dataset:
         if not on_cells:
             cells = mesh.cast_to_unstructured_grid()
             counts = np.diff(cells.cell_offsets)
-            sizes = np.where(mesh.cell_data.get(GHOSTS, 0) & _REFINED_OR_HIDDEN, 0, sizes)
             sizes = among_corners(sizes, counts, cells.cell_connectivity, mesh.n_points)
         data["volume"] = "cell", with_floor(sizes), {"dimensions": dimensions}
     return data

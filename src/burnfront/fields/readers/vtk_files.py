@@ -113,6 +113,10 @@ def _blocks(output: Any) -> Iterator[Any]:
         leaves.SetInputData(output)
         leaves.Update()
         yield leaves.GetOutput()
+    elif output.IsA("vtkUniformGrid"):  # a box of a level, which PyVista does not wrap
+        image = _vtk("CommonDataModel").vtkImageData()
+        image.ShallowCopy(output)
+        yield image
     elif output.IsA("vtkDataSet"):
         yield output
 
