@@ -39,7 +39,12 @@ def simulate(
     file: MotorFile,
     export: Annotated[
         list[Path] | None,
-        option("FILE", "Write .eng, .rse, a table (.csv), .ric or .toml; repeat it for more."),
+        option(
+            "FILE", "Write .eng, .rse, .csv, .ric, .toml, or a grain's .dxf or .stl; repeatable."
+        ),
+    ] = None,
+    grain: Annotated[
+        int | None, option("N", "Which grain to export, from the forward end.")
     ] = None,
     transient: Transient = None,
     erosive: Erosive = None,
@@ -68,7 +73,7 @@ def simulate(
     motor = replace(motor, hardware=changed(motor.hardware, maker=maker, delays=delays, **case))
     with located(file):
         firing = ballistics.simulate(motor)
-    exporting.export_all(exports, firing, system=units, points=points)
+    exporting.export_all(exports, firing, system=units, points=points, grain=grain)
     output.present(firing)
 
 

@@ -48,7 +48,9 @@ def _reduced(logs: list[Path], context: typer.Context, **more: Any) -> "Reductio
     from burnfront.motor import reduce_log
 
     given = {name: value for name, value in context.params.items() if value is not None}
-    choices = {name: given[name] for name in ("time", "thrust", "pressure") if name in given}
+    choices: dict[str, str] = {
+        name: given[name] for name in ("time", "thrust", "pressure") if name in given
+    }
     passed = ("sheet", "gauge", "start", "end", "thrust_calibration", "pressure_calibration")
     more |= {name: given[name] for name in passed if name in given}
     if "columns" in given:

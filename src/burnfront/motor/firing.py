@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from importlib.util import find_spec
+from typing import Any
 
 import numpy as np
 
+from burnfront.errors import InputError
 from burnfront.grain import GrainBurnBack
 from burnfront.grain.arrays import Flags, Floats
 from burnfront.grain.lazy import lazy
@@ -20,9 +23,10 @@ from burnfront.motor.figures import (
     thrust_span,
 )
 from burnfront.motor.high_estimate import peak_pressures
+from burnfront.motor.inertia import propellant_inertia
 from burnfront.motor.parts.motor import Motor
 from burnfront.results import Chart, Result, View
-from burnfront.units import STANDARD_GRAVITY, shown
+from burnfront.units import STANDARD_GRAVITY, shown, to_si
 
 
 @dataclass(frozen=True, eq=False)
@@ -196,6 +200,33 @@ class Firing(Result):
     def designation(self) -> str:
         """The class and the mean thrust in newtons, as `K640`; empty without thrust."""
         return self.motor_class and f"{self.motor_class}{self.mean_thrust:.0f}"
+
+    def to_rocketpy(
+        self,
+        dry_inertia: tuple[float, float, float] | None = None,
+        dry_centre: float | str | None = None,
+    ) -> Any:
+        """A RocketPy motor, with its mass, centre of mass and inertia through the burn.
+
+        Positions run forward from the motor's aft end. RocketPy must be installed.
+
+        Parameters
+        ----------
+        dry_inertia : three floats [kg·m²], optional
+            The hardware's, about its own centre; by default a thin tube's.
+        dry_centre : float [m] or text, optional
+            By default the motor's middle.
+        """
+        if find_spec("rocketpy") is None:
+            raise InputError("this needs RocketPy; install it with `pip install rocketpy`.")
+        from burnfront.motor.formats.rocketpy_motor import BurnfrontMotor
+
+        curves = {name: getattr(self, name) for name in ("thrust", "mass", "centre_of_mass")}
+        curves["across"], curves["about"] = propellant_inertia(
+            self.burns, self.grain_depth, self.grain_mass, self.centre_of_mass
+        )
+        centre = to_si(dry_centre, "m", "dry_centre")
+        return BurnfrontMotor(self.motor, self.time, curves, dry_inertia, centre)
 
     def cautions(self, units: str = "metric") -> list[str]:
         """The alerts, the range of peak pressure, and the limits of any prediction."""

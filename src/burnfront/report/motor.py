@@ -2,11 +2,16 @@
 
 from collections.abc import Iterator
 
+from burnfront.grain import Grain
 from burnfront.grain.shape import Dimensions
 from burnfront.motor import Firing, Motor, shown, title
 from burnfront.report import side_view
+from burnfront.report.grain_drawing import dimension_rows, dimensioned
 from burnfront.report.page import Block, Heading, Picture, Table, Text, view_blocks
 from burnfront.results import Result
+
+_MOST_DRAWN = 24
+"""Different grains; any more are only described."""
 
 
 def _described(part: Dimensions, system: str) -> str:
@@ -20,12 +25,15 @@ def _described(part: Dimensions, system: str) -> str:
 
 def _motor(motor: Motor, system: str) -> Iterator[Block]:
     yield Heading("The motor")
+    kinds: dict[Grain, list[str]] = {}
     for number, (grain, made_of) in enumerate(zip(motor.grains, motor.propellants, strict=True), 1):
-        sizes = f"{_described(grain.shape, system)}, {_described(grain, system)}"
-        yield Text(
-            f"Grain {number}, {title(grain.shape.name)} of {made_of.name or 'propellant'}: "
-            f"{sizes}; inhibited ends: {grain.inhibited}."
-        )
+        own = f" ({made_of.name or 'its own propellant'})" if made_of != motor.propellant else ""
+        kinds.setdefault(grain, []).append(f"{number}{own}")
+    for place, (grain, numbers) in enumerate(kinds.items()):
+        sizes = ", ".join(f"{title(name)} {text}" for name, text in dimension_rows(grain, system))
+        heading = f"{'Grain' if len(numbers) == 1 else 'Grains'} {', '.join(numbers)}"
+        caption = f"{heading}, {title(grain.shape.name)}: {sizes}."
+        yield Picture(dimensioned(grain, system), caption) if place < _MOST_DRAWN else Text(caption)
     for propellant in dict.fromkeys(motor.propellants):
         laws = "; ".join(_described(law, system) for law in propellant.laws)
         yield Text(f"{propellant.name or 'Propellant'}: {_described(propellant, system)}; {laws}.")

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from burnfront.grain import Grain, GrainBurnBack
 from burnfront.grain.arrays import Floats
 from burnfront.motor import Firing, Motor
+from burnfront.motor.inertia import case_radius
 from burnfront.results.style import plot
 from burnfront.units import display_unit
 
@@ -40,7 +41,7 @@ def wall(motor: Motor) -> Floats:
 def room(grain: Grain) -> Floats:
     """The space that a grain was cast in, from its own forward end."""
     z = _between(0, grain.length, grain)
-    return np.column_stack([np.r_[0, z, grain.length], np.r_[0, _case_radius(grain, z), 0]])
+    return np.column_stack([np.r_[0, z, grain.length], np.r_[0, case_radius(grain, z), 0]])
 
 
 def propellant(burn: GrainBurnBack, depth: ArrayLike) -> Floats:
@@ -52,7 +53,7 @@ def propellant(burn: GrainBurnBack, depth: ArrayLike) -> Floats:
     stations = burn.sweep.stations(1 if grain.is_prism else _STATIONS, np.asarray(depth, float))
     for position, area in zip(stations.position.T, stations.port_area.T, strict=True):
         z = _between(position[0], position[-1], grain)
-        outer = _case_radius(grain, z)
+        outer = case_radius(grain, z)
         inner = np.minimum(np.sqrt(np.interp(z, position, area).round(12).clip(0) / np.pi), outer)
         loops.append(np.column_stack([np.r_[z, z[::-1]], np.r_[inner, outer[::-1]]]))
     return np.array(loops)
@@ -77,11 +78,3 @@ def _between(front: float, back: float, grain: Grain) -> Floats:
     """Positions that crowd towards the ends, where domes curve."""
     angles = np.linspace(0, np.pi, 2 if grain.is_prism else _POINTS)
     return front + (back - front) * (1 - np.cos(angles)) / 2
-
-
-def _case_radius(grain: Grain, z: Floats) -> Floats:
-    radius = np.full(len(z), grain.outer_radius)
-    for height, distance in ((grain.forward_dome, z), (grain.aft_dome, grain.length - z)):
-        if height:
-            radius *= np.sqrt(1 - np.clip(1 - distance / height, 0, 1) ** 2)
-    return radius

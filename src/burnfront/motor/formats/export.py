@@ -1,21 +1,26 @@
 """A firing for other programs: `.eng` and `.rse` for flight simulators, and tables."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
-from burnfront.errors import InputError, located
+from burnfront.errors import InputError, argument, located
+from burnfront.grain import Grain
+from burnfront.grain import formats as grain_formats
 from burnfront.motor.figures import CURVES, entry
 from burnfront.motor.firing import Firing
 from burnfront.motor.formats.engines import measured_engine, predicted_engine
 from burnfront.motor.formats.files import MOTOR_FORMATS, motor_text
 from burnfront.motor.formats.flight_files import DEFAULT_POINTS, eng_text, rse_text
+from burnfront.motor.parts.motor import Motor
 from burnfront.motor.stand.reduction import Reduction
 from burnfront.results import Entry
 from burnfront.store import PathLike, write_text
 from burnfront.units import display_unit
 
 TABLE_FORMATS = (".csv", ".tsv", ".xlsx", ".parquet")
-EXPORT_FORMATS = (".eng", ".rse", *TABLE_FORMATS, *MOTOR_FORMATS)
+GRAIN_FORMATS = (".dxf", ".svg", ".stl")
+EXPORT_FORMATS = (".eng", ".rse", *TABLE_FORMATS, *MOTOR_FORMATS, *GRAIN_FORMATS)
 
 
 def check_export_name(path: PathLike) -> None:
@@ -30,6 +35,7 @@ def export(
     *,
     system: str | None = None,
     points: int = DEFAULT_POINTS,
+    grain: int | None = None,
 ) -> None:
     """Write a firing, or its motor, atomically in the format that the name's ending gives.
 
@@ -40,40 +46,59 @@ def export(
         The units of a table; by default SI.
     points : int
         The most that a `.eng` or `.rse` file may have.
+    grain : int, optional
+        Which grain a `.dxf`, `.svg` or `.stl` file holds, from 1; needed if they differ.
 
     Examples
     --------
     >>> export("bates.eng", simulate(read_motor("examples/bates.toml")))
     """
-    export_all([path], firing, system=system, points=points)
+    export_all([path], firing, system=system, points=points, grain=grain)
 
 
 def export_all(
-    paths: Sequence[PathLike], firing: Firing | Reduction, *, system: str | None, points: int
+    paths: Sequence[PathLike],
+    firing: Firing | Reduction,
+    *,
+    system: str | None,
+    points: int,
+    grain: int | None = None,
 ) -> None:
     """If one of the formats is refused, no file is written."""
-    texts = [_text(path, firing, points) for path in paths]
-    for path, text in zip(paths, texts, strict=True):
-        if text is None:
-            curves = _all_curves(firing) if isinstance(firing, Firing) else firing.view().curves
-            write_curves(path, curves, system)
-        else:
-            write_text(path, text)
+    for write in [_writer(path, firing, system, points, grain) for path in paths]:
+        write()
 
 
-def _text(path: PathLike, firing: Firing | Reduction, points: int) -> str | None:
-    """None for a table."""
+def _writer(
+    path: PathLike, firing: Firing | Reduction, system: str | None, points: int, grain: int | None
+) -> Callable[[], None]:
     check_export_name(path)
     suffix = Path(path).suffix.lower()
     if suffix in TABLE_FORMATS:
-        return None
-    if suffix in MOTOR_FORMATS:
-        if not isinstance(firing, Firing):
-            raise InputError(f"{path}: a log holds no motor; write .eng, .rse or a table.")
-        return motor_text(path, firing.motor)
+        curves = _all_curves(firing) if isinstance(firing, Firing) else firing.view().curves
+        return partial(write_curves, path, curves, system)
+    if suffix in MOTOR_FORMATS and isinstance(firing, Firing):
+        return partial(write_text, path, motor_text(path, firing.motor))
     with located(path):
-        engine = predicted_engine(firing) if isinstance(firing, Firing) else measured_engine(firing)
-        return eng_text(engine, points) if suffix == ".eng" else rse_text(engine, points)
+        if suffix in (".eng", ".rse"):
+            engine = (
+                predicted_engine(firing) if isinstance(firing, Firing) else measured_engine(firing)
+            )
+            text = eng_text(engine, points) if suffix == ".eng" else rse_text(engine, points)
+            return partial(write_text, path, text)
+        if not isinstance(firing, Firing):
+            raise InputError("a log holds no motor; write .eng, .rse or a table.")
+        chosen = _chosen_grain(firing.motor, grain)
+        grain_formats.check_export(path, chosen)
+        return partial(grain_formats.export, path, chosen)
+
+
+def _chosen_grain(motor: Motor, number: int | None) -> Grain:
+    if number is None and len(set(motor.grains)) > 1:
+        raise InputError(f"the motor's grains differ; choose one, like {argument('grain', 1)}.")
+    if number is not None and not 1 <= number <= len(motor.grains):
+        raise InputError(f"{argument('grain')} must be from 1 to {len(motor.grains)}.")
+    return motor.grains[(number or 1) - 1]
 
 
 def _all_curves(firing: Firing) -> list[Entry]:
