@@ -104,19 +104,14 @@ class Reading:
 
             with located(self.mechanism):
                 mechanism = read_phase(self.mechanism, self.phase, self.thermo)
-        return ReadOptions(
-            fractions=self.fractions,
-            unit_system=self.unit_system,
-            units=pairs("--unit", self.unit),
-            operating_pressure=self.operating_pressure,
-            rename=pairs("--rename", self.rename),
-            columns=[name for item in listed(self.columns) for name in _column_names(item)],
-            coordinates=self.coordinates,
-            group=self.group,
-            snapshots=self.snapshots or None,
-            sheet=self.sheet,
-            mechanism=mechanism,
-        )
+        own = ("unit", "phase", "thermo")
+        given = {name: value for name, value in vars(self).items() if name not in own} | {
+            "units": pairs("--unit", self.unit),
+            "rename": pairs("--rename", self.rename),
+            "columns": [name for item in listed(self.columns) for name in _column_names(item)],
+            "mechanism": mechanism,
+        }
+        return ReadOptions(**given)
 
 
 def reads_fields(command: Callable[..., None]) -> Callable[..., None]:
@@ -137,18 +132,6 @@ def reads_fields(command: Callable[..., None]) -> Callable[..., None]:
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {p.name: p.annotation for p in parameters}
     return run
-
-
-def check_data_kept(outputs: Iterable[Path | None]) -> None:
-    """Refuse to put a model or a report in the place of any other kind of file, such as data."""
-    for path in filter(None, outputs):
-        if path.is_dir():
-            raise InputError(f"{path} is a folder; name a file to write.")
-        if path.is_file():
-            with path.open("rb") as file:
-                head = file.read(64).lower()
-            if head and b"model.json" not in head and not head.startswith(b"<!doctype html"):
-                raise InputError(f"{path} exists, and is no model or report; choose another name.")
 
 
 def listed(text: str | None) -> list[str]:

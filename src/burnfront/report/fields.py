@@ -9,26 +9,21 @@ from matplotlib.cm import ScalarMappable
 from numpy.typing import NDArray
 
 from burnfront.fields.layout import AXES
-from burnfront.fields.raster import Plane, Raster, raster_of
+from burnfront.fields.raster import Raster, raster_of
 
 _MOST_ASPECT = 8
 """A domain more slender than this is stretched, so that it stays visible."""
 
 
 def draw_field(
-    axes: Axes,
-    data: xr.Dataset,
-    values: NDArray[Any],
-    snapshot: int = 0,
-    plane: Plane | None = None,
-    **style: Any,
+    axes: Axes, data: xr.Dataset, values: NDArray[Any], snapshot: int, **style: Any
 ) -> ScalarMappable:
     """Draw one value per cell of a snapshot, and return what `Figure.colorbar` takes.
 
     Two dimensions give a picture, three a slice, and one (or no mesh) coloured points along the
     axis. `style` is Matplotlib's `cmap`, `norm`, `vmin` and `vmax`; NaN is left blank.
     """
-    raster = raster_of(data, snapshot, plane)
+    raster = raster_of(data, snapshot)
     return draw_raster(axes, raster, raster.show(np.asarray(values)), **style)
 
 

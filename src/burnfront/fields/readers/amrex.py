@@ -63,14 +63,7 @@ class _Box:
 
 
 def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
-    try:
-        names, time, steps, system, levels = _header(path)
-    except FileNotFoundError as error:
-        raise InputError(f"{error.filename} is missing from this plotfile.") from error
-    except InputError:
-        raise
-    except (ValueError, LookupError) as error:
-        raise InputError(f"this plotfile's headers are damaged or cut short ({error}).") from error
+    names, time, steps, system, levels = _header(path)
     fluid = next((names.index(name) for name in _FLUID_SHARES if name in names), None)
     counted = [
         pair

@@ -11,6 +11,7 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from burnfront.errors import InputError
+from burnfront.fields.chunks import unreadable_as_error
 from burnfront.fields.layout import AXES
 from burnfront.fields.lazy import Window, lazy
 from burnfront.fields.options import ReadOptions
@@ -20,7 +21,7 @@ _DIMS = ("i", "j", "k")
 
 def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
     folder = (path if path.is_dir() else path.parent).resolve()
-    try:
+    with unreadable_as_error("its info.json is not BLASTNet's"):
         info = json.loads((folder / "info.json").read_bytes())
         shape = dict(zip(_DIMS, map(int, info["global"]["Nxyz"]), strict=False))
         grid = {
@@ -32,17 +33,6 @@ def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
         snapshots = [
             xr.Dataset(grid | _fields(folder, entry, shape), attrs=attrs) for entry in info["local"]
         ]
-    except InputError:
-        raise
-    except (
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-        RecursionError,
-        OverflowError,
-    ) as error:
-        raise InputError(f"its info.json is not BLASTNet's ({error!r}).") from error
     if not snapshots:
         raise InputError("its info.json lists no snapshots.")
     return snapshots

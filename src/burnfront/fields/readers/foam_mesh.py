@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from burnfront.errors import InputError
+from burnfront.fields.chunks import unreadable_as_error
 from burnfront.fields.layout import Floats
 from burnfront.fields.lazy import remembered
 from burnfront.fields.readers.foam_files import FoamFile
@@ -51,7 +52,7 @@ def mesh_of(owner: FoamFile | None, points: FoamFile | None) -> Mesh | None:
 
 def _geometry(mesh: Mesh) -> Floats:
     """Split each cell into pyramids, from its faces to a point inside."""
-    try:
+    with unreadable_as_error(f"the mesh in {mesh.owner.path.parent} cannot be read"):
         points, faces = mesh.points.numbers("scalar", 3), mesh.file("faces").faces()
         owner, neighbour = (
             mesh.file(name).numbers("label")[:, 0] for name in ("owner", "neighbour")
@@ -67,10 +68,6 @@ def _geometry(mesh: Mesh) -> Floats:
         areas = np.concatenate([areas, -areas[: len(neighbour)]])
         centres = np.concatenate([centres, centres[: len(neighbour)]])
         apexes = _by_cell(cells, centres, np.ones(len(cells)))[cells]
-    except InputError:
-        raise
-    except (LookupError, ValueError, TypeError) as error:
-        raise InputError(f"the mesh in {mesh.owner.path.parent} is damaged ({error!r}).") from error
     pyramids = np.einsum("ij,ij->i", areas, centres - apexes) / 3
     middles = _by_cell(cells, 0.75 * centres + 0.25 * apexes, pyramids)
     return np.vstack([middles.T, np.bincount(cells, pyramids)])

@@ -66,19 +66,15 @@ def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
 
 
 def _open(path: Path) -> dict[str, xr.Dataset]:
-    try:
-        if path.is_dir():
-            require("zarr", extra="zarr")
-            return xr.open_groups(path.resolve(), engine="zarr", consolidated=False, **_AS_STORED)
-        with path.open("rb") as file:
-            classic = file.read(4) in (b"CDF\1", b"CDF\2")
-        if classic:  # the netCDF library would read zeros past the end of a file that is cut short
-            with warnings.catch_warnings(action="ignore"):
-                xr.open_dataset(path, engine="scipy", **_AS_STORED).close()
-        return xr.open_groups(path.resolve(), engine="netcdf4", **_AS_STORED)
-    except (OSError, ValueError, TypeError, LookupError) as error:
-        cause = getattr(error, "strerror", None) or str(error).strip().partition("\n")[0]
-        raise InputError(f"damaged, cut short, or not netCDF, HDF5 or Zarr ({cause}).") from error
+    if path.is_dir():
+        require("zarr", extra="zarr")
+        return xr.open_groups(path.resolve(), engine="zarr", consolidated=False, **_AS_STORED)
+    with path.open("rb") as file:
+        classic = file.read(4) in (b"CDF\1", b"CDF\2")
+    if classic:  # the netCDF library would read zeros past the end of a file that is cut short
+        with warnings.catch_warnings(action="ignore"):
+            xr.open_dataset(path, engine="scipy", **_AS_STORED).close()
+    return xr.open_groups(path.resolve(), engine="netcdf4", **_AS_STORED)
 
 
 def _group(groups: dict[str, xr.Dataset], likely: list[str], wanted: str | None) -> str:

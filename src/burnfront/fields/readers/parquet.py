@@ -9,19 +9,15 @@ import xarray as xr
 from numpy.typing import NDArray
 from pyarrow.parquet import ParquetFile
 
-from burnfront.errors import InputError
 from burnfront.fields.lazy import in_pieces
 from burnfront.fields.options import ReadOptions
 from burnfront.fields.readers.table import snapshots_of
 
 
 def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
-    try:
-        with ParquetFile(path) as file:
-            sizes = [file.metadata.row_group(i).num_rows for i in range(file.num_row_groups)]
-            schema = file.schema_arrow
-    except (pa.ArrowException, OSError) as error:
-        raise InputError(f"damaged, cut short, or not Parquet ({error}).") from error
+    with ParquetFile(path) as file:
+        sizes = [file.metadata.row_group(i).num_rows for i in range(file.num_row_groups)]
+        schema = file.schema_arrow
     fields = {
         column.name: in_pieces(
             sizes,
@@ -36,8 +32,5 @@ def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
 
 
 def _column(path: Path, name: str, group: int) -> NDArray[Any]:
-    try:
-        with ParquetFile(path) as file:
-            return file.read_row_group(group, [name], use_threads=False).column(0).to_numpy()
-    except pa.ArrowException as error:
-        raise InputError(f"{path}: cannot read {name} ({error}); the file is damaged.") from error
+    with ParquetFile(path) as file:
+        return file.read_row_group(group, [name], use_threads=False).column(0).to_numpy()

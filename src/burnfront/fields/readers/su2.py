@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 import xarray as xr
 
-from burnfront.errors import InputError
 from burnfront.fields.options import ReadOptions
 
 _COUNTS, _NAME_BYTES = 5, 33
@@ -13,12 +12,9 @@ _COUNTS, _NAME_BYTES = 5, 33
 
 def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
     content = path.read_bytes()
-    try:
-        _, fields, points, *_ = np.frombuffer(content, "<u4", _COUNTS).tolist()
-        names = np.frombuffer(content, f"S{_NAME_BYTES}", fields, offset=4 * _COUNTS)
-        rows = np.frombuffer(content, "<f8", fields * points, offset=4 * _COUNTS + names.nbytes)
-    except (ValueError, OverflowError) as error:
-        raise InputError("this SU2 restart file is cut short.") from error
+    _, fields, points, *_ = np.frombuffer(content, "<u4", _COUNTS).tolist()
+    names = np.frombuffer(content, f"S{_NAME_BYTES}", fields, offset=4 * _COUNTS)
+    rows = np.frombuffer(content, "<f8", fields * points, offset=4 * _COUNTS + names.nbytes)
     columns = {
         name.partition(b"\0")[0].decode(errors="replace"): ("cell", values)
         for name, values in zip(names, rows.reshape(points, fields).T, strict=True)

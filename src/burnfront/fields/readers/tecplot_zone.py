@@ -11,6 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from burnfront.errors import InputError
+from burnfront.fields.chunks import unreadable_as_error
 from burnfront.fields.layout import Floats
 
 _SETTING = re.compile(
@@ -48,12 +49,8 @@ def read_zone(body: str, count: int, earlier: Sequence[Zone]) -> Zone:
         start = match.end()
         if not match[1]:
             settings[match[2].upper()] = match[3].upper()
-    try:
+    with unreadable_as_error("its header or numbers cannot be read"):
         return _unpack(settings, body[start:], count, earlier)
-    except InputError:
-        raise
-    except (ValueError, LookupError) as error:
-        raise InputError(f"its header or numbers cannot be read ({error}).") from error
 
 
 def _numbers(text: str) -> Floats:

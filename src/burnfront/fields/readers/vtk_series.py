@@ -29,11 +29,8 @@ def read(path: Path, options: ReadOptions) -> list[xr.Dataset]:
 
 
 def _listed(path: Path) -> list[tuple[float, Path]]:
-    try:
-        if path.suffix.lower() == ".pvd":
-            items = [item.attrib for item in ElementTree.parse(path).iter("DataSet")]
-            return [(float(item.get("timestep", 0)), path.parent / item["file"]) for item in items]
-        items = json.loads(path.read_bytes())["files"]
-        return [(float(item["time"]), path.parent / item["name"]) for item in items]
-    except (ElementTree.ParseError, ValueError, LookupError, TypeError, RecursionError) as error:
-        raise InputError(f"not a readable list of VTK files ({error}).") from error
+    if path.suffix.lower() == ".pvd":
+        items = [item.attrib for item in ElementTree.parse(path).iter("DataSet")]
+        return [(float(item.get("timestep", 0)), path.parent / item["file"]) for item in items]
+    items = json.loads(path.read_bytes())["files"]
+    return [(float(item["time"]), path.parent / item["name"]) for item in items]
