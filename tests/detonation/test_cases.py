@@ -52,10 +52,20 @@ def test_a_wave_that_dies_is_reported(hydrogen):
         simulate(case, hydrogen)
 
 
-def test_a_grid_too_coarse_for_the_induction_zone_is_reported(hydrogen):
+def test_a_grid_too_coarse_for_the_induction_zone_gives_no_length(hydrogen):
     case = load_case("planar", resolution=6, travel="100 induction lengths")
-    with pytest.warns(BurnfrontWarning, match="the induction zone is too short"):
-        simulate(case, hydrogen)
+    with pytest.warns(BurnfrontWarning, match="the induction zone is not resolved"):
+        assert simulate(case, hydrogen).to_dict()["induction_length"] is None
+
+
+@pytest.mark.parametrize(
+    "steps", [1, 3, 10, 19, 20, 23, 31, 60, 200, 1500, pytest.param(50_000, marks=pytest.mark.slow)]
+)
+def test_resolved_matches_znd_and_cj_at_any_length(hydrogen, steps):
+    run = simulate(load_case("resolved", steps=steps), hydrogen)
+    if steps >= 3:
+        assert run.induction_length == approx(1.517e-3, rel=0.1)  # the Toolbox's
+    assert run.front_speed == (approx(1616.93, rel=0.01) if steps >= 19 else None)
 
 
 def test_a_wave_that_outruns_its_window_is_reported(hydrogen):

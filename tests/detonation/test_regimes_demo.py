@@ -24,7 +24,7 @@ def study(folder):
 
 def test_a_small_demo_leaves_its_report_runs_and_models(study, folder):
     figures, text = regimes_demo.write(study, folder)
-    assert "ambient" in text and sum(figures["sizes"]) == approx(1)
+    assert "premixed gas" in text and sum(figures["sizes"]) == approx(1)
     assert figures["networks"]["local"]["by_species"]["H2O"] < 0.5
     page = (folder / "regimes.html").read_text()
     assert all(part in page for part in ("Soot foil", "Feature importance", "Local networks"))

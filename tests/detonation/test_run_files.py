@@ -250,7 +250,7 @@ def test_a_damaged_checkpoint_is_refused(hydrogen, unfinished, random):
     path, snapshots, description, arrays = unfinished
     description, arrays = json.loads(description), dict(arrays)
     table = random.choice([description, description["clock"], arrays])
-    key = random.choice(sorted(table))
+    key = random.choice(sorted(table.keys() - {"mass_in", "mass_out"}))  # optional, and signed
     if random.random() < 0.2:
         del table[key]
     elif table is arrays:

@@ -34,6 +34,7 @@ SHORTER = {
     r"detonation run (injector|stratified|cellular) (?!--start)": (
         "--resolution 1.5 --steps 150 --snapshots 3"
     ),
+    r"detonation run rotating -o": "--length 20mm --height 6mm --laps 0.5 --snapshots 3",
     r"detonation run planar": "--steps 100",
     r"surrogate train": "--steps 200 --examples 20000 --width 16 --no-baseline",
     r"design database paper": "--sampling sobol --designs 400",

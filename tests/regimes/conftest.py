@@ -8,10 +8,10 @@ import burnfront.fields  # noqa: F401  (so that its module of chunks is loaded)
 
 FEATURES = ("T", "p", "rho", "Y_H2O", "Y_H", "Y_OH")
 LAYERS = {
-    "ambient": (300, 1e5, 0.9, 0, 0, 0),
+    "unburnt gas": (300, 1e5, 0.9, 0, 0, 0),
     "shocked unburnt": (1500, 2.8e6, 4.7, 0, 0, 0),
-    "reaction front": (2200, 2.2e6, 2.6, 0.12, 3e-3, 0.01),
-    "burnt": (2950, 1.6e6, 1.5, 0.23, 3e-4, 0.015),
+    "detonation front": (2200, 2.2e6, 2.6, 0.12, 3e-3, 0.01),
+    "products": (2950, 1.6e6, 1.5, 0.23, 3e-4, 0.015),
 }
 
 

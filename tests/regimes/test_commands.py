@@ -64,6 +64,8 @@ def test_the_default_slice_crosses_the_front(wave):
         (["--clusters", "many"], "whole number"),
         (["--scaling", "minimax"], "minmax"),
         (["--name", "9=x"], "no regime 9"),
+        (["--name", "0=a = b", "--name", "1=a = b"], "regime 1 has the name 'a = b'"),
+        (["--front-share", "2"], "--front-share must lie"),
         (["--snapshots", "7:"], "keeps none"),
         (["--slice", "q=1m"], "--slice"),
         (["--jacobian", "h2o2.yaml"], "needs all species"),
@@ -138,7 +140,8 @@ def test_the_injector_regimes_carry_over(burnfront, shared_data, tmp_path):
         "regimes", "fit", injector, "--test", stratified, "-o", tmp_path / "m", "--json"
     ).json
     assert found["features"] == ["T", "p", "rho", "Y_H2O", "Y_H", "Y_O", "Y_OH", "Y_HO2", "Y_H2O2"]
-    assert found["names"][:3] == ["ambient", "shocked unburnt", "reaction front"]
+    assert found["names"][:3] == ["premixed gas", "shocked unburnt", "detonation front"]
+    assert found["names"][3:] == ["diluted products", "products (OH 0.011)", "products (OH 0.016)"]
     assert found["sizes"][:3] == pytest.approx([0.41, 0.02, 0.005], rel=0.1)
     assert (
         min(found["test"]["sizes"]) > 0

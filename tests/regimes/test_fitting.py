@@ -12,7 +12,6 @@ from burnfront.chemistry import Mechanism
 from burnfront.errors import BurnfrontWarning, InputError
 from burnfront.regimes import FitSettings, RegimeMap, analyse_regimes, fit_regimes, reduce_features
 from burnfront.regimes import statistics as statistics_module
-from burnfront.regimes.naming import name_regimes
 from burnfront.regimes.transitions import transitions
 from burnfront.regimes.triple_points import triple_points
 
@@ -21,7 +20,7 @@ from burnfront.regimes.triple_points import triple_points
 def test_layers_are_found_numbered_and_named_whatever_the_seed(wave, seed, scaling):
     regimes = fit_regimes([wave], 4, seed=seed, scaling=scaling)
     np.testing.assert_array_equal(regimes.label(wave), wave["truth"])
-    assert regimes.names == ("ambient", "shocked unburnt", "reaction front", "burnt")
+    assert regimes.names == ("unburnt gas", "shocked unburnt", "detonation front", "products")
 
 
 def test_one_data_set_needs_no_list_and_its_labels_keep_its_coordinates(wave, small_chunks):
@@ -37,14 +36,6 @@ def test_the_number_of_layers_is_found(wave):
     history = analysis.splits[0].statistics.sizes.history[0]
     np.testing.assert_allclose(history[:, 0], [0.6, 0.5, 0.4, 0.3])
     assert reduce_features(analysis).agreements[0].overall == pytest.approx(1)
-
-
-def test_names_of_flames_and_triple_points():
-    means = {"T": np.array([300.0, 800, 1500, 2200]), "Y_H2O": np.array([0, 0.01, 0.12, 0.24])}
-    means["Y_H"] = np.array([0, 0, 2e-3, 1e-4])
-    assert name_regimes(means, np.ones(4)) == ("ambient", "preheated", "deflagration", "burnt")
-    means["p"] = np.array([1e5, 2e6, 6e6, 2e6])
-    assert name_regimes(means, np.array([1, 1, 0.01, 1]))[2] == "triple point"
 
 
 def test_default_features_follow_the_fuel_and_skip_a_steady_pressure():

@@ -158,7 +158,14 @@ def oxygen_demand(mechanism: Mechanism) -> Floats:
     return np.sum([need * mechanism.atoms(name) for name, need in _OXYGEN_TO_BURN.items()], 0)
 
 
-def mole_fractions(text: Composition, mechanism: Mechanism) -> Floats:
+def mole_fractions(composition: Composition, mechanism: Mechanism) -> Floats:
+    moles = np.zeros(len(mechanism.species))
+    for name, amount in mole_ratios(composition).items():
+        moles[mechanism.species_index(name)] += amount
+    return moles / moles.sum()
+
+
+def mole_ratios(text: Composition) -> dict[str, float]:
     if not isinstance(text, str):
         text = ", ".join(f"{name}:{amount}" for name, amount in text.items())
     if len(text) > MAX_CHARACTERS:
@@ -166,7 +173,8 @@ def mole_fractions(text: Composition, mechanism: Mechanism) -> Floats:
     text = _AIR if text.strip().lower() == "air" else text.strip()
     if len(text.split()) == 1 and not re.search("[:=]", text):
         text += ":1"
-    moles, position = np.zeros(len(mechanism.species)), 0
+    moles: dict[str, float] = {}
+    position = 0
     while position < len(text):
         term = _TERM.match(text, position)
         try:
@@ -178,11 +186,11 @@ def mole_fractions(text: Composition, mechanism: Mechanism) -> Floats:
                 f"cannot read {text[position:][:40]!r}; write mole ratios that are not negative, "
                 'with a decimal point, like "H2:2,O2:1,N2:3.76".'
             )
-        moles[mechanism.species_index(term[1])] += amount
+        moles[term[1]] = moles.get(term[1], 0) + amount
         position = term.end()
-    if not moles.any():
+    if not any(moles.values()):
         raise InputError('it holds no gas; write mole ratios like "H2:2,O2:1,N2:3.76".')
-    return moles / moles.sum()
+    return moles
 
 
 def _blend(

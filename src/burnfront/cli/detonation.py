@@ -121,7 +121,8 @@ def steady_wave(
 @app.command()
 def run(
     case: Annotated[
-        str, typer.Argument(help="planar, cellular, injector, stratified, or a TOML file.")
+        str,
+        typer.Argument(help="planar, resolved, cellular, injector, stratified, rotating, or TOML."),
     ],
     output: Output,
     chemistry: Annotated[
@@ -142,8 +143,10 @@ def run(
     duration: Annotated[str | None, _option("10us", "How long the run lasts.")] = None,
     travel: Annotated[str | None, _option("50mm", "Or how far a steady wave would go.")] = None,
     steps: Annotated[int | None, _option("N", "Or how many steps it takes.")] = None,
+    laps: Annotated[float | None, _option("N", "Or how often a wave rounds an annulus.")] = None,
+    back_pressure: Annotated[str | None, _option("1atm", "At an annulus's outlet.")] = None,
     snapshots: Annotated[int | None, _option("N", "How many to write, with the first.")] = None,
-    start: Annotated[Path | None, _option("DATA", "Start from a snapshot, on its grid.")] = None,
+    start: Annotated[Path | None, _option("DATA", "Start from a snapshot, in its box.")] = None,
     snapshot: Annotated[int | None, _option("N", "Which one: 0 is the first, -1 the last.")] = None,
     seed: Annotated[int | None, _option("N", "Of the front's wrinkles and the strata.")] = None,
     phase: Phase = None,

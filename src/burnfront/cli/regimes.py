@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from burnfront.cli.options import AsJson, Force, Output, ReportFile, Seed, quantity
-from burnfront.cli.reading import DataPaths, Reading, listed, option, pairs, reads_fields
+from burnfront.cli.reading import DataPaths, Reading, listed, option, reads_fields
 from burnfront.cli.terminal import show
 from burnfront.errors import InputError
 from burnfront.store import claim
@@ -33,7 +33,7 @@ def fit(
     test: Annotated[list[Path] | None, option("DATA", "Data to judge on. Repeatable.")] = None,
     clusters: Annotated[str, option("N|auto", "The number of regimes.")] = "6",
     features: Annotated[
-        list[str] | None, option("A,B,...", "Fields to cluster by; by default, chosen by fuel.")
+        list[str] | None, option("A,B,...", "Fields or derived features; by default, by fuel.")
     ] = None,
     scaling: Annotated[
         str, option("NAME", "minmax, standard, max, level, pareto, none.")
@@ -41,6 +41,13 @@ def fit(
     jacobian: Annotated[
         str | None, option("MECHANISM", "Scale distances by this mechanism's Jacobian.")
     ] = None,
+    fuel: Annotated[str | None, option("RATIOS", "The fuel stream, for derived features.")] = None,
+    oxidiser: Annotated[
+        str | None, option("RATIOS", "The oxidiser stream.", "--oxidiser", "--oxidizer")
+    ] = None,
+    front_share: Annotated[
+        float, option("X", "The weight of a thin front that gets no regime.")
+    ] = 0.05,
     names: Names = None,
     seed: Seed = 0,
     max_iterations: Annotated[int, option("N", "The most passes over all cells.")] = 100,
@@ -66,13 +73,17 @@ def fit(
         features=[name for text in features or () for name in listed(text)],
         seed=seed,
         scaling=scaling,
-        jacobian=_mechanism(jacobian),
+        jacobian=_mechanism(jacobian, reading),
         max_iterations=max_iterations,
         tolerance=tolerance,
         memory=memory or FitSettings.memory,
+        mechanism=_mechanism(reading.mechanism, reading),
+        fuel=fuel,
+        oxidiser=oxidiser,
+        front_share=front_share,
     )
     chosen, cut = _names(names), _plane(plane)
-    training, held_out = reading.open(data), reading.open(test or ())
+    training, held_out = (reading.open(own, settings.mechanism) for own in (data, test or ()))
     with use_scheduler(scheduler):
         analysis = analyse_regimes(training, held_out, settings, chosen)
         analysis.regimes.save(output)
@@ -105,9 +116,14 @@ def label(
     from burnfront.regimes.labelling import label_writers
     from burnfront.runtime.cluster import use_scheduler
 
-    regimes, cut, runs = RegimeMap.load(model), _plane(plane), reading.open(data)
-    outputs = {"regime labels": label_writers(runs, output)[1], "regimes report": [report]}
-    claim(outputs, [model, *reading.files(data)], force=force)
+    regimes, cut, gas = RegimeMap.load(model), _plane(plane), _mechanism(reading.mechanism, reading)
+    runs = [regimes.with_features(run, gas) for run in reading.open(data, gas)]
+    files = label_writers(runs, output)[1]
+    claim(
+        {"regime labels": files, "regimes report": report},
+        [model, *reading.files(data)],
+        force=force,
+    )
     with use_scheduler(scheduler):
         sizes, files = label_runs(regimes, runs, output)
         if report:
@@ -132,19 +148,22 @@ def rename(model: Model, names: Names = None, as_json: AsJson = False) -> None:
     show(regimes, as_json)
 
 
-def _mechanism(name: str | None) -> Any:
+def _mechanism(name: str | None, reading: Reading) -> Any:
     if name is None:
         return None
     from burnfront.chemistry import Mechanism
 
-    return Mechanism.load(name)
+    return Mechanism.load(name, reading.phase, reading.thermo)
 
 
 def _names(items: Sequence[str] | None) -> dict[int, str]:
-    names = pairs("--name", items)
-    if not all(number.isdecimal() for number in names):
-        raise InputError("--name takes a regime's number and its name, as in --name 2=front.")
-    return {int(number): name for number, name in names.items()}
+    names = {}
+    for item in items or ():
+        number, sign, name = item.partition("=")
+        if not (sign and number.strip().isdecimal()):
+            raise InputError("--name takes a regime's number and its name, as in --name 2=front.")
+        names[int(number)] = name.strip()
+    return names
 
 
 def _plane(text: str | None) -> "Plane | None":

@@ -11,6 +11,7 @@ from burnfront.runtime.public_names import public_names
 if TYPE_CHECKING:  # these are slow to import, so they load on first use
     from burnfront.detonation.case import Case
     from burnfront.detonation.case_files import load_case
+    from burnfront.detonation.rotating_run import RotatingRun
     from burnfront.detonation.run import Run
     from burnfront.detonation.simulation import simulate
     from burnfront.detonation.solver import Chemistry

@@ -21,11 +21,10 @@ from burnfront.errors import InputError
 from burnfront.units import parse_quantity, to_si
 
 MAX_STEPS = 10**7
-GRID_AND_GAS = (
-    *("length", "height", "resolution", "cell_size", "front", "wrinkle", "columns", "strata"),
-    *("mixture", "fuel", "oxidiser", "equivalence_ratio", "pressure", "temperature"),
-)
-"""The keys whose place a snapshot takes."""
+GRID = ("length", "height", "resolution", "front", "wrinkle", "columns", "strata")
+GAS = ("mixture", "fuel", "oxidiser", "equivalence_ratio", "pressure", "temperature")
+"""A snapshot takes the place of the keys in `GRID` and, unless they describe a plenum, in `GAS`."""
+ENDS = ("duration", "travel", "steps", "laps")
 
 
 class Length(NamedTuple):
@@ -143,6 +142,7 @@ class Case(_Table):
     right: Side = "outflow"
     bottom: Side = "wall"
     top: Side = "wall"
+    back_pressure: Pressure | None = None
     follow: bool = False
 
     front: float | None = Field(None, gt=0, lt=1)
@@ -155,6 +155,7 @@ class Case(_Table):
     duration: Duration | None = None
     travel: Extent | None = None
     steps: int | None = Field(None, ge=1, le=MAX_STEPS)
+    laps: float | None = Field(None, gt=0)
     snapshots: int | None = Field(None, ge=2, le=100_000)
     double_precision: bool = False
     cfl: float = Field(0.8, gt=0, le=0.95)
@@ -165,7 +166,7 @@ class Case(_Table):
     def _is_possible(self, info: ValidationInfo) -> Self:
         if _is_from_file(info):  # changes may yet supply what the whole case lacks
             return self
-        for keys in (("resolution", "cell_size"), ("duration", "travel", "steps")):
+        for keys in (("resolution", "cell_size"), ENDS):
             if len(given := [key for key in keys if getattr(self, key) is not None]) > 1:
                 raise InputError(f"give only one of {' and '.join(given)}.")
         if self.columns and self.strata:
@@ -178,6 +179,7 @@ class Case(_Table):
                 "a window that follows the front needs inflow or outflow on its left and right; "
                 "change those sides, or set follow = false."
             )
+        self._check_annulus()
         if self.start is None:
             if self.snapshot:
                 raise InputError("a snapshot is chosen from data; name them as the start.")
@@ -186,8 +188,32 @@ class Case(_Table):
                     "give a length with a resolution or a cell_size, or build on a case that has "
                     'them: base = "planar".'
                 )
-            if not (self.duration or self.travel or self.steps or (self.front and not self.follow)):
+            if not (any(getattr(self, key) for key in ENDS) or (self.front and not self.follow)):
                 raise InputError("nothing ends the run; give a duration, a travel or steps.")
-        elif given := [key for key in GRID_AND_GAS if key in self.model_fields_set]:
-            raise InputError(f"a snapshot brings its own grid and gas; leave out {given[0]}.")
+        else:
+            for key in GRID if self.is_annulus else GRID + GAS:
+                if key in self.model_fields_set:
+                    raise InputError(f"a snapshot brings its own grid and gas; leave out {key}.")
         return self
+
+    @property
+    def is_annulus(self) -> bool:
+        return self.bottom == "plenum"
+
+    def _check_annulus(self) -> None:
+        sides = (self.left, self.right, self.bottom, self.top)
+        if not ({"plenum", "outlet"} & set(sides) or self.laps or self.back_pressure is not None):
+            return
+        if sides != ("periodic", "periodic", "plenum", "outlet") or not (
+            self.height or self.start is not None
+        ):
+            raise InputError(
+                "laps, a plenum, an outlet and a back_pressure belong to an annulus, which has a "
+                "height, periodic left and right, a plenum below and an outlet on top; build on "
+                'base = "rotating".'
+            )
+        if not 0 < (self.back_pressure or 0) < self.pressure:
+            raise InputError("give a back_pressure above zero and below the plenum's pressure.")
+        for key in ("front", "wrinkle", "columns", "strata"):
+            if getattr(self, key):
+                raise InputError(f"an annulus starts its own wave, in even gas; leave out {key}.")

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from burnfront.detonation.case import GRID_AND_GAS, Case, Columns, Region, Strata
+from burnfront.detonation.case import ENDS, GAS, GRID, Case, Columns, Region, Strata
 from burnfront.documents import known_entries, read_toml, table_entries, validated
 from burnfront.errors import InputError, argument, check_version, located, unknown
 from burnfront.store import PathLike
@@ -15,7 +15,6 @@ BUILT_IN = {file.stem: file for file in sorted(Path(__file__).with_name("cases")
 VERSION = 1
 """Of the case file's format. A file that names none has the first."""
 
-_ENDS = {"duration", "travel", "steps"}
 _REPLACES = {
     "mechanism": {"phase", "thermo"},
     "mixture": {"fuel", "oxidiser", "equivalence_ratio"},
@@ -24,8 +23,8 @@ _REPLACES = {
     "cell_size": {"resolution"},
     "columns": {"strata"},
     "strata": {"columns"},
-    "start": {*GRID_AND_GAS, *_ENDS, "snapshots", "region"},
-    **dict.fromkeys(_ENDS, _ENDS),
+    "start": {*GRID, *ENDS, "cell_size", "snapshots", "region"},
+    **dict.fromkeys(ENDS, ENDS),
 }
 """The keys of a base case that lapse when a key is given over it."""
 _TABLES: dict[Any, Any] = {"columns": Columns, "strata": Strata, "region": Region}
@@ -37,7 +36,7 @@ def load_case(name: PathLike, **changes: Any) -> Case:
     Parameters
     ----------
     name : str or path
-        `"planar"`, `"cellular"`, `"injector"`, `"stratified"`, or a TOML file.
+        A TOML file; or planar, resolved, cellular, injector, stratified or rotating.
     **changes
         Keys of a case file. Quantities are SI numbers or text with a unit; None changes nothing.
 
@@ -91,6 +90,8 @@ def _read(file: Path) -> dict[str, Any]:
 
 def _overlaid(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     lapsed = {key for change in changes for key in _REPLACES.get(change, ())}
+    if "start" in changes and base.get("bottom") != "plenum":
+        lapsed.update(GAS)
     table = {key: entry for key, entry in base.items() if key not in lapsed}
     for key, entry in changes.items():
         both_tables = (

@@ -10,6 +10,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, NonNegativeInt, PositiveFloat
 
+from burnfront.detonation.annulus import WaveLog
 from burnfront.detonation.front import FrontLog
 from burnfront.detonation.output import SnapshotFile, stored_case
 from burnfront.detonation.solver import Flow
@@ -33,6 +34,8 @@ class _Clock(BaseModel):
     fallbacks: NonNegativeInt
     heat: NonNegativeFloat
     fallback_heat: NonNegativeFloat
+    mass_in: float = 0.0
+    mass_out: float = 0.0
 
 
 class _Description(BaseModel):
@@ -74,19 +77,23 @@ class Checkpoint:
         self.snapshots = snapshots
         self.path = _checkpoint_of(snapshots.path)
         plan = snapshots.plan
-        settings = plan.case.model_dump_json() + plan.mechanism.text + snapshots.chemistry
+        # A channel's settings are as checkpoints of version 1 have always had them.
+        unused = None if plan.case.is_annulus else {"back_pressure", "laps"}
+        settings = (
+            plan.case.model_dump_json(exclude=unused) + plan.mechanism.text + snapshots.chemistry
+        )
         if plan.case.start is not None:
             for field in vars(plan.gas).values():
                 settings += hashlib.sha256(field.tobytes()).hexdigest()
         self._settings = hashlib.sha256(settings.encode()).hexdigest()
 
-    def save(self, flow: Flow, log: FrontLog, written: int) -> None:
+    def save(self, flow: Flow, log: FrontLog | WaveLog, written: int) -> None:
         description = {"settings": self._settings, "written": written, "clock": asdict(flow.clock)}
         fields, Y = flow.cells
         arrays = {"fields": fields, "Y": Y, "front": np.array(log.entries), "foil": log.foil}
         _FORMAT.save(self.path, description, arrays)
 
-    def restore(self, flow: Flow, log: FrontLog) -> int:
+    def restore(self, flow: Flow, log: FrontLog | WaveLog) -> int:
         """Put back the saved state, if there is one, and give the count of snapshots written."""
         if not (self.path.exists() and self.snapshots.path.exists()):
             return 0
@@ -104,10 +111,10 @@ class Checkpoint:
                 raise DamagedModelError("foil is cut short")
             log.foil = foil
             front = arrays.get("front", np.empty(0))  # NaN stands where there was no front
-            if front.shape != (3 * clock.steps + 3,) or front.dtype != float:
+            if front.shape != (log.width * (clock.steps + 1),) or front.dtype != float:
                 raise DamagedModelError("front does not match the steps")
             log.entries = array("d", front.tobytes())
-            if front[-3] != clock.time:
+            if front[-log.width] != clock.time:
                 raise DamagedModelError("its parts disagree")
         return found.written
 

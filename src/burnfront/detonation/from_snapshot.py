@@ -1,6 +1,6 @@
 """A start from one snapshot of a data set."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import xarray as xr
@@ -89,6 +89,22 @@ class Snapshot:
             raise InputError("its mass fractions are negative, or do not sum to one.")
         Y = np.maximum(Y, 0)
         return Y / Y.sum(-1, keepdims=True)
+
+
+def regridded(grid: Grid, size: float) -> Grid:
+    """The same box, in cells of about `size` [m]."""
+    length, height = grid.columns * grid.dx, grid.rows * grid.dy
+    columns, rows = round(length / size), round(height / size) if grid.rows > 1 else 1
+    if columns < LEAST_COLUMNS or rows < min(grid.rows, 2):
+        raise InputError(f"that cell_size leaves only {columns} × {rows} cells; make it smaller.")
+    return replace(grid, columns=columns, rows=rows, dx=length / columns, dy=height / rows)
+
+
+def resampled(gas: Gas, grid: Grid) -> Gas:
+    """Each cell takes the gas at its centre: blending fresh gas with burnt would ignite it."""
+    sizes = zip(gas.T.shape, grid.shape, strict=True)
+    picks = np.ix_(*((2 * np.arange(new) + 1) * old // (2 * new) for old, new in sizes))
+    return Gas(*(field[picks] for field in vars(gas).values()))
 
 
 def gas_ahead(gas: Gas, mechanism: Mechanism) -> Mixture:

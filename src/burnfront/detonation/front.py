@@ -43,6 +43,8 @@ def _shock_columns(p: Floats, ambient: float) -> tuple[float, float]:
 class FrontLog:
     """The front's path and the soot foil, which grow as a run goes."""
 
+    width = 3
+
     def __init__(self, ambient: float) -> None:
         self.ambient = ambient
         """The pressure ahead of the wave [Pa]."""

@@ -40,6 +40,7 @@ def _variables(plan: Plan) -> dict[str, _Variable]:
     """The fields, and then their coordinates."""
     axes, kind = _axes(plan), "f8" if plan.case.double_precision else "f4"
     units = {name: unit for name, unit in _UNITS.items() if name != "v" or "y" in axes}
+    units["Qdot"] = "W/m^3"
     units |= {f"Y_{name}": "1" for name in plan.mechanism.species}
     variables = {name: _Variable(("time", *axes), kind, unit) for name, unit in units.items()}
     variables |= {name: _Variable((name,), "f8", "m") for name in axes}
@@ -60,13 +61,18 @@ def _attributes(plan: Plan, chemistry: str) -> dict[str, Any]:
     }
 
 
-def _header(plan: Plan, chemistry: str) -> bytes:
+def _time_step(plan: Plan, flow: Flow) -> dict[str, float]:
+    """The first step [s], from which a surrogate's training takes the steps to learn."""
+    return {"time_step": plan.case.cfl * flow.clock.longest_step}
+
+
+def _header(plan: Plan, chemistry: str, flow: Flow) -> bytes:
     """A file with no snapshots. xarray would write one too, but loads all of Dask to do so."""
     for name in _variables(plan):
         if "/" in name or not name.isprintable() or name.endswith(" "):
             raise InputError(f"netCDF cannot hold a field named {name!r}; rename that species.")
     file = netCDF4.Dataset("header", "w", format=_FORMAT, memory=1)
-    file.setncatts(_attributes(plan, chemistry))
+    file.setncatts(_attributes(plan, chemistry) | _time_step(plan, flow))
     file.createDimension("time", None)
     for name, centres in _axes(plan).items():
         file.createDimension(name, len(centres))
@@ -83,6 +89,7 @@ def _header(plan: Plan, chemistry: str) -> bytes:
 def _fill(variables: Any, index: int, flow: Flow) -> None:
     values: dict[str, Any] = {"time": flow.clock.time, "offset": flow.offset}
     fields: dict[str, NDArray[Any]] = {name: flow[name] for name in _UNITS}
+    fields["Qdot"] = flow.heat_release
     fields |= {f"Y_{name}": flow["Y"][..., i] for i, name in enumerate(flow.mechanism.species)}
     for name, value in (values | {key: field.squeeze() for key, field in fields.items()}).items():
         if name in variables:
@@ -99,6 +106,8 @@ class SnapshotsInMemory:
         } | _axes(plan)
 
     def write(self, index: int, flow: Flow) -> None:
+        if not index:
+            self._attributes = _attributes(self.plan, self.chemistry) | _time_step(self.plan, flow)
         _fill(self._arrays, index, flow)
 
     def dataset(self) -> xr.Dataset:
@@ -106,7 +115,7 @@ class SnapshotsInMemory:
             name: (dims, self._arrays[name], {"units": units})
             for name, (dims, _, units) in _variables(self.plan).items()
         }
-        data = xr.Dataset(variables, attrs=_attributes(self.plan, self.chemistry))
+        data = xr.Dataset(variables, attrs=self._attributes)
         return data.set_coords("offset") if self.plan.case.follow else data
 
 
@@ -134,7 +143,7 @@ class SnapshotFile:
             self._append(self.path, index, flow)
             return
         with atomic_path(self.path) as partial:
-            partial.write_bytes(_header(self.plan, self.chemistry))
+            partial.write_bytes(_header(self.plan, self.chemistry, flow))
             self._append(partial, 0, flow)
 
     def _append(self, path: Path, index: int, flow: Flow) -> None:

@@ -8,12 +8,12 @@ import psutil
 
 from burnfront.chemistry import Mechanism
 from burnfront.chemistry.mixture import Floats, Mixture
-from burnfront.detonation import initial
+from burnfront.detonation import annulus, initial
 from burnfront.detonation.case import MAX_STEPS, Case
 from burnfront.detonation.cj import chapman_jouguet
 from burnfront.detonation.fresh_gas import FreshGas
-from burnfront.detonation.from_snapshot import Snapshot, gas_ahead
-from burnfront.detonation.solver import Gas, Grid
+from burnfront.detonation.from_snapshot import Snapshot, gas_ahead, regridded, resampled
+from burnfront.detonation.solver import Gas, Grid, Reservoirs
 from burnfront.errors import InputError
 from burnfront.store.models import MAX_MODEL_BYTES
 
@@ -31,9 +31,11 @@ class Plan:
     start_time: float
     """[s]"""
     stops: Floats
-    """When each snapshot is taken: times [s] or, if the case counts steps, step numbers."""
+    """When each snapshot is taken: times [s] or, if the case counts them, steps or laps."""
     cj_speed: float | None
     """[m/s]; None if the fresh gas cannot detonate."""
+    reservoirs: Reservoirs | None
+    """Of an annulus."""
 
     @property
     def case(self) -> Case:
@@ -52,24 +54,40 @@ class Plan:
 
 
 def plan_run(case: Case, mechanism: Mechanism, snapshots_in_memory: bool) -> Plan:
+    reservoirs = None
+    if case.back_pressure:
+        reservoirs = annulus.reservoirs_of(_mixture(case, mechanism), case.back_pressure)
     if case.start is None:
         fresh, times = FreshGas(case, _mixture(case, mechanism)), np.zeros(1)
         grid = initial.grid_of(fresh)
         _check_size(case, mechanism, grid, _SNAPSHOTS, snapshots_in_memory)
-        gas = initial.gas_at_start(fresh, grid)
+        if reservoirs:
+            gas = annulus.one_wave(fresh.mixture, reservoirs, grid)
+        else:
+            gas = initial.gas_at_start(fresh, grid)
     else:
         snapshot = Snapshot.of(case)
-        grid, times = snapshot.grid(case), snapshot.times
-        _check_size(case, mechanism, grid, max(len(times), _SNAPSHOTS), snapshots_in_memory)
-        gas = snapshot.gas(mechanism, grid)
-        fresh = FreshGas(case, gas_ahead(gas, mechanism))
+        own_grid, times = snapshot.grid(case), snapshot.times
+        snapshots = max(len(times), _SNAPSHOTS)
+        _check_size(case, mechanism, own_grid, snapshots, snapshots_in_memory)
+        gas = snapshot.gas(mechanism, own_grid)
+        fresh = FreshGas(
+            case, _mixture(case, mechanism) if reservoirs else gas_ahead(gas, mechanism)
+        )
+        grid = own_grid
+        if case.cell_size:
+            grid = regridded(own_grid, fresh.metres(case.cell_size))
+            _check_size(case, mechanism, grid, snapshots, snapshots_in_memory)
+            gas = resampled(gas, grid)
     gas = initial.with_regions(gas, fresh, grid)
     stops, cj_speed = _stops(fresh, grid, times), _cj_speed(fresh)
     if not (np.diff(stops) > 0).all():
         raise InputError("the run is too short to tell its snapshots apart; lengthen it.")
-    if not case.steps:
+    if case.laps and cj_speed:
+        _check_steps(case, grid, gas, fresh.mixture, case.laps * grid.columns * grid.dx / cj_speed)
+    elif not case.steps:
         _check_steps(case, grid, gas, fresh.mixture, stops[-1] - stops[0])
-    return Plan(fresh, grid, gas, float(times[0]), stops, cj_speed)
+    return Plan(fresh, grid, gas, float(times[0]), stops, cj_speed, reservoirs)
 
 
 def _mixture(case: Case, mechanism: Mechanism) -> Mixture:
@@ -90,6 +108,8 @@ def _cj_speed(fresh: FreshGas) -> float | None:
     try:
         return chapman_jouguet(fresh.mixture).speed
     except InputError:
+        if fresh.case.is_annulus:
+            raise
         return None
 
 
@@ -97,6 +117,8 @@ def _stops(fresh: FreshGas, grid: Grid, times: Floats) -> Floats:
     case, count = fresh.case, fresh.case.snapshots or _SNAPSHOTS
     if case.steps:
         return np.unique(np.linspace(0, case.steps, count).round())
+    if case.laps:
+        return np.linspace(0, case.laps, count)
     if case.duration:
         duration = case.duration
     elif case.travel:
@@ -117,7 +139,7 @@ def _stops(fresh: FreshGas, grid: Grid, times: Floats) -> Floats:
 
 
 def snapshot_bytes(case: Case, mechanism: Mechanism, grid: Grid) -> int:
-    return grid.cells * (5 + len(mechanism.species)) * (8 if case.double_precision else 4)
+    return grid.cells * (6 + len(mechanism.species)) * (8 if case.double_precision else 4)
 
 
 def _check_size(

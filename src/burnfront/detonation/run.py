@@ -18,6 +18,9 @@ from burnfront.units import Kind
 
 _FAILED = 0.9
 """A wave below this share of its steady speed has failed."""
+_RESOLVED = 12
+"""The fewest cells to the induction length with which a run measures it to a tenth."""
+_FEWEST_STEPS = 20
 _POINTS_SHOWN = 300
 
 
@@ -78,20 +81,28 @@ class Run(Result):
 
     @property
     def front_speed(self) -> float | None:
-        """The slope of a line through the second half of the front's path [m/s]."""
+        """The slope of a line through the second half of the front's path [m/s].
+
+        None in a run so short that the shock is still taking its shape on the grid.
+        """
         time, front = self._second_half(self.front)
-        if len(time) < 2:
+        if len(time) < _FEWEST_STEPS / 2:
             return None
         time = time - time.mean()
         return float(time @ (front - front.mean()) / (time @ time))
 
     @property
     def induction_length(self) -> float | None:
-        """The mean over the second half of the run [m], in one dimension."""
+        """The mean over the second half of the run [m], in one dimension.
+
+        None unless the grid resolves it, both as measured and in the steady wave.
+        """
         time, lengths = self._second_half(self.induction)
         if len(time) < 2:
             return None
-        return float(np.trapezoid(lengths, time) / np.ptp(time))
+        mean = float(np.trapezoid(lengths, time) / np.ptp(time))
+        steady = self.profile.induction_length if self.profile else mean
+        return mean if round(min(mean, steady) / self.grid.dx) >= _RESOLVED else None
 
     def view(self, units: str = "metric") -> View:
         grid, steady = self.grid, self.profile.induction_length if self.profile else None
@@ -155,10 +166,10 @@ class Run(Result):
                 f"the wave ends at {speed / self.profile.speed:.0%} of the steady speed: it is "
                 f"still settling, or {resolution:.3g} cells to the induction length are too few."
             )
-        elif induction and induction < self.profile.induction_length / 2:
+        elif speed and induction is None and self.grid.rows == 1:
             yield (
-                f"with {resolution:.3g} cells to the induction length, numerical mixing has drawn "
-                "the flame onto the shock, and the induction zone is too short; refine the grid."
+                f"with {resolution:.3g} cells to the induction length, the induction zone is not "
+                "resolved, so the run gives no length for it; the case `resolved` does."
             )
 
     def _second_half(self, values: Floats) -> tuple[Floats, Floats]:

@@ -5,16 +5,19 @@ import time
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from burnfront.chemistry import Mechanism, Step
 from burnfront.chemistry.mixture import Floats
+from burnfront.detonation.annulus import WaveLog
 from burnfront.detonation.case import Case
 from burnfront.detonation.checkpoint import Checkpoint, working_file
 from burnfront.detonation.front import FrontLog
 from burnfront.detonation.output import SnapshotFile, SnapshotsInMemory
 from burnfront.detonation.plan import Plan, plan_run
+from burnfront.detonation.rotating_run import RotatingRun
 from burnfront.detonation.run import Run
 from burnfront.detonation.solver import Chemistry, Flow
 from burnfront.errors import BurnfrontWarning, SolverError, located
@@ -24,6 +27,8 @@ from burnfront.store import PathLike
 _SECONDS_BETWEEN_CHECKPOINTS = 30.0
 _HELD_AT, _SLACK = 0.85, 0.02
 """A following window keeps the front at this share of its length, to within this much."""
+_SLOWEST_LAP = 0.7
+"""A run of so many laps ends, at the latest, when this share of the CJ speed would cover them."""
 
 
 @dataclass(frozen=True)
@@ -78,8 +83,8 @@ def simulate(
     name = chemistry_name or ("exact" if chemistry is None else type(chemistry).__name__)
     if chemistry is None:
         chemistry = _ExactChemistry(mechanism, case)
-    flow = Flow.start(mechanism, plan.grid, plan.gas, chemistry, plan.start_time)
-    log = FrontLog(plan.fresh.mixture.pressure)
+    flow = Flow.start(mechanism, plan.grid, plan.gas, chemistry, plan.start_time, plan.reservoirs)
+    log = WaveLog(plan.reservoirs) if plan.reservoirs else FrontLog(plan.fresh.mixture.pressure)
     log.record(flow)
     snapshots: SnapshotsInMemory | SnapshotFile
     if output is None:
@@ -89,30 +94,32 @@ def simulate(
         snapshots = SnapshotFile(plan, name, working_file(Path(output)))
         _march_to_file(plan, flow, log, snapshots, restart)
         snapshots.move_to(Path(output))
-    clock, (times, front, induction) = flow.clock, np.array(log.entries).reshape(-1, 3).T
-    run = Run(
-        case=case,
-        mixture=plan.fresh.mixture,
-        chemistry=name,
-        grid=plan.grid,
-        cj_speed=plan.cj_speed,
-        profile=plan.fresh.profile if case.front else None,
-        snapshot_count=len(plan.stops),
-        open_snapshots=snapshots.dataset,
-        time=times,
-        front=front,
-        induction=induction,
-        foil=log.foil[:, : clock.shift + plan.grid.columns] if plan.grid.rows > 1 else None,
-        fallback_share=clock.fallbacks / clock.cell_steps,
-        network_heat_share=1 - clock.fallback_heat / clock.heat if clock.heat else 1.0,
-    )
+    clock, entries = flow.clock, np.array(log.entries).reshape(-1, log.width)
+    fields: dict[str, Any] = {
+        "case": case,
+        "mixture": plan.fresh.mixture,
+        "chemistry": name,
+        "grid": plan.grid,
+        "cj_speed": plan.cj_speed,
+        "profile": plan.fresh.profile if case.front else None,
+        "snapshot_count": len(plan.stops),
+        "open_snapshots": snapshots.dataset,
+        "fallback_share": clock.fallbacks / clock.cell_steps,
+        "network_heat_share": 1 - clock.fallback_heat / clock.heat if clock.heat else 1.0,
+    }
+    if case.is_annulus:
+        run: Run = RotatingRun.of(entries, **fields)
+    else:
+        times, front, induction = entries.T
+        foil = log.foil[:, : clock.shift + plan.grid.columns] if plan.grid.rows > 1 else None
+        run = Run(time=times, front=front, induction=induction, foil=foil, **fields)
     for notice in run.notices():
         warnings.warn(notice, BurnfrontWarning, stacklevel=2)
     return run
 
 
 def _march_to_file(
-    plan: Plan, flow: Flow, log: FrontLog, snapshots: SnapshotFile, restart: bool
+    plan: Plan, flow: Flow, log: FrontLog | WaveLog, snapshots: SnapshotFile, restart: bool
 ) -> None:
     checkpoint = Checkpoint(snapshots)
     written = 0 if restart else checkpoint.restore(flow, log)
@@ -133,21 +140,27 @@ def _march_to_file(
 def _march(
     plan: Plan,
     flow: Flow,
-    log: FrontLog,
+    log: FrontLog | WaveLog,
     snapshots: SnapshotsInMemory | SnapshotFile,
     checkpoint: Checkpoint | None,
     written: int,
 ) -> None:
     def reached() -> float:
+        if plan.case.laps:
+            assert isinstance(log, WaveLog) and plan.cj_speed
+            least = _SLOWEST_LAP * plan.cj_speed * (flow.clock.time - plan.start_time)
+            return max(log.last.laps, least / (plan.grid.columns * plan.grid.dx))
         return flow.clock.steps if plan.case.steps else flow.clock.time
 
     saved = time.monotonic()
     with task(f"Running {plan.case.name}", plan.stops[-1] - reached()) as advance:
         for index, stop in enumerate(plan.stops[written:], written):
             while (before := reached()) < stop:
-                _step(plan, flow, log, None if plan.case.steps else stop)
+                _step(plan, flow, log, None if plan.case.steps or plan.case.laps else stop)
                 advance(reached() - before)
-                if checkpoint and time.monotonic() - saved > _SECONDS_BETWEEN_CHECKPOINTS:
+                is_due = time.monotonic() - saved > _SECONDS_BETWEEN_CHECKPOINTS
+                # A snapshot needs the last step's heat release, which no checkpoint holds.
+                if checkpoint and is_due and reached() < stop:
                     checkpoint.save(flow, log, index)
                     saved = time.monotonic()
             flow.synchronise()
@@ -157,7 +170,7 @@ def _march(
                 saved = time.monotonic()
 
 
-def _step(plan: Plan, flow: Flow, log: FrontLog, until: float | None) -> None:
+def _step(plan: Plan, flow: Flow, log: FrontLog | WaveLog, until: float | None) -> None:
     dt, steps_left = plan.case.cfl * flow.clock.longest_step, 0
     if until is not None:
         # Equal steps reach a snapshot's time with no short last one.

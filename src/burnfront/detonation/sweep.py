@@ -21,13 +21,13 @@ from burnfront.runtime.progress import track
 from burnfront.units import Kind
 
 MAX_CASES = 100_000
-_CONDITIONS = {
+_CONDITIONS: dict[str, tuple[str | Kind, str]] = {
     "equivalence_ratio": ("", "φ"),
     "initial_pressure": (Kind("Pa", "kPa", "psi"), "p₀"),
     "initial_temperature": ("temperature", "T₀"),
     "overdrive": ("", "overdrive"),
 }
-_CJ = {
+_CJ: dict[str, tuple[str | Kind, str]] = {
     "speed": ("speed", "speed"),
     "mach_number": ("", "mach_number"),
     "pressure": ("pressure", "burnt.p"),
@@ -35,7 +35,7 @@ _CJ = {
     "von_neumann_pressure": ("pressure", "shocked.p"),
     "von_neumann_temperature": ("temperature", "shocked.T"),
 }
-_ZND = {
+_ZND: dict[str, tuple[str | Kind, str]] = {
     "speed": ("speed", "cj.speed"),
     "wave_speed": ("speed", "speed"),
     "induction_length": ("length", "induction_length"),

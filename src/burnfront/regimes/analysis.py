@@ -18,6 +18,7 @@ from burnfront.regimes.fitting import FitSettings, cluster, fit, start_from_samp
 from burnfront.regimes.regime_map import RegimeMap, regime_column
 from burnfront.regimes.scaling import Floats
 from burnfront.regimes.selection import Evidence
+from burnfront.regimes.sizes import measured_fields
 from burnfront.regimes.statistics import Statistics, statistics
 from burnfront.regimes.stream import Survey, survey
 from burnfront.results import Chart, Entry, Result, Series, Table, View
@@ -31,15 +32,19 @@ class Split:
     """The training runs, or the test runs."""
 
     role: str
-    runs: Sequence[xr.Dataset]
     seen: Survey
     statistics: Statistics
+
+    @property
+    def runs(self) -> Sequence[xr.Dataset]:
+        return self.seen.runs
 
     def to_dict(self, features: Sequence[str]) -> dict[str, Any]:
         found = self.statistics
         return {
             "cells": self.seen.count,
             "sizes": found.sizes.sizes,
+            "heat_shares": found.sizes.heat_shares,
             "importance": dict(zip(features, found.importance.sum(axis=1), strict=True)),
             "importance_error": found.importance_error,
             "far": found.sizes.far,
@@ -70,7 +75,9 @@ class Analysis(Result):
     def view(self, units: str = "metric") -> View:
         regimes = self.regimes
         names = regime_column(regimes.names)
-        sizes = [Entry(s.role, s.statistics.sizes.sizes, "share", digits=3) for s in self.splits]
+        sizes = self.splits[0].statistics.sizes.columns()
+        for split in self.splits[1:]:
+            sizes += split.statistics.sizes.columns(split.role)
         training, *test = (split.to_dict(regimes.features) for split in self.splits)
         ranked = sorted(training["importance"].items(), key=lambda item: -item[1])
         features = Entry("feature", [name for name, _ in ranked])
@@ -79,6 +86,8 @@ class Analysis(Result):
             "Importance: " + ", ".join(f"{name} {value:.3g}" for name, value in ranked) + ".",
             f"Other seeds agree on at least {self.stability.overall:.1%} of the volume.",
         ]
+        for split in self.splits:
+            notes += split.statistics.sizes.view().notes
         if self.evidence:
             notes.append(self.evidence.reason)
         details = {
@@ -153,13 +162,18 @@ def analyse_regimes(
     training, test = runs_of(training), runs_of(test)
     settings = settings or FitSettings()
     fitted = fit(training, settings)
-    regimes = fitted.regimes.renamed(names or {})
+    regimes, settings = fitted.regimes.renamed(names or {}), fitted.settings
+    test = [regimes.with_features(data, settings.mechanism) for data in test]
     require_features(test, regimes.features)
-    splits = [Split("training", training, fitted.seen, statistics(regimes, fitted.seen))]
+    splits = [Split("training", fitted.seen, statistics(regimes, fitted.seen))]
     if test:
         state = [name for name in STATE if all(name in data for data in test)]
-        seen = survey(test, list(dict.fromkeys([*regimes.features, *state])), settings.memory_bytes)
-        splits.append(Split("test", test, seen, statistics(regimes, seen)))
+        seen = survey(
+            test,
+            list(dict.fromkeys([*measured_fields(regimes, test), *state])),
+            settings.memory_bytes,
+        )
+        splits.append(Split("test", seen, statistics(regimes, seen)))
     stability = _stability(regimes, fitted.seen, settings)
     return Analysis(regimes, settings, tuple(splits), fitted.evidence, stability)
 

@@ -68,7 +68,8 @@ class Block:
 
     def select(self, rows: list[int]) -> "Block":
         """These cells with only some of their features."""
-        return Block(self.values[rows], self.weights)
+        is_leading = rows == list(range(len(rows)))  # and so needs no copy
+        return Block(self.values[: len(rows)] if is_leading else self.values[rows], self.weights)
 
     def scaled(self, cells: NDArray[np.integer[Any]], scaling: Scaling) -> Floats:
         """Some cells as `(cells, features)`, rounded as the kernels round them."""

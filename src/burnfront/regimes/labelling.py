@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import xarray as xr
@@ -13,16 +13,21 @@ from burnfront.fields import runs_of
 from burnfront.fields.writers import Labelled, LabelWriter, label_writer
 from burnfront.regimes.features import require_features
 from burnfront.regimes.regime_map import RegimeMap
-from burnfront.regimes.scaling import Floats
-from burnfront.regimes.sizes import RegimeSizes, regime_volumes
-from burnfront.regimes.stream import Piece, pieces_of
+from burnfront.regimes.sizes import RegimeSizes, Totals, measured_fields
+from burnfront.regimes.stream import Piece, masked, pieces_of
 from burnfront.runtime.cluster import map_tasks
 from burnfront.runtime.progress import task
 from burnfront.store import PathLike
 
+if TYPE_CHECKING:
+    from burnfront.chemistry import Mechanism
+
 
 def label_runs(
-    regimes: RegimeMap, runs: xr.Dataset | Sequence[xr.Dataset], output: PathLike
+    regimes: RegimeMap,
+    runs: xr.Dataset | Sequence[xr.Dataset],
+    output: PathLike,
+    mechanism: "Mechanism | None" = None,
 ) -> tuple[RegimeSizes, list[Path]]:
     """Write each cell's regime and distance, and return the regimes' sizes and the files written.
 
@@ -32,28 +37,31 @@ def label_runs(
     runs : xarray.Dataset, or several
     output : path
         Its ending picks the format. Several runs go to `NAME-1`, `NAME-2` and so on.
+    mechanism : Mechanism, optional
+        Gives the heat release of data that hold none.
 
     Examples
     --------
     >>> sizes, files = label_runs(regimes, data, "labels.nc")  # doctest: +SKIP
     """
-    runs = runs_of(runs)
+    runs = [regimes.with_features(data, mechanism) for data in runs_of(runs)]
     require_features(runs, regimes.features)
     writers, files = label_writers(runs, Path(output))
-    pieces = pieces_of(runs, regimes.features)
-    volumes = []
+    names = measured_fields(regimes, runs)
+    pieces = pieces_of(runs, names)
+    totals = []
 
     def labelled(own: Sequence[Piece]) -> Iterator[Labelled]:
-        results = map_tasks(partial(_label, regimes), own)
+        results = map_tasks(partial(_label, regimes, names), own)
         for piece, (fields, counts) in zip(own, results, strict=True):
-            volumes.append(counts)
+            totals.append(counts)
             yield piece.chunk, fields
             advance(1)
 
     with task("Labelling", len(pieces)) as advance:
         for run, write in enumerate(writers):
             write(regimes.names, labelled([piece for piece in pieces if piece.run == run]))
-    return RegimeSizes.of(regimes.names, pieces, volumes), files
+    return RegimeSizes.of(regimes.names, runs, pieces, totals), files
 
 
 def label_writers(runs: Sequence[xr.Dataset], output: Path) -> tuple[list[LabelWriter], list[Path]]:
@@ -67,11 +75,14 @@ def label_writers(runs: Sequence[xr.Dataset], output: Path) -> tuple[list[LabelW
     return writers, files
 
 
-def _label(regimes: RegimeMap, piece: Piece) -> tuple[Mapping[str, NDArray[Any]], Floats]:
-    block = piece.read(regimes.features)
-    labels, distances = regimes.assign(block)
+def _label(
+    regimes: RegimeMap, names: Sequence[str], piece: Piece
+) -> tuple[Mapping[str, NDArray[Any]], Totals]:
+    block = piece.read(names)
+    totals, labels, distances = Totals.of(regimes, names, block)
+    labels, distances = masked(labels, distances, block)
     fields: dict[str, NDArray[Any]] = {
         "regime": labels.astype(np.int8),
         "distance": distances.astype(np.float32, copy=False),
     }
-    return fields, regime_volumes(regimes, labels, distances, block.weights)
+    return fields, totals

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,9 +20,12 @@ from burnfront.units import Kind
 if TYPE_CHECKING:
     import xarray as xr
 
+    from burnfront.chemistry import Mechanism
+
 MAX_REGIMES = 100
 _FORMAT = ModelFormat("regimes", version=1)
 _KINDS: dict[str, str | Kind] = {"T": "temperature", "p": "pressure", "rho": "density"}
+_Streams = dict[Literal["fuel", "oxidiser"], dict[str, float]]
 
 
 @dataclass(frozen=True)
@@ -89,10 +92,24 @@ class RegimeMap(Result):
         details = {"features": self.features, "names": self.names, "centroids": self.states}
         return View("Regimes' centroids", tables=[Table(columns)], details=details)
 
+    def with_features(
+        self, data: "xr.Dataset", mechanism: "Mechanism | None" = None
+    ) -> "xr.Dataset":
+        """The data with any derived features, as they were defined in the fit.
+
+        With a `mechanism`, data that hold no heat release get that too.
+        """
+        from burnfront.fields.derived import HEAT, derive, is_derived
+
+        names = [name for name in self.features if is_derived(name)]
+        streams: Any = validated(_Streams, self.origin.get("streams", {}))
+        return derive(data, [*names, HEAT] if mechanism else names, mechanism, **streams)
+
     def label(self, columns: "xr.Dataset | Mapping[str, ArrayLike]") -> Any:
         """The regime of each cell, from 0.
 
-        A data set gives a `DataArray` on its own coordinates. Arrays by name, in SI, give an array.
+        A data set gives a `DataArray` on its own coordinates, with −1 in masked cells. Arrays by
+        name, in SI, give an array.
         """
         return self.locate(columns)[0]
 
@@ -101,7 +118,8 @@ class RegimeMap(Result):
         if hasattr(columns, "data_vars"):
             from burnfront.regimes.stream import map_cells  # arrays alone need no xarray
 
-            return map_cells(self.assign, columns, self.features)  # type: ignore[arg-type]
+            data = self.with_features(cast("xr.Dataset", columns))
+            return map_cells(self.assign, data, self.features)
         for name in self.features:
             if name not in columns:
                 raise unknown("field", name, map(str, columns))
@@ -129,7 +147,13 @@ class RegimeMap(Result):
                 raise InputError(f"there is no regime {regime}; they run from 0 to {last}.")
             if not (name.strip() and name.isprintable() and len(name) <= 60):
                 raise InputError(f"the name {name!r} must be 1 to 60 printable characters.")
-        return replace(self, names=tuple(names.get(*own) for own in enumerate(self.names)))
+        new = tuple(names.get(*own) for own in enumerate(self.names))
+        for regime, name in names.items():
+            if others := [
+                other for other, own in enumerate(new) if own == name and other != regime
+            ]:
+                raise InputError(f"regime {others[0]} has the name {name!r}; choose another.")
+        return replace(self, names=new)
 
     def stored(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
         """What a model file holds: a description for JSON, and arrays by name."""

@@ -1,5 +1,6 @@
 """One pass over labelled cells: regime sizes, conditional distributions and importance."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,7 +11,7 @@ from burnfront.regimes.importance import cumulative, feature_importance, summed_
 from burnfront.regimes.kernels import deposit
 from burnfront.regimes.regime_map import RegimeMap
 from burnfront.regimes.scaling import Floats
-from burnfront.regimes.sizes import RegimeSizes, regime_volumes
+from burnfront.regimes.sizes import RegimeSizes, Totals, measured_fields
 from burnfront.regimes.stream import Survey
 from burnfront.runtime.progress import task
 
@@ -43,19 +44,22 @@ class Statistics:
 
 def statistics(regimes: RegimeMap, seen: Survey) -> Statistics:
     """Label every cell of a survey that holds the map's features."""
-    seen = seen.select(regimes.features)
+    seen = seen.select(measured_fields(regimes, seen.runs))
     features, count = regimes.centroids.shape[::-1]
     affordable = 2 ** int(np.log2(_HISTOGRAM_VALUES / (features * count)))
     intervals = np.clip(affordable, 256, _MOST_INTERVALS)
-    spans = seen.moments.most - seen.moments.least
+    moments = seen.moments.select(list(range(features)))
+    spans = moments.most - moments.least
     steps = np.where(spans > 0, spans, regimes.scale) / intervals
-    nodes = seen.moments.least[:, None] + steps[:, None] * np.arange(intervals + 1)
+    nodes = moments.least[:, None] + steps[:, None] * np.arange(intervals + 1)
     exact = seen.count * features <= EXACT_VALUES
-    histograms, volumes, labelled = np.zeros((features, count, intervals + 1)), [], []
+    histograms, totals, labelled = np.zeros((features, count, intervals + 1)), [], []
     with task("Measuring the regimes", len(seen.pieces)) as advance:
-        for counts, histogram, cells in seen.cells.map(partial(_measure, regimes, nodes, exact)):
+        for counts, histogram, cells in seen.cells.map(
+            partial(_measure, regimes, seen.names, nodes, exact)
+        ):
             histograms += histogram
-            volumes.append(counts)
+            totals.append(counts)
             labelled += cells
             advance(1)
     if exact:
@@ -65,7 +69,7 @@ def statistics(regimes: RegimeMap, seen: Survey) -> Statistics:
         # Binning moves a distribution by at most half a step, so a pair's distance by one step.
         error = count * (count - 1) * float((steps / regimes.scale).max())
     return Statistics(
-        RegimeSizes.of(regimes.names, seen.pieces, volumes),
+        RegimeSizes.of(regimes.names, seen.runs, seen.pieces, totals),
         nodes,
         histograms / seen.moments.weight,
         distances / regimes.scale[:, None],
@@ -74,13 +78,13 @@ def statistics(regimes: RegimeMap, seen: Survey) -> Statistics:
 
 
 def _measure(
-    regimes: RegimeMap, nodes: Floats, keep: bool, block: Block
-) -> tuple[Floats, Floats, list[tuple[Block, Labels]]]:
-    labels, distances = regimes.assign(block)
+    regimes: RegimeMap, names: Sequence[str], nodes: Floats, keep: bool, block: Block
+) -> tuple[Totals, Floats, list[tuple[Block, Labels]]]:
+    counts, labels, _ = Totals.of(regimes, names, block)
+    block = block.select(list(range(len(nodes))))
     histograms = np.zeros((len(nodes), len(regimes.names), nodes.shape[1]))
     for row, at, out in zip(block.values, nodes, histograms, strict=True):
         deposit(row, block.weights, labels, at[0], (at[-1] - at[0]) / (len(at) - 1), out)
-    counts = regime_volumes(regimes, labels, distances, block.weights)
     return counts, histograms, [(block, labels)] if keep else []
 
 

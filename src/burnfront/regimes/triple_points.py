@@ -51,7 +51,7 @@ class TriplePoints:
 
 
 def triple_points(data: xr.Dataset, plane: Plane | None = None) -> TriplePoints | None:
-    """Find and link the triple points in a plane. None where there is no plane or no shock."""
+    """Find and link the triple points in a plane. None unless a shock runs into cold gas."""
     if "p" not in data or len(axes_of(data)) < 2:
         return None
     fronts, layout = [], rasters(data, plane)
@@ -62,7 +62,11 @@ def triple_points(data: xr.Dataset, plane: Plane | None = None) -> TriplePoints 
         across, up = raster.axes.values()
         if "offset" in data and data["offset"].dims == ("time",):  # the frame follows the front
             across = across + data["offset"].values[snapshot]
-        fronts.append(find_front(raster.read(data, ["p"], snapshot)["p"], across, up))
+        shown = raster.read(data, ["p", "T"], snapshot)
+        low = shown["T"][shown["p"] <= SHOCK_RATIO * np.nanquantile(shown["p"], 0.005)]
+        if np.median(low) > 2 * low.min():  # as in an annulus, whose low pressure is in products
+            return None
+        fronts.append(find_front(shown["p"], across, up))
     if not any(len(front.outline) for front in fronts):
         return None
     return TriplePoints(tuple(raster.axes), fronts, link(fronts))

@@ -71,7 +71,7 @@ def animation(run: Run) -> Animation:
 
 def run_blocks(run: Run) -> list[Block]:
     blocks: list[Block] = [Text(f"Note: {notice}") for notice in run.notices()]
-    blocks += view_blocks(run.view(), caption="The front's speed, averaged over the height.")
+    blocks += view_blocks(run.view(), caption="The wave through the run.")
     blocks.append(animation(run))
     if run.foil is not None:
         caption = (

@@ -1,4 +1,4 @@
-"""The regimes report: every analysis of the paper's appendix, and what we add to them."""
+"""The regimes report: its findings, then those of the paper's analyses that suit the flow."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -6,10 +6,12 @@ from dataclasses import replace
 import numpy as np
 import xarray as xr
 
-from burnfront.fields.layout import snapshot_count
+from burnfront.fields.layout import axes_of, snapshot_count
 from burnfront.fields.raster import Plane
 from burnfront.regimes import Analysis, RegimeMap, RegimeSizes, reduce_features
 from burnfront.regimes.analysis import OTHER_SEEDS
+from burnfront.regimes.conditional import flame_cells
+from burnfront.regimes.shocks import has_shock
 from burnfront.regimes.transitions import transitions
 from burnfront.regimes.triple_points import triple_points
 from burnfront.report import regimes_charts as charts
@@ -22,15 +24,25 @@ _LINE_STYLES = " Solid: training. Dashed: test."
 
 def regime_blocks(analysis: Analysis, drop: int = 2, plane: Plane | None = None) -> list[Block]:
     """The report of a fit, which clusters again without the `drop` least important features."""
-    regimes = analysis.regimes
+    regimes, summary = analysis.regimes, analysis.view()
     views = [[View(data, plane) for data in split.runs] for split in analysis.splits]
-    all_sizes = [split.statistics.sizes for split in analysis.splits]
+    sizes = [split.statistics.sizes for split in analysis.splits]
+    states = list(_states(analysis))
+    if states and not axes_of(views[0][0].data):  # cells with no places make a poor map
+        first, states = states[-1], []
+    else:
+        first = _main_picture(regimes, views[0][0])
     return [
-        *_overview(analysis),
-        *_in_space_and_time(regimes, views, all_sizes),
+        Text(" ".join([_findings(sizes[0]), *summary.notes])),
+        first,
+        *view_blocks(replace(summary, charts=(), notes=())),
+        *_through_time(regimes, views, sizes),
+        *states,
+        *view_blocks(regimes.view()),
         *_separation(analysis),
-        *_reduction(analysis, min(drop, len(regimes.features) - 1), views),
-        *_motion(regimes, [view for own in views for view in own]),
+        *_certainty(analysis, min(drop, len(regimes.features) - 1), views[-1][0]),
+        *_motion(regimes, [view for own in views for view in own], sizes),
+        *_method(analysis),
     ]
 
 
@@ -40,12 +52,14 @@ def label_blocks(
     """The report of labelling runs with a map that was fitted before."""
     views = [View(data, plane) for data in runs]
     return [
-        *view_blocks(sizes.view()),
-        *view_blocks(regimes.view()),
-        *_in_space_and_time(regimes, [views], [sizes]),
+        Text(_findings(sizes)),
+        _main_picture(regimes, views[0]),
+        *view_blocks(replace(sizes.view(), charts=())),
+        *_through_time(regimes, [views], [sizes]),
         Heading("Distance from the centroids"),
+        *view_blocks(regimes.view()),
         *(_distances({"all features": regimes}, view) for view in views),
-        *_motion(regimes, views),
+        *_motion(regimes, views, [sizes]),
     ]
 
 
@@ -53,91 +67,98 @@ def _percent(share: float) -> str:
     return "–" if np.isnan(share) else f"{100 * share:.{1 if share >= 0.01 else 2}f} %"
 
 
-def _overview(analysis: Analysis) -> Iterator[Block]:
-    regimes, settings, stability = analysis.regimes, analysis.settings, analysis.stability
-    sources = "; ".join(
-        f"{split.role}: {', '.join(View(data).name for data in split.runs)} "
-        f"({split.seen.count:,} cells)"
-        for split in analysis.splits
+def _findings(found: RegimeSizes) -> str:
+    largest = found.sizes.argmax()
+    name, size = found.names[largest], _percent(found.sizes[largest])
+    text = f"The largest regime, “{name}”, fills {size} of the volume."
+    if found.heat_shares is None:
+        return text
+    hottest = found.heat_shares.argmax()
+    return (
+        f"{text} “{found.names[hottest]}” fills {_percent(found.sizes[hottest])} and releases the "
+        f"most heat, {_percent(found.heat_shares[hottest])} of it."
     )
-    method = (
-        f"Jacobian-scaled ({settings.jacobian.name}) k-means" if settings.jacobian else "K-means"
-    )
-    yield Text(
-        f"{method} on {', '.join(regimes.features)}, with {settings.scaling} scaling. Data for "
-        f"{sources}. The method is that of Barwey et al., “Data-driven classification and "
-        "modeling of combustion regimes in detonation waves”; the data are not theirs."
-    )
-    yield from view_blocks(replace(analysis.view(), charts=(), notes=()))
-    yield from view_blocks(regimes.view())
-    weakest = int(np.nanargmin(stability.by_regime))
-    yield Text(
-        f"Of {OTHER_SEEDS} fits from other seeds, the least alike gives the same regime to "
-        f"{_percent(stability.overall)} of the volume, and to "
-        f"{_percent(stability.by_regime[weakest])} of the least stable regime, "
-        f"“{regimes.names[weakest]}”."
-    )
-    if analysis.evidence:
-        yield Heading("How many regimes")
-        yield from view_blocks(analysis.evidence.view())
 
 
-def _in_space_and_time(
-    regimes: RegimeMap, views: Sequence[Sequence[View]], all_sizes: Sequence[RegimeSizes]
+def _main_picture(regimes: RegimeMap, view: View) -> Picture:
+    return Picture(maps.regimes_at(regimes, view, [view.late]), f"{view.name}.")
+
+
+def _through_time(
+    regimes: RegimeMap, views: Sequence[Sequence[View]], sizes: Sequence[RegimeSizes]
 ) -> Iterator[Block]:
-    yield Heading("Segmented fields")
-    roles = (" (training)", " (test)") if len(views) > 1 else ("",)
-    for own, role in zip(views, roles, strict=True):
-        for view in own:
-            yield Picture(maps.regimes_through_time(regimes, view), f"{view.name}{role}.")
-    histories = [
-        (view.data, shares, line)
-        for own, sizes, line in zip(views, all_sizes, charts.LINES, strict=False)
-        for view, shares in zip(own, sizes.history, strict=True)
-    ]
-    if any(len(shares) > 1 for _, shares, _ in histories):
+    every = [view for own in views for view in own]
+    if shown := [view for view in every if view is not every[0] or snapshot_count(view.data) > 1]:
+        yield Heading("Segmented fields")
+    for view in shown:
+        role = " (test)" if any(view is own for test in views[1:] for own in test) else ""
+        yield Picture(maps.regimes_at(regimes, view, view.some_snapshots), f"{view.name}{role}.")
+    if any(snapshot_count(view.data) > 1 for view in every):
         yield Heading("Regime sizes against time")
-        caption = "Absolute, and normalised by each regime's size when it first occurs."
-        styles = _LINE_STYLES if len(views) > 1 else ""
-        yield Picture(charts.sizes_through_time(regimes.names, histories), caption + styles)
+        caption = "Shares of the volume, each over its first, and any shares of the heat release."
+        figure = charts.shares_through_time([[view.data for view in own] for own in views], sizes)
+        yield Picture(figure, caption + (_LINE_STYLES if len(views) > 1 else ""))
+
+
+def _states(analysis: Analysis) -> Iterator[Block]:
+    training = analysis.splits[0].seen
+    if "rho" in training.names and has_shock(training):
+        if all({"p", "rho"} <= set(split.seen.names) for split in analysis.splits):
+            yield Heading("Pressure against specific volume")
+            caption = "A sample of each regime's cells. The large markers are the centroids."
+            yield Picture(charts.pressure_against_volume(analysis), caption)
+    elif flame := flame_cells(analysis):
+        yield Heading("Conditional means")
+        axis = flame.axis.replace("_", " ")
+        caption = f"A sample of each regime's cells. The line is the mean, conditioned on {axis}."
+        yield Picture(charts.conditional_means(flame, analysis.regimes.names), caption)
 
 
 def _separation(analysis: Analysis) -> Iterator[Block]:
-    if all({"p", "rho"} <= set(split.seen.names) for split in analysis.splits):
-        yield Heading("Pressure against specific volume")
-        caption = "A sample of each regime's cells. The large markers are the centroids."
-        yield Picture(charts.pressure_against_volume(analysis), caption)
     yield Heading("Regime-conditional PDFs")
     caption = "The less the regimes overlap in a feature, the more it tells them apart."
     styles = _LINE_STYLES if len(analysis.splits) > 1 else ""
     yield Picture(charts.conditional_densities(analysis), caption + styles)
     yield Heading("Feature importance")
-    error = max(split.statistics.importance_error for split in analysis.splits)
-    yield Picture(
-        charts.importance_bars(analysis),
+    caption = (
         "The earth mover's distance between the PDFs of every pair of regimes, in scaled units, "
         "with each regime's share."
-        + (f" From histograms, so within {error:.2g}." if error else ""),
     )
+    if error := max(split.statistics.importance_error for split in analysis.splits):
+        caption += f" From histograms, so within {error:.2g}."
+    yield Picture(charts.importance_bars(analysis), caption)
 
 
-def _reduction(analysis: Analysis, drop: int, views: Sequence[Sequence[View]]) -> Iterator[Block]:
+def _certainty(analysis: Analysis, drop: int, view: View) -> Iterator[Block]:
+    yield Heading("How certain the regimes are")
+    stability = analysis.stability
+    weakest = int(np.nanargmin(stability.by_regime))
+    yield Text(
+        f"Of {OTHER_SEEDS} fits from other seeds, the least alike gives the same regime to "
+        f"{_percent(stability.overall)} of the volume, and to "
+        f"{_percent(stability.by_regime[weakest])} of the least stable regime, "
+        f"“{analysis.regimes.names[weakest]}”."
+    )
+    if analysis.evidence:
+        yield from view_blocks(analysis.evidence.view())
     compared = {"all features": analysis.regimes}
     if drop:
         reduction = reduce_features(analysis, drop)
         compared["fewer features"] = reduction.regimes
-        yield Heading("Clustering again without the least important features")
         yield from view_blocks(reduction.view())
-    yield Heading("Distance from the centroids")
-    yield from (_distances(compared, own[0]) for own in views)
+    yield _distances(compared, view)
 
 
 def _distances(compared: dict[str, RegimeMap], view: View) -> Picture:
-    caption = f"{view.name}. A cell far from its centroid has an uncertain regime."
+    caption = f"Distance from the centroids in {view.name}. A far cell's regime is uncertain."
     return Picture(maps.regimes_and_distances(compared, view), caption)
 
 
-def _motion(regimes: RegimeMap, views: Sequence[View]) -> Iterator[Block]:
+def _motion(
+    regimes: RegimeMap, views: Sequence[View], sizes: Sequence[RegimeSizes]
+) -> Iterator[Block]:
+    if any(own.masked for own in sizes):  # a mask hides where the gas goes
+        return
     tables = [(view, transitions(regimes, view.data)) for view in views]
     if any(moved is not None for _, moved in tables):
         yield Heading("How cells move between regimes")
@@ -158,3 +179,21 @@ def _motion(regimes: RegimeMap, views: Sequence[View]) -> Iterator[Block]:
                 f"{view.name}: pressure peaks on the leading shock (grey) in "
                 f"{snapshot_count(view.data)} snapshot(s). Lines join those taken to be the same.",
             )
+
+
+def _method(analysis: Analysis) -> Iterator[Block]:
+    settings = analysis.settings
+    sources = "; ".join(
+        f"{split.role}: {', '.join(View(data).name for data in split.runs)} "
+        f"({split.seen.count:,} cells)"
+        for split in analysis.splits
+    )
+    method = (
+        f"Jacobian-scaled ({settings.jacobian.name}) k-means" if settings.jacobian else "K-means"
+    )
+    yield Heading("Method")
+    yield Text(
+        f"{method} on {', '.join(analysis.regimes.features)}, with {settings.scaling} scaling. "
+        f"Data for {sources}. The method is that of Barwey et al., “Data-driven classification and "
+        "modeling of combustion regimes in detonation waves”; the data are not theirs."
+    )

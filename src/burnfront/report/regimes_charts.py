@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from burnfront.fields.layout import times_of
-from burnfront.regimes import Analysis
-from burnfront.regimes.scaling import Floats
+from burnfront.regimes import Analysis, RegimeSizes
+from burnfront.regimes.conditional import FlameCells
 from burnfront.report.regimes_maps import add_legend, time_unit
 from burnfront.results.style import plot, regime_colours
 
@@ -19,24 +19,48 @@ LINES = ("-", "--")
 _MOST_POINTS = 20_000
 
 
-def sizes_through_time(
-    names: Sequence[str], histories: Sequence[tuple[xr.Dataset, Floats, str]]
+def shares_through_time(
+    runs: Sequence[Sequence[xr.Dataset]], sizes: Sequence[RegimeSizes]
 ) -> Figure:
-    """Each history is a run, its regimes' shares by snapshot, and a line style."""
-    clocks = [times for data, _, _ in histories if (times := times_of(data)) is not None]
-    timed = len(clocks) == len(histories)
-    factor, unit = time_unit(max((np.abs(times).max() for times in clocks), default=0))
-    with plot(1, 2, height=3.8) as (figure, (absolute, relative)):
-        for run, (_, shares, line) in enumerate(histories):
-            when = factor * clocks[run] if timed else np.arange(len(shares))
-            for own, colour in zip(shares.T, regime_colours(len(names)), strict=True):
-                if own.any():
-                    present = np.where(own > 0, own, np.nan)
-                    absolute.plot(when, present, line, color=colour, marker=".")
-                    relative.plot(when, present / own[own > 0][0], line, color=colour, marker=".")
-        for axes, label in ((absolute, "share of the volume"), (relative, "size / first size")):
-            axes.set(xlabel=f"time ({unit})" if timed else "snapshot", ylabel=label, yscale="log")
-        absolute.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g} %")
+    """Of the training runs, and then of any test runs."""
+    names, clocks = sizes[0].names, [times_of(data) for own in runs for data in own]
+    known = [times for times in clocks if times is not None]
+    factor, unit = time_unit(max((np.abs(times).max() for times in known), default=0))
+    is_timed = len(known) == len(clocks)
+    labels = ["share of the volume (%)", "size / first size"]
+    if sizes[0].heat_shares is not None:
+        labels.append("share of the heat release (%)")
+    with plot(1, len(labels), height=3.4) as (figure, panels):
+        for found, line in zip(sizes, LINES, strict=False):
+            for run, shares in enumerate(found.history):
+                when = factor * known.pop(0) if is_timed else np.arange(len(shares))
+                present = np.where(shares > 0, shares, np.nan)
+                first = present[(shares > 0).argmax(axis=0), range(len(names))]
+                curves = [100 * present, present / first]
+                if found.heat_history:
+                    curves.append(100 * found.heat_history[run])
+                for axes, values in zip(panels, curves, strict=False):
+                    axes.set_prop_cycle(color=regime_colours(len(names)))
+                    axes.plot(when, values, line, marker=".")
+        for axes, label in zip(panels, labels, strict=True):
+            scale = "linear" if "heat" in label else "log"
+            axes.set(
+                xlabel=f"time ({unit})" if is_timed else "snapshot", ylabel=label, yscale=scale
+            )
+        add_legend(figure, names)
+    return figure
+
+
+def conditional_means(flame: FlameCells, names: Sequence[str]) -> Figure:
+    some = slice(None, None, math.ceil(len(flame.labels) / _MOST_POINTS))
+    colours = np.array(regime_colours(len(names)))[flame.labels[some]]
+    titles = {"T": "T (K)", "Qdot": "heat release (W/m³)"}
+    with plot(1, len(flame.shown), height=3.6, squeeze=False) as (figure, panels):
+        for axes, name in zip(panels[0], flame.shown, strict=True):
+            cells = flame.columns[flame.axis][some], flame.columns[name][some]
+            axes.scatter(*cells, s=5, c=colours, linewidths=0, rasterized=True)
+            axes.plot(*flame.mean(name), color="black", linewidth=1.2)
+            axes.set(xlabel=flame.axis.replace("_", " "), ylabel=titles.get(name, name))
         add_legend(figure, names)
     return figure
 
@@ -48,7 +72,7 @@ def pressure_against_volume(analysis: Analysis) -> Figure:
     shape = {"squeeze": False, "sharex": True, "sharey": True}
     with plot(1, len(analysis.splits), height=4.2, **shape) as (figure, panels):
         for axes, split in zip(panels[0], analysis.splits, strict=True):
-            sample = dict(zip(split.seen.names, split.seen.sample.values, strict=True))
+            sample = split.seen.columns
             labels, weights = regimes.label(sample), split.seen.sample.weights
             counts = np.bincount(labels, minlength=len(colours))
             for regime in np.argsort(-counts)[: np.count_nonzero(counts)]:
@@ -68,7 +92,7 @@ def pressure_against_volume(analysis: Analysis) -> Figure:
 
 def conditional_densities(analysis: Analysis) -> Figure:
     regimes, data = analysis.regimes, analysis.splits[0].runs[0]
-    columns = min(len(regimes.features), 3)
+    columns = min(len(regimes.features), 5 if len(regimes.features) > 6 else 3)
     rows = math.ceil(len(regimes.features) / columns)
     with plot(rows, columns, height=2.1 * rows + 0.6, squeeze=False) as (figure, panels):
         for split, line in zip(analysis.splits, LINES, strict=False):
@@ -83,7 +107,7 @@ def conditional_densities(analysis: Analysis) -> Figure:
             axes.set(
                 xlabel=name if unit == "1" else f"{name} ({unit})", yscale="log", ylim=(1e-2, 1e2)
             )
-            axes.xaxis.set_major_locator(MaxNLocator(4))
+            axes.xaxis.set_major_locator(MaxNLocator(2))
         for axes in panels[:, 0]:
             axes.set_ylabel("PDF × range")
         for axes in panels.flat[len(regimes.features) :]:

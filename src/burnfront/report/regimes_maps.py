@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,10 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from burnfront.errors import InputError
+from burnfront.fields.chunks import chunks
 from burnfront.fields.layout import path_of, snapshot_count, times_of
+from burnfront.fields.lazy import computed
 from burnfront.fields.raster import Plane, Raster, rasters
 from burnfront.regimes import RegimeMap
 from burnfront.regimes.scaling import Floats
@@ -22,7 +25,7 @@ from burnfront.regimes.triple_points import TriplePoints
 from burnfront.report.fields import aspect_of, draw_raster, length_unit
 from burnfront.results.style import plot, regime_colours
 
-_MOST_PANELS = 6
+_MOST_PANELS = 4
 
 
 def add_legend(figure: Figure, names: Sequence[str]) -> None:
@@ -46,7 +49,18 @@ class View:
 
     @cached_property
     def raster(self) -> Callable[[int], Raster]:
-        return rasters(self.data, self.plane)
+        unmasked = computed(partial(np.nan_to_num, nan=300.0), self.data["T"].variable)
+        return rasters(self.data.assign(T=unmasked), self.plane)  # T picks a plane
+
+    @property
+    def late(self) -> int:
+        """A snapshot in which the flow has developed, and a wave has not yet left."""
+        return round(0.8 * (snapshot_count(self.data) - 1))
+
+    @property
+    def some_snapshots(self) -> list[int]:
+        count = snapshot_count(self.data)
+        return np.linspace(0, count - 1, min(count, _MOST_PANELS)).round().astype(int).tolist()
 
     @property
     def name(self) -> str:
@@ -61,7 +75,12 @@ class View:
     def locate(self, regimes: RegimeMap, snapshot: int) -> dict[str, Floats]:
         """`regime`, `distance` and `T` in the raster's shape, NaN outside the mesh."""
         names = list(dict.fromkeys([*regimes.features, "T"]))
-        shown = self.raster(snapshot).read(self.data, names, snapshot)
+        data, raster = regimes.with_features(self.data), self.raster(snapshot)
+        try:
+            shown = raster.read(data, names, snapshot)
+        except InputError:  # masked cells stay blank, and `locate` refuses any other NaN
+            parts = chunks(data, names, snapshot)
+            shown = {n: raster.show(np.concatenate([c.load(n) for c in parts])) for n in names}
         inside = np.isfinite(shown["T"])
         found = np.full((2, *inside.shape), np.nan)
         found[:, inside] = regimes.locate({name: shown[name][inside] for name in names})
@@ -79,14 +98,12 @@ def draw_regimes(axes: Axes, raster: Raster, found: Mapping[str, Floats], count:
 def _layout(raster: Raster, panels: int) -> tuple[int, int, float]:
     """Rows, columns and the figure's height in inches."""
     aspect = aspect_of(raster) if len(raster.axes) == 2 else 0.4
-    columns = min(panels, 2 if aspect < 0.7 else 3 if aspect < 2 else 6)
+    columns = min(panels, 2 if aspect < 0.7 else 4)
     rows = math.ceil(panels / columns)
     return rows, columns, rows * (min(aspect * 8.8 / columns, 5) + 0.55) + 0.7
 
 
-def regimes_through_time(regimes: RegimeMap, view: View) -> Figure:
-    count = snapshot_count(view.data)
-    shown = np.linspace(0, count - 1, min(count, _MOST_PANELS)).round().astype(int).tolist()
+def regimes_at(regimes: RegimeMap, view: View, shown: Sequence[int]) -> Figure:
     rows, columns, height = _layout(view.raster(shown[-1]), len(shown))
     with plot(rows, columns, height=height, squeeze=False) as (figure, panels):
         for axes, snapshot in zip(panels.flat, shown, strict=False):
@@ -102,7 +119,7 @@ def regimes_through_time(regimes: RegimeMap, view: View) -> Figure:
 
 def regimes_and_distances(maps: Mapping[str, RegimeMap], view: View) -> Figure:
     """A late snapshot by each map in turn: its regimes beside its distance field."""
-    snapshot = round(0.8 * (snapshot_count(view.data) - 1))
+    snapshot = view.late
     raster, first = view.raster(snapshot), next(iter(maps.values()))
     founds = {title: view.locate(regimes, snapshot) for title, regimes in maps.items()}
     farthest = max(np.nanmax(found["distance"]) for found in founds.values())

@@ -13,6 +13,7 @@ RESULTS = {
     "ZndProfile": profile,
     "DetonationSweep": cj_sweep(mixture.mechanism, fuel="H2", equivalence_ratio=[0.5, 1]),
     "Run": run,
+    "RotatingRun": simulate(load_case("rotating", steps=30, snapshots=2)),
     "Analysis": analysis,
     "Evidence": analysis.evidence,
     "RegimeMap": analysis.regimes,

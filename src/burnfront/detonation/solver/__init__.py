@@ -2,3 +2,4 @@
 
 from burnfront.detonation.solver.flow import Chemistry, Flow
 from burnfront.detonation.solver.grid import Gas, Grid, Side
+from burnfront.detonation.solver.reservoirs import Reservoirs

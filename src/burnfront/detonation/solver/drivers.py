@@ -21,6 +21,7 @@ from burnfront.detonation.solver.program import (
     FIELDS,
     HEAT,
     INCOMING,
+    MASS_FLUX,
     PRESSURE,
     RATIO,
     SOUND_SPEED,
@@ -33,7 +34,7 @@ from burnfront.runtime.jit import kernel
 Cells = tuple[Floats, Floats]
 Flags = NDArray[np.bool_]
 
-WALL, OUTFLOW, INFLOW, PERIODIC = range(4)
+WALL, OUTFLOW, INFLOW, PERIODIC, PLENUM, OUTLET = range(6)
 """In the order of `Side`."""
 _MOST_NEWTON_STEPS = 30
 
@@ -88,11 +89,15 @@ def _relax(entry: int, work: Floats) -> None:
 
 
 @kernel(inline="always")
-def _source(lines: Lines, position: int) -> tuple[int, int]:
+def _source(lines: Lines, position: int, is_blocked: bool) -> tuple[int, int]:
     """The cell of a line that stands for a position, and the side that lies between, or -1."""
     if 0 <= position < lines.length:
         return position, -1
     side = lines.low_side if position < 0 else lines.high_side
+    if side == PLENUM and is_blocked:
+        side = WALL
+    elif side in (PLENUM, OUTLET):
+        side = INFLOW
     if side == PERIODIC:
         return position % lines.length, side
     if side == WALL:
@@ -110,28 +115,32 @@ def sweep(
     cautious: Flags,
     out: Cells,
     failed: Flags,
+    end_fluxes: Floats,
     start: int,
     stop: int,
 ) -> int:
     """Fill `out` for up to `LANES` pieces of line, and count the cells that it marks `failed`.
 
     `code` is `march`, `relax` and the workspace's size; `ratio` is dt/dx. `inflow` holds the gas
-    beyond each line's low end, and then beyond each one's high end.
+    beyond each line's low end, and then beyond each one's high end. `end_fluxes`, (2, lines), gets
+    the mass flux along each line at those ends [kg/m²/s].
     """
     (fields, Y), (held_fields, held_Y), (new_fields, new_Y) = cells, inflow, out
     work = new_workspace(code[2])
     incoming, outgoing = work[INCOMING:], work[INCOMING + FIELDS + Y.shape[1] :]
     line_of, origin_of = np.empty(LANES, np.int64), np.empty(LANES, np.int64)
+    is_blocked = np.empty(LANES, np.bool_)
     for lane in range(LANES):
         piece = min(start + lane, stop - 1)
         line_of[lane] = piece % lines.number
         origin_of[lane] = piece // lines.number * lines.piece_length
+        is_blocked[lane] = held_fields[ACROSS, line_of[lane]] <= 0
         work[RATIO, lane] = ratio
     failures = 0
     for offset in range(-2, lines.piece_length + 2):
         for lane in range(LANES):
             line, position = line_of[lane], origin_of[lane] + offset
-            source, side = _source(lines, position)
+            source, side = _source(lines, position, is_blocked[lane])
             cell = line * lines.line_stride + source * lines.cell_stride
             if side == INFLOW:
                 _load(incoming, lane, held_fields, held_Y, line + (position > 0) * lines.number)
@@ -147,6 +156,10 @@ def sweep(
         if lines.axis:
             _swap_velocities(incoming)
         call(code[0], work)
+        for lane in range(stop - start):
+            face = origin_of[lane] + offset - 1
+            if offset > 0 and face in (0, lines.length):
+                end_fluxes[min(face, 1), line_of[lane]] = work[MASS_FLUX, lane]
         if offset < 2:
             continue
         _relax(code[1], work)

@@ -15,6 +15,7 @@ from burnfront.chemistry.mixture import Floats
 from burnfront.detonation.solver import drivers, program
 from burnfront.detonation.solver.drivers import Cells, Flags, Lines
 from burnfront.detonation.solver.grid import Gas, Grid, Side
+from burnfront.detonation.solver.reservoirs import Reservoirs
 from burnfront.errors import InputError, SolverError
 from burnfront.runtime.threads import map_blocks
 
@@ -58,6 +59,10 @@ class Clock:
     heat: float = 0.0
     """The sum over cells and steps of the magnitude of heat release [J/m³]."""
     fallback_heat: float = 0.0
+    mass_in: float = 0.0
+    """What has come in at the bottom, for each unit of depth [kg/m]."""
+    mass_out: float = 0.0
+    """What has left at the top [kg/m]."""
 
 
 class Flow:
@@ -68,6 +73,9 @@ class Flow:
         self.clock = Clock()
         self.heat = np.zeros(grid.cells)
         """What the last chemistry step released [J/m³], (cells,)."""
+        self.heat_release = np.zeros(grid.shape)
+        """The mean rate over the last whole step's chemistry [W/m³], (rows, columns)."""
+        self.reservoirs: Reservoirs | None = None
         self.cells, self._spare = self._empty(grid.cells), self._empty(grid.cells)
         self._inflow: list[Cells] = []
         self._nowhere: Flags = np.zeros(grid.cells, bool)
@@ -80,6 +88,7 @@ class Flow:
         gas: Gas,
         chemistry: Chemistry | None = None,
         time: float = 0.0,
+        reservoirs: Reservoirs | None = None,
     ) -> "Flow":
         """`mechanism` gives the thermodynamics and, unless `chemistry` does, the reactions."""
         flow = cls(mechanism, grid, mechanism if chemistry is None else chemistry)
@@ -88,7 +97,7 @@ class Flow:
                 f"the chemistry's species are not those of {mechanism.name}; run it with the "
                 "mechanism that it was made for."
             )
-        flow.clock.time = time
+        flow.clock.time, flow.reservoirs = time, reservoirs
         flow.cells, flow.clock.longest_step = flow._admit(gas, grid.shape)
         index = np.arange(grid.cells).reshape(grid.shape)
         for edges in (np.r_[index[:, 0], index[:, -1]], np.r_[index[0], index[-1]]):
@@ -108,7 +117,9 @@ class Flow:
 
     def step(self, dt: float) -> None:
         """One step of Strang's splitting, whose last half of chemistry joins the next's first."""
-        self._react(self.clock.owed + dt / 2)
+        burning = self.clock.owed + dt / 2
+        self._react(burning)
+        np.divide(self.heat.reshape(self.grid.shape), burning, out=self.heat_release)
         # An explosion may have raised the speed of sound since `dt` was chosen.
         parts = math.ceil(dt / self.clock.longest_step)
         axes = (0,) if self.grid.rows == 1 else (1, 0) if self.clock.steps % 2 else (0, 1)
@@ -132,6 +143,7 @@ class Flow:
         fields[..., :-columns], Y[:, :-columns] = fields[..., columns:], Y[:, columns:]
         fields[..., -columns:] = new_fields.reshape(-1, rows, columns)
         Y[:, -columns:] = new_Y.reshape(rows, columns, -1)
+        self.heat_release = np.pad(self.heat_release[:, columns:], [(0, 0), (0, columns)])
         self.clock.shift += columns
 
     def _empty(self, cells: int) -> Cells:
@@ -150,11 +162,13 @@ class Flow:
         for name in ("T", "rho", "u", "v"):
             fields[_ROWS[name]].reshape(shape)[:] = getattr(gas, name)
         Y.reshape(*shape, -1)[:] = gas.Y
-        return cells, self._replace("admit", cells, fields[program.TEMPERATURE], Y)
+        return cells, self._replace(
+            "admit", cells, fields[program.TEMPERATURE], Y, np.empty(len(Y))
+        )
 
-    def _replace(self, entry: str, cells: Cells, T: Floats, Y: Floats) -> float:
+    def _replace(self, entry: str, cells: Cells, T: Floats, Y: Floats, heat: Floats) -> float:
         """Gives the step of Courant number one."""
-        work = partial(drivers.replace, self._entries(entry), cells, T, Y, self.heat)
+        work = partial(drivers.replace, self._entries(entry), cells, T, Y, heat)
         along, across, failures = zip(*map_blocks(work, len(T), _BLOCK), strict=True)
         if (cell := max(failures)) >= 0:
             raise self._blown_up(cell, "its temperature or composition is no longer physical")
@@ -168,7 +182,7 @@ class Flow:
         except CellError as error:
             raise self._blown_up(error.cell, "its chemistry did not converge") from error
         T, new_Y = (np.require(values, float, ["C", "W"]) for values in (step.T, step.Y))
-        self.clock.longest_step = self._replace("burn", self.cells, T, new_Y)
+        self.clock.longest_step = self._replace("burn", self.cells, T, new_Y, self.heat)
         heat = np.abs(self.heat)
         self.clock.cell_steps += self.grid.cells
         self.clock.heat += float(heat.sum())
@@ -181,12 +195,18 @@ class Flow:
         grid, lines = self.grid, _lines(self.grid, axis)
         pieces = lines.number * math.ceil(lines.length / lines.piece_length)
         ratio, cautious = dt / (grid.dx, grid.dy)[axis], self._nowhere
+        if axis and self.reservoirs:
+            self._inflow[1] = self._beyond_ends(self.reservoirs)
+        end_fluxes = np.zeros((2, lines.number))
         for _ in range(_RETRIES):
             failed = np.zeros(grid.cells, bool)
-            arrays = (self.cells, self._inflow[axis], cautious, self._spare, failed)
+            arrays = (self.cells, self._inflow[axis], cautious, self._spare, failed, end_fluxes)
             work = partial(drivers.sweep, self._entries("march"), lines, ratio, *arrays)
             if not any(map_blocks(work, pieces, LANES)):
                 self.cells, self._spare = self._spare, self.cells
+                if axis:
+                    self.clock.mass_in += float(end_fluxes[0].sum() * grid.dx * dt)
+                    self.clock.mass_out += float(end_fluxes[1].sum() * grid.dx * dt)
                 return
             for neighbour in (-1, 0, 1):
                 cautious = (
@@ -196,6 +216,17 @@ class Flow:
             raise self._blown_up(int(failed.argmax()), "no step keeps its state physical")
         for _ in range(2):
             self._sweep(axis, dt / 2, halvings + 1)
+
+    def _beyond_ends(self, reservoirs: Reservoirs) -> Cells:
+        """The gas below the bottom row, and then above the top one."""
+        last = Gas(*(self[name][-1] for name in ("T", "rho", "u", "v", "Y")))
+        gamma = self.cells[0][program.GAMMA, -self.grid.columns :]
+        below, above = (
+            reservoirs.injected(self["p"][0]),
+            reservoirs.vented(last, self["p"][-1], gamma),
+        )
+        is_above = np.array([[False], [True]])
+        return self._admit(below.where(is_above, above), (2, self.grid.columns))[0]
 
     def _blown_up(self, cell: int, cause: str) -> SolverError:
         row, column = divmod(cell, self.grid.columns)

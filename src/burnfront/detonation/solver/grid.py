@@ -7,8 +7,9 @@ import numpy as np
 
 from burnfront.chemistry.mixture import Floats
 
-Side = Literal["wall", "outflow", "inflow", "periodic"]
-"""A slip wall; no gradient; the gas that the side started with; or the opposite side's gas."""
+Side = Literal["wall", "outflow", "inflow", "periodic", "plenum", "outlet"]
+"""A slip wall; no gradient; the gas that the side started with; the opposite side's gas; or, at
+the bottom and the top, those of `Reservoirs`."""
 
 
 @dataclass(frozen=True)

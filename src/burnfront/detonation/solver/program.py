@@ -26,7 +26,7 @@ from burnfront.detonation.solver.scheme import Bulk, Composition
 
 DENSITY, ALONG, ACROSS, PRESSURE, ENERGY, GAMMA, TEMPERATURE, FIELDS = range(8)
 """A cell's slots: `Bulk` and T, then from `FIELDS` its mass fractions."""
-RATIO, BELOW, ABOVE, CAUTIOUS, VALID, UNSETTLED, HEAT, SOUND_SPEED, INCOMING = range(9)
+RATIO, BELOW, ABOVE, CAUTIOUS, VALID, UNSETTLED, HEAT, SOUND_SPEED, MASS_FLUX, INCOMING = range(10)
 """The workspace's first slots. The incoming cell's follow, and then the outgoing cell's."""
 
 COLDEST = 200.0
@@ -105,7 +105,7 @@ class _Line:
             ([steepness, damping], [1 - self.control[CAUTIOUS], self._damping()]),
             ([damping_behind, *face_behind], [damping, *far_face]),
             (slopes_behind, slopes),
-            (flux_in, flux),
+            ([*flux_in, self.control[MASS_FLUX]], [*flux, flux[0]]),
             (behind.slots, middle.slots),
             (middle.slots, self.incoming.slots),
         )
