@@ -2,7 +2,7 @@ import cantera
 import numpy as np
 import pytest
 
-from burnfront.chemistry import CellError, Mechanism, rodas
+from burnfront.chemistry import CellError, Mechanism, mechanism, rodas
 from burnfront.errors import InputError
 from burnfront.runtime.threads import use_threads
 
@@ -195,3 +195,15 @@ def test_quantities_may_have_units_and_a_composition_names():
         gas.properties(300, 1, {"H2OO": 1})
     with pytest.raises(InputError, match="same cells"):
         gas.properties(300, 1, {"H2": [1, 1], "O2": [0, 0, 0]})
+
+
+def test_a_cell_that_fails_starts_again_with_the_next_tolerances(monkeypatch):
+    gas, state = Mechanism.load("h2o2.yaml"), (1500, 1, np.full(10, 0.1), 1e-6)
+    expected, tries = gas.advance(*state), mechanism._tolerances(1e-6, 1e-12)
+    np.testing.assert_allclose(tries, [[1e-6, 1e-12], [1e-8, 1e-14], [1e-10, 1e-16]])
+    hopeless = [0, 1e-200]
+    monkeypatch.setattr(mechanism, "_tolerances", lambda *_: np.array([hopeless, tries[0]]))
+    assert np.array_equal(gas.advance(*state).Y, expected.Y)
+    monkeypatch.setattr(mechanism, "_tolerances", lambda *_: np.array([hopeless, hopeless]))
+    with pytest.raises(CellError, match="even at tighter tolerances"):
+        gas.advance(*state)

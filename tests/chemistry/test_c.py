@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from scipy.integrate import solve_ivp
 
-from burnfront.chemistry import Mechanism
+from burnfront.chemistry import Mechanism, stiff_step
 from burnfront.chemistry.export import write_c
 from burnfront.chemistry.forced_step import forced_program
 from burnfront.chemistry.stiff_step import step_program
@@ -96,6 +96,18 @@ def test_nothing_is_written_from_a_bad_cell_on(gas, library, cells, column, valu
     assert np.array_equal(cells[2][21:], before[2][21:])
     expected = gas.advance(*(values[:21] for values in before))
     np.testing.assert_allclose(cells[0][:21], expected.T, rtol=1e-6)
+
+
+def test_a_cell_that_fails_starts_again(gas, tmp_path, monkeypatch):
+    """Here the first try is too tight to end in time, and the second is looser."""
+    cell = [np.array([value]) for value in (1500.0, 1.0, np.full(10, 0.1), 1e-6)]
+    expected, attempts = gas.advance(*cell), np.zeros(1, np.intc)
+    monkeypatch.setattr(stiff_step, "MAX_ATTEMPTS", 100)
+    monkeypatch.setattr(stiff_step, "TIGHTENING", 1e7)
+    library = compiled(export(gas, tmp_path, "step", step_program), "-DBURNFRONT_PLAIN_C")
+    assert call(library.gas_exact_advance_each, *cell, 1e-13, 1e-19, None, attempts) == 0
+    assert attempts[0] > 100
+    np.testing.assert_allclose(cell[2], expected.Y, atol=1e-9)
 
 
 UNDER_TRAPS = """
