@@ -10,7 +10,7 @@ import time
 
 import numpy as np
 
-from burnfront.chemistry import Mechanism
+from burnfront.chemistry import CellError, Mechanism
 
 if __name__ == "__main__":
     gas = Mechanism.load(sys.argv[1], sys.argv[2] or None)
@@ -19,7 +19,10 @@ if __name__ == "__main__":
     for line in sys.stdin:
         dt, rtol, atol, file = json.loads(line)
         started = time.process_time()
-        _, Y = gas.advance(*states, dt, "pressure", rtol, atol)
+        try:
+            _, Y = gas.advance(*states, dt, "pressure", rtol, atol)
+        except CellError:
+            Y = np.full_like(states[2], np.nan)
         seconds = time.process_time() - started
         np.save(file, Y)
         print(seconds / len(Y), flush=True)

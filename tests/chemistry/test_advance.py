@@ -176,9 +176,9 @@ def test_no_tolerance_skips_an_ignition(rtol, atol, margin, steps):
 
 def test_the_linear_weights_approximate_the_exponential():
     z = -np.geomspace(1e-3, 1e6, 500)
-    powers = (1 - rodas.GAMMA * z[:, None]) ** -np.arange(1.0, 6)
+    powers = (1 - rodas.GAMMA * z[:, None]) ** -np.arange(1.0, 8)
     error = np.abs(rodas.GAMMA * powers @ rodas.LINEAR_WEIGHTS / (np.expm1(z) / z) - 1)
-    assert error.max() < 0.005 and error[0] < 1e-7 and error[-1] < 1e-5
+    assert error.max() < 0.001 and error[0] < 1e-7 and error[-1] < 1e-5
 
 
 def test_quantities_may_have_units_and_a_composition_names():

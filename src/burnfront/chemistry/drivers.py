@@ -69,8 +69,10 @@ def evaluate(entry: int, slots: int, cells: Cells, out: Floats, start: int, stop
 
 
 @kernel(inline="always")
-def _load_controls(controls: Floats, lane: int, dt: float, tolerances: Floats, retry: int) -> None:
-    controls[REMAINING, lane] = controls[STEP, lane] = dt
+def _load_controls(
+    controls: Floats, lane: int, times: tuple[float, float], tolerances: Floats, retry: int
+) -> None:
+    controls[REMAINING, lane], controls[STEP, lane] = times
     controls[ENERGY, lane] = np.inf
     controls[RTOL, lane], controls[ATOL, lane] = tolerances[retry, 0], tolerances[retry, 1]
 
@@ -81,6 +83,7 @@ def _integrate(
     work: Floats,
     out: Cells,
     dt: Floats,
+    substeps: Floats,
     tolerances: Floats,
     paces: NDArray[np.int8],
     pace: int,
@@ -98,7 +101,7 @@ def _integrate(
                 if paces[waiting] == pace:
                     occupant[lane], attempts[lane], retries[lane] = waiting, 0, 0
                     load_cell(work, lane, out, waiting, 0)
-                    _load_controls(controls, lane, dt[waiting], tolerances, 0)
+                    _load_controls(controls, lane, (dt[waiting], substeps[waiting]), tolerances, 0)
                 waiting += 1
             busy += occupant[lane] >= 0
         if not busy:
@@ -120,7 +123,9 @@ def _integrate(
                 if retries[lane] == len(tolerances):
                     return int(cell)
                 load_cell(work, lane, out, cell, 0)
-                _load_controls(controls, lane, dt[cell], tolerances, retries[lane])
+                _load_controls(
+                    controls, lane, (dt[cell], substeps[cell]), tolerances, retries[lane]
+                )
 
 
 @kernel
@@ -164,20 +169,21 @@ def advance(
     dt = dt[start:stop]
     work = new_workspace(slots)
     controls = work[FRACTIONS + cells[2].shape[1] :]
-    paces = np.empty(len(dt), np.int8)
+    paces, substeps = np.empty(len(dt), np.int8), np.empty(len(dt))
     for first in range(0, len(dt), LANES):
         lanes = min(LANES, len(dt) - first)
         for lane in range(lanes):
             load_cell(work, lane, cells, first + lane, 0)
-            _load_controls(controls, lane, dt[first + lane], tolerances, 0)
+            _load_controls(controls, lane, (dt[first + lane], 0.0), tolerances, 0)
         call(entries[0], work)
         for lane in range(lanes):
             if not work[VALID, lane]:
                 return start + first + lane
             store_cell(work, lane, out, first + lane)
             paces[first + lane] = controls[PACE, lane]
+            substeps[first + lane] = controls[STEP, lane]
     for pace in range(MILD, STIFF + 1):
-        failed = _integrate(entries[pace], work, out, dt, tolerances, paces, pace)
+        failed = _integrate(entries[pace], work, out, dt, substeps, tolerances, paces, pace)
     if failed < 0:
         failed = _finish(entries[3], work, cells, out, paces)
     return failed if failed < 0 else start + failed

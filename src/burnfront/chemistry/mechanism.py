@@ -161,7 +161,7 @@ class Mechanism:
         hold : "volume" or "pressure"
             What stays constant.
         rtol, atol : float
-            Tolerances on each mass fraction. Any above 3e-4 and 3e-8 act as those.
+            Tolerances on each mass fraction. Any above 3e-4 and 1e-7 act as those.
 
         Examples
         --------

@@ -56,14 +56,16 @@ C = (
 
 LINEAR_WEIGHTS = (
     1.0,
-    1.1909423333058278,
-    -1.0815347846113763,
-    7.0505850534033545,
-    -3.441621847389892,
+    0.9571811447545073,
+    1.9464328530319495,
+    -5.483090284608345,
+    18.949444399563838,
+    -18.12417108768906,
+    5.472573729655021,
 )
 """The exponential Rosenbrock–Euler step h·φ₁(hJ)·f as Σ wᵢ·kᵢ, with the same matrix: k₁ is the
 first stage, and (M/γh − J)·kᵢ = M·kᵢ₋₁/γh. The weights give order two, are exact for infinite
-stiffness, and otherwise minimise the largest relative error of φ₁ on the negative axis (0.5 %)."""
+stiffness, and otherwise minimise the largest relative error of φ₁ on the negative axis (0.1 %)."""
 
 
 def stage_times() -> list[float]:

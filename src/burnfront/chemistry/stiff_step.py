@@ -27,6 +27,7 @@ from burnfront.chemistry.codegen.expressions import (
     maximum,
     minimum,
     partials_of,
+    sqrt,
     total,
     value_of,
     where_less,
@@ -37,8 +38,9 @@ from burnfront.chemistry.conservation import conserving, density_at, held_by, wi
 from burnfront.chemistry.kinetics import Kinetics, molar_production
 
 REMAINING, STEP, ENERGY, RTOL, ATOL, PACE, ORIGINAL = range(7)
-"""Slots, counted from the end of the cell's. Before a cell's first attempt, `STEP` is the
-substep to try and `ENERGY` is infinite. `finish` finds the starting cell at `ORIGINAL`."""
+"""Slots, counted from the end of the cell's. `STEP` is the substep to try, which `start` guesses if
+it is zero. `ENERGY` is infinite before a cell's first attempt. `finish` finds the starting cell at
+`ORIGINAL`."""
 FROZEN, MILD, STIFF, INTEGRATED = range(4)
 """The values of `PACE`, and a driver's mark for a cell that waits for `finish`."""
 MAX_ATTEMPTS = 100_000
@@ -46,7 +48,7 @@ RETRIES, TIGHTENING = 2, 0.01
 """A cell that fails starts again this often, each time with its tolerances multiplied by this."""
 SOLVER_RTOL, SOLVER_ATOL = 1e-4, 1e-9
 """Tolerances for a flow solver, whose splitting of chemistry from transport errs by more."""
-LOOSEST_RTOL, LOOSEST_ATOL = 3e-4, 3e-8
+LOOSEST_RTOL, LOOSEST_ATOL = 3e-4, 1e-7
 """Looser tolerances act as these, since they could leave errors of tens of per cent."""
 TIGHTEST_RTOL, TIGHTEST_ATOL = 1e-13, 1e-100
 
@@ -57,6 +59,10 @@ _LAST_ERROR, _EARLIER_ERROR = 10.0, 200.0
 solution, of lower order. Most of it lies in fast species, where any later substep damps it."""
 _FROZEN_CHANGE, _MILD_CHANGE = 4.0, 600.0
 """What a cell would change by at its first rates, in tolerances."""
+_ABRUPT_CHANGE = 3000.0
+"""A cell that would change by more seldom gets through its step at once, so it does not try."""
+_FROZEN_ATOL = 2e-8
+"""A frozen cell's error is never checked, so no looser `atol` counts for it."""
 _OVERSHOOT_WEIGHT = 500.0
 _BRIEF = 1e-6
 """Over a longer step [s], it must change less: the slower an ignition, the fainter the trace
@@ -64,7 +70,7 @@ of radicals from which it grows."""
 _LINEAR_ERROR = 0.02
 """The share of a linear step's change that counts as its error."""
 _SAFETY, _MOST_SHRINKING, _MOST_GROWTH, _GROWTH_AFTER_REJECTION = 0.8, 0.03, 10.0, 2.0
-_LINEAR_REACH, _RODAS_REACH = 1.0, 2.3
+_LINEAR_REACH, _RODAS_REACH = 1.0, 2.0
 """The most e-folds of a growing mode that each method follows well in one substep."""
 _STIFF_ORDER = 3
 """A rejected substep has usually met a stiff transient, where errors fall no faster than this."""
@@ -180,11 +186,15 @@ class StiffStep:
     def _sort(self, reaction: Real, change: Real, if_frozen: Cell) -> Routine:
         """Sets the pace from how much a cell would react, and change from any cause."""
         length = maximum(1.0, self.remaining / _BRIEF)
-        reaction, change = reaction * length * length * length, change * length * length
-        pace = where_less(change, _MILD_CHANGE**2, MILD, STIFF)
+        looseness = maximum(1.0, self.atol / _FROZEN_ATOL)
+        reaction = reaction * math.prod([looseness] * 2 + [length] * 3)
+        pace = where_less(change * length * length, _MILD_CHANGE**2, MILD, STIFF)
         pairs = zip([FROZEN, *if_frozen.values()], [pace, *self.cell.values()], strict=True)
         values = [where_less(reaction, _FROZEN_CHANGE**2, *pair) for pair in pairs]
-        return Routine(([self.pace, *self.cell.values()], values))
+        share = maximum(0.5 * sqrt(sqrt(_ABRUPT_CHANGE**2 / change)), _MOST_SHRINKING)
+        guess = self.remaining * where_less(change, _ABRUPT_CHANGE**2, 1.0, share)
+        step = where_less(0.0, self.step, self.step, guess)
+        return Routine(([self.pace, *self.cell.values()], values), ([self.step], [step]))
 
     def _energy(self, unknowns: Sequence[Real]) -> Real:
         """At the start of a substep [J/kg]."""
