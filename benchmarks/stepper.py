@@ -5,6 +5,7 @@ its tolerances and a file, it saves the fractions there and prints the CPU time 
 """
 
 import json
+import signal
 import sys
 import time
 
@@ -12,17 +13,28 @@ import numpy as np
 
 from burnfront.chemistry import CellError, Mechanism
 
+_PATIENCE = 4
+"""CPU seconds, after which a step counts as failed: it may take minutes to say so itself."""
+
+
+def _give_up(*_):
+    raise TimeoutError
+
+
 if __name__ == "__main__":
+    signal.signal(signal.SIGVTALRM, _give_up)
     gas = Mechanism.load(sys.argv[1], sys.argv[2] or None)
     states = list(np.load(sys.argv[3]).values())
     gas.advance(*states, 0, "pressure")
     for line in sys.stdin:
         dt, rtol, atol, file = json.loads(line)
+        signal.setitimer(signal.ITIMER_VIRTUAL, _PATIENCE)
         started = time.process_time()
         try:
             _, Y = gas.advance(*states, dt, "pressure", rtol, atol)
-        except CellError:
+        except (CellError, TimeoutError):
             Y = np.full_like(states[2], np.nan)
         seconds = time.process_time() - started
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         np.save(file, Y)
         print(seconds / len(Y), flush=True)
