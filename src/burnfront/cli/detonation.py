@@ -5,9 +5,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from burnfront.cli.mechanism import MechanismName, OptionalMechanismName, Phase, ThermoFile
+from burnfront.cli.mechanism import (
+    Fuel,
+    MechanismName,
+    MoleRatios,
+    OptionalMechanismName,
+    Oxidiser,
+    Phase,
+    ThermoFile,
+)
 from burnfront.cli.options import AsJson, Force, Output, ReportFile
 from burnfront.cli.ranges import Points, sweep
+from burnfront.cli.reading import option
 from burnfront.cli.terminal import show
 from burnfront.errors import InputError
 from burnfront.store import claim
@@ -20,22 +29,12 @@ if TYPE_CHECKING:
 app = typer.Typer(help="CJ states, ZND profiles and simulated detonations.", no_args_is_help=True)
 
 
-def _option(metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text)
-
-
-MoleRatios = Annotated[str | None, _option("RATIOS", 'Mole ratios, as in "H2:2,O2:1,N2:3.76".')]
-Fuel = Annotated[str | None, _option("RATIOS", "In place of --mixture: a species, or mole ratios.")]
-Oxidiser = Annotated[
-    str | None,
-    typer.Option("--oxidiser", "--oxidizer", metavar="RATIOS", help="With --fuel; by default air."),
-]
 EquivalenceRatio = Annotated[
     float | None, typer.Option("--equivalence-ratio", "--phi", help="With --fuel; by default 1.")
 ]
-_PRESSURE = _option("1atm", "Of the fresh gas.")
-_TEMPERATURE = _option("300K", "Of the fresh gas.")
-_OVERDRIVE = _option("F", "Drive the wave at the CJ speed times the square root of this.")
+_PRESSURE = option("1atm", "Of the fresh gas.")
+_TEMPERATURE = option("300K", "Of the fresh gas.")
+_OVERDRIVE = option("F", "Drive the wave at the CJ speed times the square root of this.")
 
 
 _RANGES = {"pressure": "Pa", "temperature": "K", "equivalence_ratio": "", "overdrive": ""}
@@ -71,7 +70,7 @@ def steady_wave(
     pressure: Annotated[str, _PRESSURE] = "1atm",
     temperature: Annotated[str, _TEMPERATURE] = "300K",
     overdrive: Annotated[
-        str | None, _option("F", "For znd: the square of the speed over CJ's.")
+        str | None, option("F", "For znd: the square of the speed over CJ's.")
     ] = None,
     points: Points = 7,
     phase: Phase = None,
@@ -83,7 +82,6 @@ def steady_wave(
 ) -> None:
     from burnfront import detonation
     from burnfront.chemistry import Mechanism
-    from burnfront.detonation.znd import with_units
 
     name, ranges = context.info_name, {}
     if name == "cj" and overdrive:
@@ -109,7 +107,9 @@ def steady_wave(
     if output:
         from burnfront.tables import write_table
 
-        write_table(output, with_units(result.to_pandas()))
+        frame = result.to_pandas()
+        units = {key: unit.replace("^", "") for key, unit in frame.attrs["units"].items() if unit}
+        write_table(output, frame.rename(columns={key: f"{key} ({units[key]})" for key in units}))
     if report:
         from burnfront.report.page import view_blocks, write_report
 
@@ -126,7 +126,7 @@ def run(
     ],
     output: Output,
     chemistry: Annotated[
-        Path | None, _option("MODEL", "A step surrogate, in place of exact chemistry.")
+        Path | None, option("MODEL", "A step surrogate, in place of exact chemistry.")
     ] = None,
     mechanism: OptionalMechanismName = None,
     mixture: MoleRatios = None,
@@ -136,19 +136,19 @@ def run(
     pressure: Annotated[str | None, _PRESSURE] = None,
     temperature: Annotated[str | None, _TEMPERATURE] = None,
     overdrive: Annotated[float | None, _OVERDRIVE] = None,
-    length: Annotated[str | None, _option("20mm", "Or '80 induction lengths'.")] = None,
-    height: Annotated[str | None, _option("6mm", "Or '25 induction lengths'.")] = None,
-    resolution: Annotated[float | None, _option("N", "Cells to an induction length.")] = None,
-    cell_size: Annotated[str | None, _option("50um", "In place of --resolution.")] = None,
-    duration: Annotated[str | None, _option("10us", "How long the run lasts.")] = None,
-    travel: Annotated[str | None, _option("50mm", "Or how far a steady wave would go.")] = None,
-    steps: Annotated[int | None, _option("N", "Or how many steps it takes.")] = None,
-    laps: Annotated[float | None, _option("N", "Or how often a wave rounds an annulus.")] = None,
-    back_pressure: Annotated[str | None, _option("1atm", "At an annulus's outlet.")] = None,
-    snapshots: Annotated[int | None, _option("N", "How many to write, with the first.")] = None,
-    start: Annotated[Path | None, _option("DATA", "Start from a snapshot, in its box.")] = None,
-    snapshot: Annotated[int | None, _option("N", "Which one: 0 is the first, -1 the last.")] = None,
-    seed: Annotated[int | None, _option("N", "Of the front's wrinkles and the strata.")] = None,
+    length: Annotated[str | None, option("20mm", "Or '80 induction lengths'.")] = None,
+    height: Annotated[str | None, option("6mm", "Or '25 induction lengths'.")] = None,
+    resolution: Annotated[float | None, option("N", "Cells to an induction length.")] = None,
+    cell_size: Annotated[str | None, option("50um", "In place of --resolution.")] = None,
+    duration: Annotated[str | None, option("10us", "How long the run lasts.")] = None,
+    travel: Annotated[str | None, option("50mm", "Or how far a steady wave would go.")] = None,
+    steps: Annotated[int | None, option("N", "Or how many steps it takes.")] = None,
+    laps: Annotated[float | None, option("N", "Or how often a wave rounds an annulus.")] = None,
+    back_pressure: Annotated[str | None, option("1atm", "At an annulus's outlet.")] = None,
+    snapshots: Annotated[int | None, option("N", "How many to write, with the first.")] = None,
+    start: Annotated[Path | None, option("DATA", "Start from a snapshot, in its box.")] = None,
+    snapshot: Annotated[int | None, option("N", "Which one: 0 is the first, -1 the last.")] = None,
+    seed: Annotated[int | None, option("N", "Of the front's wrinkles and the strata.")] = None,
     phase: Phase = None,
     thermo: ThermoFile = None,
     restart: Annotated[

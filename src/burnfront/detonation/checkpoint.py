@@ -117,6 +117,3 @@ class Checkpoint:
             if front[-log.width] != clock.time:
                 raise DamagedModelError("its parts disagree")
         return found.written
-
-    def discard(self) -> None:
-        self.path.unlink(missing_ok=True)

@@ -2,14 +2,12 @@
 
 import shutil
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import netCDF4
 import numpy as np
 import xarray as xr
-from numpy.typing import NDArray
 
-from burnfront.chemistry.mixture import Floats
 from burnfront.detonation.plan import Plan, snapshot_bytes
 from burnfront.detonation.solver import Flow
 from burnfront.errors import InputError, located
@@ -25,32 +23,24 @@ _FORMAT: Any = "NETCDF3_64BIT_OFFSET"
 """It only appends, and counts a record once it is whole; a killed HDF5 writer can lose the file."""
 
 
-class _Variable(NamedTuple):
-    dims: tuple[str, ...]
-    kind: str
-    units: str
-
-
-def _axes(plan: Plan) -> dict[str, Floats]:
-    grid = plan.grid
-    return {"y": grid.y, "x": grid.x} if grid.rows > 1 else {"x": grid.x}
-
-
-def _variables(plan: Plan) -> dict[str, _Variable]:
-    """The fields, and then their coordinates."""
-    axes, kind = _axes(plan), "f8" if plan.case.double_precision else "f4"
+def _variables(plan: Plan, count: int) -> dict[str, xr.Variable]:
+    """Room for `count` snapshots: the fields, and then their coordinates."""
+    grid, kind = plan.grid, "f8" if plan.case.double_precision else "f4"
+    axes = {"y": grid.y, "x": grid.x} if grid.rows > 1 else {"x": grid.x}
     units = {name: unit for name, unit in _UNITS.items() if name != "v" or "y" in axes}
-    units["Qdot"] = "W/m^3"
-    units |= {f"Y_{name}": "1" for name in plan.mechanism.species}
-    variables = {name: _Variable(("time", *axes), kind, unit) for name, unit in units.items()}
-    variables |= {name: _Variable((name,), "f8", "m") for name in axes}
-    variables["time"] = _Variable(("time",), "f8", "s")
+    units |= {"Qdot": "W/m^3"} | {f"Y_{name}": "1" for name in plan.mechanism.species}
+    dims, shape = ("time", *axes), (count, *map(len, axes.values()))
+    variables = {n: xr.Variable(dims, np.zeros(shape, kind), {"units": units[n]}) for n in units}
+    variables |= {
+        name: xr.Variable(name, centres, {"units": "m"}) for name, centres in axes.items()
+    }
+    variables["time"] = xr.Variable("time", np.zeros(count), {"units": "s"})
     if plan.case.follow:
-        variables["offset"] = _Variable(("time",), "f8", "m")
+        variables["offset"] = xr.Variable("time", np.zeros(count), {"units": "m"})
     return variables
 
 
-def _attributes(plan: Plan, chemistry: str) -> dict[str, Any]:
+def _attributes(plan: Plan, chemistry: str, flow: Flow) -> dict[str, Any]:
     return {
         "title": f"Detonation, {plan.case.name} case",
         "source": "burnfront",
@@ -58,65 +48,46 @@ def _attributes(plan: Plan, chemistry: str) -> dict[str, Any]:
         "mechanism": plan.mechanism.name,
         "chemistry": chemistry,
         "case": plan.case.model_dump_json(exclude_none=True),
+        "time_step": plan.case.cfl * flow.clock.longest_step,
     }
 
 
-def _time_step(plan: Plan, flow: Flow) -> dict[str, float]:
-    """The first step [s], from which a surrogate's training takes the steps to learn."""
-    return {"time_step": plan.case.cfl * flow.clock.longest_step}
-
-
-def _header(plan: Plan, chemistry: str, flow: Flow) -> bytes:
-    """A file with no snapshots. xarray would write one too, but loads all of Dask to do so."""
-    for name in _variables(plan):
+def _header(plan: Plan, attributes: dict[str, Any]) -> bytes:
+    """A file with no snapshots, made in memory so that a full disk is an ordinary error."""
+    file, variables = netCDF4.Dataset("header", "w", format=_FORMAT, memory=1), _variables(plan, 0)
+    file.setncatts(attributes)
+    for name, size in variables["T"].sizes.items():
+        file.createDimension(str(name), size)  # time, of size 0, is unlimited
+    for name, own in variables.items():
         if "/" in name or not name.isprintable() or name.endswith(" "):
             raise InputError(f"netCDF cannot hold a field named {name!r}; rename that species.")
-    file = netCDF4.Dataset("header", "w", format=_FORMAT, memory=1)
-    file.setncatts(_attributes(plan, chemistry) | _time_step(plan, flow))
-    file.createDimension("time", None)
-    for name, centres in _axes(plan).items():
-        file.createDimension(name, len(centres))
-    for name, (dims, kind, units) in _variables(plan).items():
-        variable = file.createVariable(name, kind, dims)
-        variable.units = units
-        if plan.case.follow and len(dims) > 1:
-            variable.coordinates = "offset"
-    for name, centres in _axes(plan).items():
-        file[name][:] = centres
+        file.createVariable(name, own.dtype, tuple(map(str, own.dims))).setncatts(own.attrs)
+        if plan.case.follow and own.ndim > 1:
+            file[name].coordinates = "offset"
+    for name in variables.keys() & {"x", "y"}:
+        file[name][:] = variables[name].values
     return bytes(file.close())
 
 
 def _fill(variables: Any, index: int, flow: Flow) -> None:
-    values: dict[str, Any] = {"time": flow.clock.time, "offset": flow.offset}
-    fields: dict[str, NDArray[Any]] = {name: flow[name] for name in _UNITS}
-    fields["Qdot"] = flow.heat_release
+    fields = {name: flow[name] for name in _UNITS} | {"Qdot": flow.heat_release}
     fields |= {f"Y_{name}": flow["Y"][..., i] for i, name in enumerate(flow.mechanism.species)}
-    for name, value in (values | {key: field.squeeze() for key, field in fields.items()}).items():
+    for name, value in (fields | {"time": flow.clock.time, "offset": flow.offset}).items():
         if name in variables:
-            variables[name][index] = value
+            variables[name][index] = np.squeeze(value)
 
 
 class SnapshotsInMemory:
-    def __init__(self, plan: Plan, chemistry: str) -> None:
-        self.plan, self.chemistry = plan, chemistry
-        sizes = {"time": len(plan.stops), "y": plan.grid.rows, "x": plan.grid.columns}
-        self._arrays = {
-            name: np.zeros([sizes[dim] for dim in dims], kind)
-            for name, (dims, kind, _) in _variables(plan).items()
-        } | _axes(plan)
+    def __init__(self, plan: Plan, chemistry: str, flow: Flow) -> None:
+        self._variables = _variables(plan, len(plan.stops))
+        self._attributes = _attributes(plan, chemistry, flow)
 
     def write(self, index: int, flow: Flow) -> None:
-        if not index:
-            self._attributes = _attributes(self.plan, self.chemistry) | _time_step(self.plan, flow)
-        _fill(self._arrays, index, flow)
+        _fill(self._variables, index, flow)
 
     def dataset(self) -> xr.Dataset:
-        variables = {
-            name: (dims, self._arrays[name], {"units": units})
-            for name, (dims, _, units) in _variables(self.plan).items()
-        }
-        data = xr.Dataset(variables, attrs=self._attributes)
-        return data.set_coords("offset") if self.plan.case.follow else data
+        data = xr.Dataset(self._variables, attrs=self._attributes)
+        return data.set_coords("offset") if "offset" in data else data
 
 
 class SnapshotFile:
@@ -143,7 +114,7 @@ class SnapshotFile:
             self._append(self.path, index, flow)
             return
         with atomic_path(self.path) as partial:
-            partial.write_bytes(_header(self.plan, self.chemistry, flow))
+            partial.write_bytes(_header(self.plan, _attributes(self.plan, self.chemistry, flow)))
             self._append(partial, 0, flow)
 
     def _append(self, path: Path, index: int, flow: Flow) -> None:
@@ -165,7 +136,7 @@ class SnapshotFile:
     def holds(self, count: int) -> bool:
         """Whether the file is still there, with the first `count` snapshots of this case."""
         case, written = stored_case(self.path) or ("", 0)
-        return case == _attributes(self.plan, self.chemistry)["case"] and written >= count
+        return case == self.plan.case.model_dump_json(exclude_none=True) and written >= count
 
     def dataset(self) -> xr.Dataset:
         if _identity(self.path) != self._finished:

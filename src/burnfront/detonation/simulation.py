@@ -3,14 +3,14 @@
 import math
 import time
 import warnings
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
-from burnfront.chemistry import Mechanism, Step
-from burnfront.chemistry.mixture import Floats
+from burnfront.chemistry import Mechanism
 from burnfront.detonation.annulus import WaveLog
 from burnfront.detonation.case import Case
 from burnfront.detonation.checkpoint import Checkpoint, working_file
@@ -29,21 +29,6 @@ _HELD_AT, _SLACK = 0.85, 0.02
 """A following window keeps the front at this share of its length, to within this much."""
 _SLOWEST_LAP = 0.7
 """A run of so many laps ends, at the latest, when this share of the CJ speed would cover them."""
-
-
-@dataclass(frozen=True)
-class _ExactChemistry:
-    """A mechanism's own step, at a case's tolerances."""
-
-    mechanism: Mechanism
-    case: Case
-
-    @property
-    def species(self) -> tuple[str, ...]:
-        return self.mechanism.species
-
-    def advance(self, T: Floats, rho: Floats, Y: Floats, dt: float) -> Step:
-        return self.mechanism.advance(T, rho, Y, dt, rtol=self.case.rtol, atol=self.case.atol)
 
 
 def simulate(
@@ -82,13 +67,14 @@ def simulate(
         plan = plan_run(case, mechanism, snapshots_in_memory=output is None)
     name = chemistry_name or ("exact" if chemistry is None else type(chemistry).__name__)
     if chemistry is None:
-        chemistry = _ExactChemistry(mechanism, case)
+        advance = partial(mechanism.advance, rtol=case.rtol, atol=case.atol)
+        chemistry = SimpleNamespace(species=mechanism.species, advance=advance)
     flow = Flow.start(mechanism, plan.grid, plan.gas, chemistry, plan.start_time, plan.reservoirs)
     log = WaveLog(plan.reservoirs) if plan.reservoirs else FrontLog(plan.fresh.mixture.pressure)
     log.record(flow)
     snapshots: SnapshotsInMemory | SnapshotFile
     if output is None:
-        snapshots = SnapshotsInMemory(plan, name)
+        snapshots = SnapshotsInMemory(plan, name, flow)
         _march(plan, flow, log, snapshots, None, 0)
     else:
         snapshots = SnapshotFile(plan, name, working_file(Path(output)))
@@ -127,14 +113,15 @@ def _march_to_file(
     if written:
         notice = f"resuming {snapshots.path} from step {flow.clock.steps:,}."
         warnings.warn(notice, BurnfrontWarning, stacklevel=3)
+    failure = None
     try:
         _march(plan, flow, log, snapshots, checkpoint, written)
-    except SolverError as error:
-        snapshots.close()
-        checkpoint.discard()  # resuming would only fail again
-        raise SolverError(f"{error} The snapshots so far are in {snapshots.path}.") from error
+    except SolverError as error:  # resuming would only fail again
+        failure = error
     snapshots.close()
-    checkpoint.discard()
+    checkpoint.path.unlink(missing_ok=True)
+    if failure:
+        raise SolverError(f"{failure} The snapshots so far are in {snapshots.path}.") from failure
 
 
 def _march(

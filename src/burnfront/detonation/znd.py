@@ -2,7 +2,7 @@
 
 import warnings
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy.integrate import LSODA
@@ -13,9 +13,6 @@ from burnfront.detonation.cj import ChapmanJouguet, cantera_failures, chapman_jo
 from burnfront.errors import BurnfrontWarning, InputError, SolverError
 from burnfront.results import Chart, Entry, Result, View
 from burnfront.units import Kind
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 LONGEST_INDUCTION = 0.1
 """Gas that has not ignited this long after the shock [s] never will, for a detonation."""
@@ -116,16 +113,6 @@ class ZndProfile(Result):
         visible = [replace(own, value=np.maximum(own.value, 1e-7)) for own in changing]
         fractions = Chart.of(x, *visible, label="mass fraction", log="y")
         return [Chart.of(x, T), Chart.of(x, p), Chart.of(x, thermicity), fractions]
-
-    def table(self) -> "pd.DataFrame":
-        """As `to_pandas`, with each column's SI unit in its name."""
-        return with_units(self.to_pandas())
-
-
-def with_units(frame: "pd.DataFrame") -> "pd.DataFrame":
-    """A result's frame for a file, which keeps no attributes."""
-    units = {name: unit.replace("^", "") for name, unit in frame.attrs["units"].items() if unit}
-    return frame.rename(columns={name: f"{name} ({unit})" for name, unit in units.items()})
 
 
 def peak_position(position: Floats, values: Floats) -> float:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 import xarray as xr
 
-from burnfront.errors import BurnfrontWarning, InputError, argument, located
+from burnfront.errors import BurnfrontWarning, InputError, argument, located, unknown
 from burnfront.fields import runs_of
 from burnfront.fields.derived import HEAT, derive
 from burnfront.fields.derived_streams import mole_ratios_of, usual_streams
@@ -21,7 +21,7 @@ from burnfront.regimes.jacobian import jacobian_scaled, state_fields
 from burnfront.regimes.kmeans import completed, lloyd
 from burnfront.regimes.naming import name_regimes, numbered
 from burnfront.regimes.regime_map import MAX_REGIMES, RegimeMap
-from burnfront.regimes.scaling import Floats, Scaling, scaling_rule
+from burnfront.regimes.scaling import SCALINGS, Floats, Scaling, scaling_of
 from burnfront.regimes.selection import Evidence, best_start, weigh_counts
 from burnfront.regimes.shocks import has_shock
 from burnfront.regimes.stream import KEPT_BYTES, Survey, survey
@@ -95,7 +95,8 @@ class FitSettings:
             raise InputError(f"{argument('front_share')} must lie from 0 to 0.5.")
         if isinstance(self.features, str):
             raise InputError(f"features must be a list of names, such as [{self.features!r}].")
-        scaling_rule(self.scaling)
+        if self.scaling not in SCALINGS:
+            raise unknown("scaling", self.scaling, SCALINGS)
 
 
 @dataclass(frozen=True)
@@ -154,7 +155,7 @@ def fit(runs: Sequence[xr.Dataset], settings: FitSettings) -> Fit:
     evidence = None
     if settings.clusters == "auto":
         own = seen.select(features)
-        evidence = weigh_counts(own.sample, scaling_rule(settings.scaling)(own.moments), 0)
+        evidence = weigh_counts(own.sample, scaling_of(settings.scaling, own.moments))
     clusters = evidence.choice if evidence else int(settings.clusters)
     if not _misses_front(seen, features, clusters, settings):
         settings = replace(settings, front_share=0)
@@ -201,7 +202,7 @@ def start_from_sample(
 ) -> tuple[Scaling, Floats]:
     """The scaling, and the centroids that suit the sample best."""
     rows = [seen.names.index(name) for name in features]
-    scaling = scaling_rule(settings.scaling)(seen.moments.select(rows))
+    scaling = scaling_of(settings.scaling, seen.moments.select(rows))
     boost = FrontBoost.of(seen.names, seen.sample, settings.front_share)
     sample = boost(seen.sample) if boost else seen.sample
     centroids = best_start(sample.select(rows), scaling, clusters, settings.seed).centroids

@@ -81,8 +81,4 @@ def _label(
     block = piece.read(names)
     totals, labels, distances = Totals.of(regimes, names, block)
     labels, distances = masked(labels, distances, block)
-    fields: dict[str, NDArray[Any]] = {
-        "regime": labels.astype(np.int8),
-        "distance": distances.astype(np.float32, copy=False),
-    }
-    return fields, totals
+    return {"regime": labels.astype(np.int8), "distance": distances.astype(np.float32)}, totals

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from burnfront.errors import unknown
 from burnfront.regimes.kernels import weighted_powers
 
 Floats = NDArray[np.float64]
@@ -75,14 +74,8 @@ SCALINGS: dict[str, Callable[[Moments], tuple[Floats, Floats]]] = {
 }
 
 
-def scaling_rule(name: str) -> Callable[[Moments], Scaling]:
-    """How to scale by the method `name`. A feature that never varies is only shifted."""
-    if name not in SCALINGS:
-        raise unknown("scaling", name, SCALINGS)
-
-    def rule(moments: Moments) -> Scaling:
-        offset, scale = SCALINGS[name](moments)
-        varies = (moments.most > moments.least) & (scale > 1e-30)
-        return Scaling(offset, np.where(varies, scale, np.maximum(np.abs(offset), 1)))
-
-    return rule
+def scaling_of(name: str, moments: Moments) -> Scaling:
+    """By the method `name`. A feature that never varies is only shifted."""
+    offset, scale = SCALINGS[name](moments)
+    varies = (moments.most > moments.least) & (scale > 1e-30)
+    return Scaling(offset, np.where(varies, scale, np.maximum(np.abs(offset), 1)))

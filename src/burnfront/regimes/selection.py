@@ -91,10 +91,10 @@ def best_start(sample: Block, scaling: Scaling, clusters: int, seed: int) -> Tri
     return Trial(ends[best][0], inertias[best] / total, alike)
 
 
-def weigh_counts(sample: Block, scaling: Scaling, seed: int) -> Evidence:
+def weigh_counts(sample: Block, scaling: Scaling) -> Evidence:
     """Try every number of regimes up to `MOST_TRIED`."""
     counts = track(range(1, MOST_TRIED + 1), "Choosing the number of regimes")
-    trials = [best_start(sample, scaling, count, seed) for count in counts]
+    trials = [best_start(sample, scaling, count, seed=0) for count in counts]
     return Evidence(*np.array([(trial.unexplained, trial.repeatability) for trial in trials]).T)
 
 
