@@ -15,7 +15,7 @@ from burnfront.errors import InputError
 from burnfront.store.models import ModelFormat
 from burnfront.surrogate import Surrogate
 
-FORMAT = ModelFormat("surrogate", 1)
+FORMAT = ModelFormat("surrogate", 2)
 UNSEALED = Path(__file__).with_name("format1.model")
 CELLS = ([300, 1500, 1700], [0.9, 4.6, 5], [0.028, 0, 0, 0.226, 0, 0, 0, 0, 0, 0.746], 1e-8)
 DROPPED = object()

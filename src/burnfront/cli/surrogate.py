@@ -5,30 +5,45 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from burnfront.cli.chemistry import HoldOption, Prefix
+from burnfront.cli.chemistry import Prefix
+from burnfront.cli.detonation import Oxidiser
 from burnfront.cli.mechanism import MechanismName, Phase, ThermoFile
 from burnfront.cli.options import AsJson, Force, Output, ReportFile, Seed
 from burnfront.cli.ranges import bounds
-from burnfront.cli.reading import DataPaths, Reading, reads_fields
+from burnfront.cli.reading import Reading, reads_fields
 from burnfront.cli.terminal import show, show_result
+from burnfront.errors import InputError
 from burnfront.store.outputs import claim
 
 app = typer.Typer(help="Networks that stand in for chemistry, one a regime.", no_args_is_help=True)
 
 Model = Annotated[Path, typer.Argument(help="A model from `surrogate train`.")]
+Data = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="[DATA...]", help="Files, case folders, or patterns such as 'plt*'."),
+]
 
 
-def _count(text: str) -> Any:
-    return typer.Option(metavar="N", help=text, show_default=False)
+def _option(metavar: str, text: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=text, show_default=False)
 
 
 @app.command()
 @reads_fields
 def train(
-    data: DataPaths,
     mechanism: MechanismName,
     output: Output,
     reading: Reading,
+    data: Data = None,
+    purpose: Annotated[
+        Literal["flame", "detonation"] | None,
+        _option("flame|detonation", "With no data: make states of this kind.", "--for"),
+    ] = None,
+    fuel: Annotated[str | None, _option("RATIOS", "With --for: a species, or mole ratios.")] = None,
+    oxidiser: Oxidiser = None,
+    phi: Annotated[str | None, _option("0.6..1.4", "With --for: equivalence ratios.")] = None,
+    temperature: Annotated[str | None, _option("300K", "With --for: of the unburnt gas.")] = None,
+    pressure: Annotated[str | None, _option("1atm", "With --for: of the unburnt gas.")] = None,
     regimes: Annotated[
         Path | None,
         typer.Option(metavar="MODEL", help="From `regimes fit`; by default six are fitted."),
@@ -38,14 +53,19 @@ def train(
         typer.Option(help="Production rates, as in the paper, or the step that a solver needs."),
     ] = "step",
     dt: Annotated[
-        str, typer.Option(help="The range of the solver's steps, or one step.")
-    ] = "0.5ns..20ns",
-    hold: HoldOption = "volume",
-    steps: Annotated[
-        int | None, _count("Training steps for each regime; by default 20,000.")
+        str | None, _option("RANGE", "The solver's steps, as 1ns..20ns; by default the data's.")
     ] = None,
-    examples: Annotated[int | None, _count("States to label; by default up to 2,000,000.")] = None,
-    width: Annotated[int | None, _count("Of the three hidden layers; by default 64 or 96.")] = None,
+    hold: Annotated[
+        Literal["volume", "pressure"] | None,
+        _option("volume|pressure", "What a step keeps constant; by default as in the data."),
+    ] = None,
+    steps: Annotated[
+        int | None, _option("N", "Training steps for each regime; by default 20,000.")
+    ] = None,
+    examples: Annotated[
+        int | None, _option("N", "States to label; by default up to 2,000,000.")
+    ] = None,
+    width: Annotated[int | None, _option("N", "Of the three hidden layers; by default 64.")] = None,
     baseline: Annotated[
         bool, typer.Option(help="Also train one global network, for `check` to compare with.")
     ] = True,
@@ -55,18 +75,26 @@ def train(
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
-    """Train a network for each regime, on the data widened and labelled by exact chemistry."""
+    """Train a network for each regime, on your data or on flames or waves made for it."""
     from burnfront import surrogate
     from burnfront.chemistry import Mechanism
-    from burnfront.regimes import RegimeMap, fit_regimes
+    from burnfront.regimes import RegimeMap
 
-    inputs = [*reading.files(data), mechanism, thermo, regimes]
+    ranges = {"phi": (phi, ""), "temperature": (temperature, "K"), "pressure": (pressure, "Pa")}
+    given = {name: bounds(f"--{name}", text, unit) for name, (text, unit) in ranges.items() if text}
+    if data and (purpose or fuel or oxidiser or given):
+        raise InputError("give either data, or --for with its fuel and ranges.")
+    if not data and not (purpose and fuel):
+        raise InputError("give data to train on, or --for flame or --for detonation, with --fuel.")
+    inputs = [*reading.files(data or ()), mechanism, thermo, regimes]
     claim({"surrogate model": output}, inputs, force=force)
-    job = surrogate.Job(target, hold, bounds("--dt", dt, "s"))
+    job = surrogate.Job(target, hold, bounds("--dt", dt, "s") if dt else None)
     effort = surrogate.Effort(steps, examples, width, baseline, seed)
-    gas, runs = Mechanism.load(mechanism, phase, thermo), reading.open(data)
-    regime_map = RegimeMap.load(regimes) if regimes else fit_regimes(runs, seed=seed)
-    model = surrogate.train(runs, gas, regime_map, job, effort)
+    gas = Mechanism.load(mechanism, phase, thermo)
+    source: Any = data and reading.open(data)
+    if purpose and fuel:
+        source = surrogate.Conditions(purpose, fuel, oxidiser=oxidiser or "air", **given)
+    model = surrogate.train(source, gas, RegimeMap.load(regimes) if regimes else "fit", job, effort)
     model.save(output)
     show(model, as_json)
 
@@ -75,17 +103,17 @@ def train(
 @reads_fields
 def check(
     model: Model,
-    data: DataPaths,
     reading: Reading,
+    data: Data = None,
     report: ReportFile = None,
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
-    """Judge a surrogate on runs that it never saw: errors, trials, speed and a verdict."""
+    """Judge a surrogate on states that it never saw: errors, trials, speed and a verdict."""
     from burnfront import surrogate
 
-    claim({"surrogate report": report}, [model, *reading.files(data)], force=force)
-    found = surrogate.check(surrogate.Surrogate.load(model), reading.open(data))
+    claim({"surrogate report": report}, [model, *reading.files(data or ())], force=force)
+    found = surrogate.check(surrogate.Surrogate.load(model), reading.open(data) if data else None)
     if report:
         from burnfront.report.page import write_report
         from burnfront.report.surrogate import check_blocks

@@ -27,7 +27,7 @@ def check_blocks(check: Check) -> list[Block]:
             "The networks' answers against the exact ones, for cells from every regime.",
         ),
     ]
-    if max(cell_counts(check.runs[0])) <= _MOST_CELLS_DRAWN:
+    if check.runs and max(cell_counts(check.runs[0])) <= _MOST_CELLS_DRAWN:
         caption = "The error in each hot cell of the middle snapshot, as an RMS over the species."
         blocks.append(Picture(error_fields(check), caption))
     return blocks

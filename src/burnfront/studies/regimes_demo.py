@@ -25,7 +25,7 @@ def write(study: Study, folder: Path) -> tuple[dict[str, Any], str]:
     regimes.save(folder / "regimes.model")
     study.check.model.save(folder / "rates.model")
     write_report(report, "Combustion regimes in detonation waves", _blocks(study))
-    found = study.analysis.summary()
+    found = study.analysis.to_dict()
     figures = {"report": report, **found, "networks": study.check.to_dict()}
     sizes = zip(regimes.names, found["sizes"], strict=True)
     least = sorted(found["importance"], key=found["importance"].get)[:2]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from burnfront.chemistry import Mechanism, Step
-from burnfront.chemistry.batch import Batch
+from burnfront.chemistry.batch import Batch, CellError
 from burnfront.chemistry.codegen.native import NativeCode
 from burnfront.chemistry.drivers import Cells, Floats
 from burnfront.chemistry.thermo import Hold
@@ -20,15 +21,22 @@ from burnfront.results import Entry, Result, Table, View
 from burnfront.store import PathLike
 from burnfront.store.models import ModelFormat
 from burnfront.surrogate import stored
-from burnfront.surrogate.inference import kernels
-from burnfront.surrogate.inference.features import feature_counts
+from burnfront.surrogate.inference import errors, kernels
+from burnfront.surrogate.inference.audit import ATOL, RTOL, Audit
+from burnfront.surrogate.inference.kernels import Bytes
 from burnfront.surrogate.inference.networks import Networks
-from burnfront.surrogate.inference.programs import conclude_program, prepare_program
+from burnfront.surrogate.inference.programs import (
+    REFUSED,
+    TRUSTED,
+    conclude_program,
+    prepare_program,
+)
 from burnfront.surrogate.inference.routing import Routing
-from burnfront.surrogate.scope import Scope, Target
+from burnfront.surrogate.jobs import Target
+from burnfront.surrogate.scope import Scope
 from burnfront.units import Kind, to_si
 
-_FORMAT = ModelFormat("surrogate", version=1)
+_FORMAT = ModelFormat("surrogate", version=2)
 _BLOCK = 2048
 
 
@@ -36,8 +44,8 @@ _BLOCK = 2048
 class Surrogate(Result):
     """Networks that stand in for a mechanism's `production_rates` or its `advance`.
 
-    Under the guard, a cell outside what they were trained on gets exact chemistry. `train` makes
-    one, and `load` reads one.
+    Under the guard, a cell whose answer may be wrong gets exact chemistry, and `audit` compares a
+    few of the others with it. `train` makes a surrogate, and `load` reads one.
 
     Examples
     --------
@@ -56,6 +64,7 @@ class Surrogate(Result):
     origin: Mapping[str, Any] = field(default_factory=dict)
     """What it was made from, and how."""
     guard: bool = True
+    audited: bool = True
 
     def __post_init__(self) -> None:
         outputs = len(self.scope.changing)
@@ -97,8 +106,9 @@ class Surrogate(Result):
         """As `Mechanism.production_rates`. `guard=False` gives the bare networks."""
         self._require("rates")
         batch = Batch.of(self.species, T, rho, Y)
-        (_, _, rates), refused = self._infer(batch, batch.time_steps(0))
-        if (self.guard if guard is None else guard) and refused.any():
+        least = TRUSTED if (self.guard if guard is None else guard) else REFUSED
+        (_, _, rates), _, status = self.infer(batch, batch.time_steps(0), least)
+        if (refused := status < least).any():
             rates[refused] = self.mechanism.production_rates(*(x[refused] for x in batch.cells))
         return batch.shaped(rates)
 
@@ -113,9 +123,11 @@ class Surrogate(Result):
         atol: float = 1e-12,
         guard: bool | None = None,
     ) -> Step:
-        """As `Mechanism.advance`. `guard=False` gives the bare networks.
+        """As `Mechanism.advance`. The result's `fell_back` flags cells with exact chemistry.
 
-        `hold` is by default the one trained for. The tolerances apply to cells that fall back.
+        `hold` is by default the one trained for, and the tolerances apply to cells that fall back.
+        `guard=False` gives the bare networks, with no audit: a cell then falls back only if their
+        answer cannot be made to keep its elements and energy.
         """
         self._require("step")
         trained = self.scope.job.hold
@@ -126,20 +138,43 @@ class Surrogate(Result):
             )
         batch = Batch.of(self.species, T, rho, Y)
         steps = batch.time_steps(to_si(dt, "s", "dt"))
-        ended, refused = self._infer(batch, steps)
-        fell_back = refused & (self.guard if guard is None else guard)
+        guarded = self.guard if guard is None else guard
+        least = TRUSTED if guarded else REFUSED
+        ended, regimes, status = self.infer(batch, steps, least)
+        fell_back = status < least
+        if guarded and self.audited:
+            self._audit(batch, steps, ended[2], np.where(fell_back, np.int8(-1), regimes))
+            if self.audit.closed.any():
+                fell_back |= (regimes >= 0) & self.audit.closed[regimes]
+            self.audit.cells += len(batch)
+            self.audit.fell_back += int(np.count_nonzero(fell_back))
         if len(cells := np.flatnonzero(fell_back)):
             exact = self.mechanism.step_batch(batch.only(cells), steps[cells], trained, rtol, atol)
             for values, replacement in zip(ended, exact, strict=True):
                 values[cells] = replacement
         return batch.step(ended, fell_back)
 
+    def _audit(self, batch: Batch, steps: Floats, learned: Floats, regimes: Bytes) -> None:
+        if not len(cells := self.audit.sample(*batch.cells[:2], regimes)):
+            return
+        gas, job, sample = self.mechanism, self.scope.job, batch.only(cells)
+        with suppress(CellError):  # with no exact answer, there is nothing to compare
+            exact = gas.step_batch(sample, steps[cells], job.hold, RTOL, ATOL)[2]
+            before, exact, own = np.array([sample.cells[2], exact, learned[cells]]) / gas.weights
+            change = errors.size_of_change(before, exact, steps[cells] / job.steps[1])
+            self.audit.record(regimes[cells], errors.miss(own, exact), change)
+
+    @cached_property
+    def audit(self) -> Audit:
+        """The running error of the steps so far. A model that is loaded again starts afresh."""
+        return Audit(self.networks.names)
+
     def falls_back(
         self, T: ArrayLike, rho: ArrayLike, Y: ArrayLike, dt: ArrayLike = 0
     ) -> NDArray[np.bool_]:
         """The cells that the guard sends to exact chemistry, (cells,)."""
         batch = Batch.of(self.species, T, rho, Y)
-        return batch.shaped(self._infer(batch, batch.time_steps(dt))[1])
+        return batch.shaped(self.infer(batch, batch.time_steps(dt), TRUSTED)[2] < TRUSTED)
 
     @cached_property
     def routing(self) -> Routing:
@@ -152,13 +187,15 @@ class Surrogate(Result):
             self.mechanism.compiled(conclude_program, self.scope, self.scales),
         )
 
-    def _infer(self, batch: Batch, steps: Floats) -> tuple[Cells, NDArray[np.bool_]]:
+    def infer(self, batch: Batch, steps: Floats, least: int) -> tuple[Cells, Bytes, Bytes]:
+        """Each cell's answer, regime and status. One with a status below `least` may have none."""
         before, after = self._code
-        entries = (before.entries["prepare"], after.entries["conclude"])
-        out, trusted = batch.empty_like(), np.empty(len(batch), bool)
-        arguments = (entries, max(before.slots, after.slots), *self.networks.packed)
-        batch.run(partial(kernels.infer, *arguments, batch.cells, steps, out, trusted), _BLOCK)
-        return out, ~trusted
+        entries = (before.entries["route"], before.entries["prepare"], after.entries["conclude"])
+        wanted = (least + self.audit.closed * (least == TRUSTED)).astype(np.int8)
+        out, (regimes, status) = batch.empty_like(), np.empty((2, len(batch)), np.int8)
+        model = (entries, max(before.slots, after.slots), *self.networks.packed, wanted)
+        batch.run(partial(kernels.infer, *model, batch.cells, steps, out, regimes, status), _BLOCK)
+        return out, regimes, status
 
     def _require(self, target: Target) -> None:
         if self.target != target:
@@ -173,6 +210,7 @@ class Surrogate(Result):
             "mechanism": {"name": self.mechanism.name, "text": self.mechanism.text},
             "scope": asdict(self.scope),
             "scales": self.scales,
+            "estimates_error": True,
             "regimes": regimes,
             "origin": dict(self.origin),
         }
@@ -181,21 +219,28 @@ class Surrogate(Result):
         _FORMAT.save(path, stored.sealed(description, arrays), arrays)
 
     @classmethod
-    def load(cls, path: PathLike, guard: bool = True) -> "Surrogate":
-        """A stored surrogate, with its mechanism. `guard=False` gives the bare networks."""
+    def load(cls, path: PathLike, guard: bool = True, audit: bool = True) -> "Surrogate":
+        """A stored surrogate, with its mechanism.
+
+        `guard=False` gives the bare networks, and `audit=False` the guard alone.
+        """
         with _FORMAT.read(path, dict[str, Any]) as (description, arrays):
             found = stored.checked(description, arrays)
             regimes = RegimeMap.from_stored(found.regimes, arrays) if found.regimes else None
             gas = Mechanism.from_text(found.mechanism.name, found.mechanism.text)
             found.scope.check_against(gas.kinetics)
-            sizes = *feature_counts(found.scope), len(found.scope.changing)
             baseline = arrays.under("baseline_")
             return cls(
                 gas,
                 found.scope,
                 found.scales,
-                Networks.from_arrays(regimes, arrays.under("networks_"), *sizes),
-                Networks.from_arrays(None, baseline, *sizes) if baseline else None,
+                Networks.from_arrays(
+                    regimes, arrays.under("networks_"), found.scope, found.estimates_error
+                ),
+                Networks.from_arrays(None, baseline, found.scope, found.estimates_error)
+                if baseline
+                else None,
                 found.origin.model_dump(),
                 guard,
+                audit,
             )

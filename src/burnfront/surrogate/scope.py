@@ -2,60 +2,20 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal, get_args
 
 from burnfront.chemistry.kinetics import Kinetics
-from burnfront.chemistry.thermo import Hold
-from burnfront.errors import InputError, unknown
-from burnfront.units import to_si
-
-Target = Literal["rates", "step"]
+from burnfront.errors import InputError
+from burnfront.surrogate.jobs import SettledJob
 
 COLD = 600.0
-"""No network sees a cell colder than this [K]."""
-
-
-@dataclass(frozen=True)
-class Job:
-    """What the networks stand in for.
-
-    Parameters
-    ----------
-    target
-        `"step"`, which a solver needs, or `"rates"`.
-    hold
-        What a step keeps constant: `"volume"` or `"pressure"`.
-    steps
-        The shortest and longest step [s], as numbers or text with units. Rates use them only to
-        widen the training data.
-
-    Examples
-    --------
-    >>> job = Job("step", "pressure", ("0.1 us", "10 us"))
-    """
-
-    target: Target
-    hold: Hold = "volume"
-    steps: tuple[float, float] = (5e-10, 2e-8)
-
-    def __post_init__(self) -> None:
-        for name, value, kind in (("target", self.target, Target), ("hold", self.hold, Hold)):
-            if value not in get_args(kind):
-                raise unknown(name, str(value), get_args(kind))
-        shortest, longest = (float(to_si(step, "s", "steps")) for step in self.steps)
-        object.__setattr__(self, "steps", (shortest, longest))
-        if not 1e-15 <= shortest <= longest <= 1:
-            raise InputError(
-                f"the steps run from {shortest:g} to {longest:g} s; give the shorter first, and "
-                "both between 1 fs and 1 s."
-            )
+"""Unburnt gas that is colder than this does not react [K]."""
 
 
 @dataclass(frozen=True)
 class Scope:
     """The job, and the chemistry that the training data hold. Species are indices."""
 
-    job: Job
+    job: SettledJob
     known: tuple[int, ...]
     """The species that can be made of the data's elements."""
     changing: tuple[int, ...]
@@ -66,13 +26,23 @@ class Scope:
     """A cell with less of an element [kmol/kg] is leaner or richer than the networks know."""
     least_density: float = 0.0
     """[kg/m³]"""
+    major: tuple[int, ...] | None = None
+    """The known species that the networks are told most about; None for all."""
+    coldest: float = COLD
+    """No network sees a cell colder than this [K]."""
+
+    @property
+    def watched(self) -> tuple[int, ...]:
+        return self.known if self.major is None else self.major
 
     def check_against(self, kinetics: Kinetics) -> None:
-        lists = (self.known, self.changing, self.inert)
+        lists = (self.known, self.changing, self.inert, self.watched)
         if not (
-            self.changing
+            {*self.changing} & {*self.watched}
             and all(list(indices) == sorted(set(indices)) for indices in lists)
-            and {*self.changing, *self.inert} <= {*self.known} <= {*range(len(kinetics.species))}
+            and {*self.changing, *self.inert, *self.watched} <= {*self.known}
+            and {*self.known} <= {*range(len(kinetics.species))}
+            and 0 <= self.coldest <= COLD
             and len(self.least_elements) == len(kinetics.species[0].atoms)
             and all(0 <= amount < math.inf for amount in (*self.least_elements, self.least_density))
         ):

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from burnfront.chemistry import Mechanism, Step
 from burnfront.chemistry.drivers import Cells, Floats
+from burnfront.chemistry.mixture import Mixture
 from burnfront.errors import InputError, located
 from burnfront.fields import chunks, species_of
 from burnfront.fields.chunks import glimpse
@@ -27,6 +28,10 @@ def split(states: Floats) -> Cells:
 
 def states_after(step: Step) -> Floats:
     return np.column_stack([step.T, step.density, step.Y])
+
+
+def state_of(mixture: Mixture) -> Floats:
+    return np.hstack([mixture.temperature, mixture.state.rho, mixture.state.Y])
 
 
 def state_fields(data: xr.Dataset, gas: Mechanism) -> dict[str, int]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, NonNegativeInt
 
 from burnfront.documents import validated
 from burnfront.errors import InputError
@@ -22,6 +22,7 @@ class Origin(BaseModel):
     model_config = ConfigDict(extra="allow")
 
     digests: list[str] = []
+    seed: NonNegativeInt = 0
 
 
 class Description(BaseModel):
@@ -30,6 +31,8 @@ class Description(BaseModel):
     scales: tuple[float, ...]
     regimes: dict[str, Any] | None
     origin: Origin
+    estimates_error: bool = False
+    """The networks of format 1 have no output for it."""
 
 
 def sealed(description: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> dict[str, Any]:

@@ -3,28 +3,43 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.optimize import nnls
 
 from burnfront.chemistry import Mechanism
 from burnfront.chemistry.drivers import Floats
+from burnfront.chemistry.mixture import Mixture
 from burnfront.errors import InputError
-from burnfront.surrogate.scope import COLD, Job, Scope
+from burnfront.surrogate.jobs import SettledJob
+from burnfront.surrogate.scope import COLD, Scope
 from burnfront.surrogate.states import split
 
 _PRESENT = 1e-12
 """An element's amount [kmol/kg] that is more than a solver's floor for absent species."""
 _FRESH = 1e-4
 """A mass fraction that makes a species a part of the unburnt gas."""
+_MOST_MAJOR = 16
 _FRINGE = 0.03
 """The share of the hot cells, those poorest in an element, that is too thin to learn from."""
 
 
 def fresh_gas(states: Floats) -> Floats:
-    """Mass fractions of the coldest cells, without the traces that have mixed into them."""
-    T, _, Y = split(states)
-    coldest = Y[max(np.quantile(T, 0.001), 1.1 * T.min()) >= T]
-    fresh = coldest * (np.quantile(coldest, 0.9, axis=0) > _FRESH)
-    fresh = fresh[fresh.any(axis=1)]
-    return fresh / fresh.sum(axis=1, keepdims=True)
+    """The coldest cells, without the traces that have mixed into them."""
+    T = states[:, 0]
+    fresh = states[max(np.quantile(T, 0.001), 1.1 * T.min()) >= T]
+    fresh[:, 2:] *= np.quantile(fresh[:, 2:], 0.9, axis=0) > _FRESH
+    fresh = fresh[fresh[:, 2:].any(axis=1)]
+    fresh[:, 2:] /= fresh[:, 2:].sum(axis=1, keepdims=True)
+    return fresh
+
+
+def burning_mixture(gas: Mechanism, states: Floats, fresh: Floats) -> Mixture:
+    """The unburnt gas that the hottest cells came from, even if fuel and air entered apart."""
+    hottest = states[states[:, 0] >= np.quantile(states[:, 0], 0.98)]
+    streams = fresh[:: 1 + len(fresh) // 500, 2:]
+    shares, _ = nnls(_elements(gas, streams).T, _elements(gas, hottest[:, 2:]).mean(axis=0))
+    moles = shares @ streams / gas.weights
+    pressure = np.median(gas.properties(*split(fresh)).pressure)
+    return Mixture(gas, moles / moles.sum(), float(pressure), float(np.median(fresh[:, 0])))
 
 
 def _atoms(gas: Mechanism) -> Floats:
@@ -36,7 +51,7 @@ def _elements(gas: Mechanism, Y: Floats) -> Floats:
     return Y @ (_atoms(gas) / gas.weights[:, None])
 
 
-def scope_of(gas: Mechanism, job: Job, states: Floats, fresh: Floats) -> Scope:
+def scope_of(gas: Mechanism, job: SettledJob, states: Floats, fresh: Floats) -> Scope:
     T, rho, Y = split(states)
     atoms, elements = _atoms(gas), _elements(gas, Y)
     known = set(np.flatnonzero(~atoms[:, elements.max(axis=0) < _PRESENT].any(axis=1)).tolist())
@@ -45,7 +60,7 @@ def scope_of(gas: Mechanism, job: Job, states: Floats, fresh: Floats) -> Scope:
     if not changing:
         raise InputError(f"no reaction of {gas.name} can run on the elements in the data.")
 
-    present = fresh.any(axis=0)
+    present = fresh[:, 2:].any(axis=0)
     mixed = present / present.sum()
     ended = gas.advance(COLD, 10 * rho.max(), mixed, job.steps[1], job.hold).Y
     inert = np.flatnonzero(present & (np.abs(ended - mixed).max() < 1e-10))
@@ -55,7 +70,20 @@ def scope_of(gas: Mechanism, job: Job, states: Floats, fresh: Floats) -> Scope:
         tuple(sorted(changing)),
         tuple(inert.tolist()),
         tuple((1e-3 * elements[T.argmax()]).tolist()),
+        major=_major(gas, states, known),
+        # Radicals diffuse ahead of a flame, and make its cold side as stiff as the rest.
+        coldest=0.0 if (job.target, job.hold) == ("step", "pressure") else COLD,
     )
+
+
+def _major(gas: Mechanism, states: Floats, known: set[int]) -> tuple[int, ...]:
+    """The species that burnt gas tends to, and then those that peak highest."""
+    solution, hottest = gas.solution(), states[states[:, 0].argmax()]
+    solution.TDY = *hottest[:2], hottest[2:]
+    solution.equilibrate("TV")
+    peaks = states[:, 2:].max(axis=0) / gas.weights
+    ranked = [*np.argsort(-solution.X)[:10].tolist(), *np.argsort(-peaks).tolist()]
+    return tuple(sorted([k for k in dict.fromkeys(ranked) if k in known][:_MOST_MAJOR]))
 
 
 def without_fringe(scope: Scope, gas: Mechanism, states: Floats) -> Scope:
@@ -63,7 +91,7 @@ def without_fringe(scope: Scope, gas: Mechanism, states: Floats) -> Scope:
 
     The networks see enough of them to stay sane there, but not to burn them on time.
     """
-    _, rho, Y = split(states[states[:, 0] >= COLD])
+    _, rho, Y = split(states[states[:, 0] >= scope.coldest])
     fringe, usual = np.quantile(_elements(gas, Y), [_FRINGE, 0.5], axis=0)
     least = np.maximum(scope.least_elements, np.minimum(fringe, usual / 2))
     thinnest = float(min(rho.min(), np.quantile(rho, _FRINGE) / 1.25))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from burnfront.chemistry.drivers import Floats
-from burnfront.surrogate.checking.verdict import MORE_TRAINING, Finding
+from burnfront.surrogate.checking.verdict import Finding
 from burnfront.surrogate.model import Surrogate
 from burnfront.surrogate.states import split
 from burnfront.surrogate.training.examples import Labeller
@@ -53,16 +53,17 @@ class Accuracy:
     def findings(self, answer: str) -> list[Finding]:
         error, share = self.local.mean, self.fallback_share
         text = f"{error:.2%} of the deviation of a species' {answer}"
-        text += f", on {self.sizes.sum():,} hot cells"
-        found = [Finding("Error", text, error < 0.1, f"its error is over 10 % ({MORE_TRAINING})")]
+        text += f", on {self.sizes.sum():,} reacting cells"
+        found = [Finding("Error", text, error < 0.1, "its error is over 10 %")]
         if self.baseline:
             winner = "the local networks win" if error < self.baseline.mean else "it wins"
             found.append(Finding("Global network", f"{self.baseline.mean:.2%}, so {winner}"))
         if self.border_jump is not None:
             text = f"{self.border_jump:.2%} of the deviation there"
-            found.append(Finding("Jump at regime borders", text))
-        text = f"sends {share:.2%} of the hot cells to exact chemistry"
-        objection = "many cells lie outside its training (add such runs)"
+            objection = "its answers jump by over 10 % where regimes meet"
+            found.append(Finding("Jump at regime borders", text, self.border_jump < 0.1, objection))
+        text = f"sends {share:.2%} of the reacting cells to exact chemistry"
+        objection = "the guard refuses over 20 % of the cells"
         return [*found, Finding("Guard", text, share < 0.2, objection)]
 
 

@@ -8,8 +8,8 @@ import numpy as np
 import xarray as xr
 
 from burnfront.chemistry.drivers import Floats
-from burnfront.detonation import Mixture
-from burnfront.fields import runs_of
+from burnfront.documents import validated
+from burnfront.errors import InputError
 from burnfront.fields.chunks import read_snapshot
 from burnfront.fields.layout import snapshot_count
 from burnfront.results import Chart, Entry, Result, Series, View
@@ -21,13 +21,17 @@ from burnfront.surrogate.checking.accuracy import (
     measure_accuracy,
     relative_error,
 )
+from burnfront.surrogate.checking.flame_trial import burn
 from burnfront.surrogate.checking.timing import Timing, time_chemistry
 from burnfront.surrogate.checking.trials import Trial, detonate, ignite
-from burnfront.surrogate.checking.verdict import Finding, verdict
+from burnfront.surrogate.checking.verdict import MORE_TRAINING, Finding, verdict
+from burnfront.surrogate.conditions import Conditions
 from burnfront.surrogate.model import Surrogate
 from burnfront.surrogate.scope import COLD
-from burnfront.surrogate.states import as_states, fingerprint, read_states, split, state_fields
-from burnfront.surrogate.survey import fresh_gas
+from burnfront.surrogate.sources import Data, Source, gather
+from burnfront.surrogate.states import as_states, state_fields
+from burnfront.surrogate.survey import burning_mixture
+from burnfront.surrogate.training.examples import Labeller
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,7 @@ class Check(Result):
 
     model: Surrogate
     runs: Sequence[xr.Dataset]
+    """The user's; none if the check made its own states."""
     seen: bool
     """Whether the model was trained on any of the runs."""
     dt: float
@@ -53,6 +58,10 @@ class Check(Result):
     def findings(self) -> list[Finding]:
         answer = "rate" if self.model.target == "rates" else f"change over {self.dt:.3g} s"
         trials = [trial.finding for trial in self.trials.values()]
+        if not any(trial.is_tested for trial in trials):
+            untried = "no trial ran on the networks' answers"
+            advice = MORE_TRAINING if trials else "A solver needs a surrogate of the step."
+            trials.append(Finding("In the loop", untried, False, untried, advice))
         return [*self.accuracy.findings(answer), *trials, self.timing.finding()]
 
     @property
@@ -109,11 +118,11 @@ class Check(Result):
             if model:
                 wrong = (bare_answers(model, states, self.dt) - exact)[:, varies]
                 error = relative_error(wrong, self.accuracy.spread[varies], axis=1)
-                errors[name] = np.where(states[:, 0] >= COLD, error, np.nan)
+                errors[name] = np.where(states[:, 0] >= self.model.scope.coldest, error, np.nan)
         return snapshot, errors
 
 
-def check(model: Surrogate, runs: xr.Dataset | Sequence[xr.Dataset]) -> Check:
+def check(model: Surrogate, runs: Data | None = None) -> Check:
     """Judge a surrogate by its errors, by trials with it in the loop, and by its speed.
 
     Parameters
@@ -121,31 +130,42 @@ def check(model: Surrogate, runs: xr.Dataset | Sequence[xr.Dataset]) -> Check:
     model
         From `train` or `Surrogate.load`.
     runs
-        One data set that it never saw, or several.
+        One data set that it never saw, or several; or `Conditions`. A model that was trained from
+        conditions needs none: the check makes new flames or waves in them.
 
     Examples
     --------
     >>> print(check(Surrogate.load("step.model"), open_fields("stratified.nc")).verdict)
     """
-    runs = runs_of(runs)
-    model, gas = replace(model, guard=True), model.mechanism
-    shortest, longest = model.scope.job.steps
-    dt = max(longest / 2, shortest)
-    states = read_states(runs, gas)
-    hot = states[states[:, 0] >= COLD]
-    seen = any(fingerprint(data) in model.origin.get("digests", ()) for data in runs)
-    with task("Checking the surrogate", 4) as advance:
+    model, gas, job = replace(model, guard=True, audited=True), model.mechanism, model.scope.job
+    if runs is None:
+        if "conditions" not in model.origin:
+            raise InputError("this surrogate was trained on data; give another run to check it on.")
+        runs = validated(Conditions, model.origin["conditions"])
+    source = gather(runs, gas, job, model.origin.get("seed", 0) + 1, share=0.25)
+    states, dt = source.states, job.usual_step
+    hot = states[Labeller(gas, model.scope, model.routing).regimes_of(states) >= 0]
+    seen = bool({*source.origin.get("digests", ())} & {*model.origin.get("digests", ())})
+    with task("Checking the surrogate", 3) as advance:
         accuracy = measure_accuracy(model, hot, dt)
         advance(1)
         timing = time_chemistry(model, hot, dt)
         advance(1)
-        trials = {}
-        if model.target == "step":
-            fresh = fresh_gas(states).mean(axis=0)
-            trials["ignition"] = ignite(model, fresh, hot, dt)
-            advance(1)
-            coldest, moles = split(states[[states[:, 0].argmin()]]), fresh / gas.weights
-            pressure = gas.properties(*coldest).pressure.item()
-            mixture = Mixture(gas, moles / moles.sum(), pressure, coldest[0].item())
-            trials["planar"] = detonate(model, mixture)
-    return Check(model, runs, seen, dt, accuracy, timing, trials)
+        trials = _trials(model, runs, source) if job.target == "step" else {}
+    own_runs = () if isinstance(runs, Conditions) else source.runs
+    return Check(model, own_runs, seen, dt, accuracy, timing, trials)
+
+
+def _trials(model: Surrogate, data: Data, source: Source) -> dict[str, Trial]:
+    if isinstance(data, Conditions):
+        mixtures = data.across(model.mechanism)
+    else:
+        mixtures = [burning_mixture(model.mechanism, source.states, source.fresh)]
+    hot, unburnt = source.states[source.states[:, 0] >= COLD], source.fresh[:, 0]
+    start = np.linspace(COLD, 0.6 * max(hot[:, 0].max(), 2 * COLD), 32).round()
+    if unburnt.max() > COLD:  # gas that ignites as it is
+        start = np.linspace(max(unburnt.min(), COLD), unburnt.max(), 32).round()
+    ignition = ignite(model, mixtures, start, float(np.quantile(hot[:, 1], 0.998)))
+    if model.scope.job.hold == "pressure":
+        return {"ignition": ignition, "flame": burn(model, mixtures)}
+    return {"ignition": ignition, "planar": detonate(model, mixtures[len(mixtures) // 2])}

@@ -1,21 +1,21 @@
 """A step surrogate left to itself for thousands of steps, beside exact chemistry."""
 
-import warnings
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from burnfront.chemistry import Step
+from burnfront.chemistry import Mechanism
 from burnfront.chemistry.drivers import Floats
-from burnfront.detonation import Chemistry, Mixture, Run, load_case, simulate
-from burnfront.errors import BurnfrontError, BurnfrontWarning, SolverError
+from burnfront.chemistry.stiff_step import SOLVER_RTOL
+from burnfront.detonation import Chemistry, Mixture, Run
+from burnfront.errors import BurnfrontError, SolverError
 from burnfront.results import Chart, Entry, Series
-from burnfront.surrogate.checking.verdict import MORE_TRAINING, Finding
+from burnfront.surrogate.checking.verdict import Finding
 from burnfront.surrogate.model import Surrogate
-from burnfront.surrogate.scope import COLD
+from burnfront.surrogate.sources import planar_wave
+from burnfront.surrogate.states import split, state_of, states_after
 from burnfront.units import Kind
 
 IGNITION_RISE = 400.0
@@ -39,69 +39,75 @@ class Trial:
         return cls(Finding(topic, f"not tried: {reason.rstrip('.')}", is_tested=False))
 
 
-def comparison(x: Entry, y: Entry, exact: Any, learned: Any, **settings: Any) -> Chart:
-    """Two curves, each given as its values of `x` and `y`."""
+def comparison(
+    x: Entry, y: Entry, *curves: Any, styles: Any = ("line", "dashes"), **settings: Any
+) -> Chart:
+    """The exact curve and the learned one, each given as its values of `x` and `y`."""
     series = []
-    styles: Any = {"exact": "line", "learned": "dashes"}
-    for label, (across, up) in zip(styles, (exact, learned), strict=True):
-        series.append(Series(replace(x, value=across), replace(y, value=up), styles[label], label))
+    for label, style, (across, up) in zip(("exact", "learned"), styles, curves, strict=True):
+        series.append(Series(replace(x, value=across), replace(y, value=up), style, label))
     return Chart(series, **settings)
 
 
-def ignite(model: Surrogate, fresh: Floats, hot: Floats, dt: float) -> Trial:
-    """Reactors of `fresh` gas, at the densest of the `hot` states."""
-    density = float(np.quantile(hot[:, 1], 0.998))
+def ignite(model: Surrogate, mixtures: Sequence[Mixture], start: Floats, dense: float) -> Trial:
+    """Reactors of each mixture, from some of the temperatures `start` [K].
 
-    def reactors(advance: Callable[..., Step], start: Floats) -> tuple[Floats, Floats]:
-        history, Y, rho = [start], fresh, np.full_like(start, density)
-        for _ in range(_IGNITION_STEPS):
-            step = advance(history[-1], rho, Y, dt)
-            Y, rho = step.Y, step.density
+    At constant volume they have the density `dense` [kg/m³], and otherwise their own pressure.
+    """
+    job, dt = model.scope.job, model.scope.job.usual_step
+    fresh = np.repeat(list(map(state_of, mixtures)), len(start), axis=0)
+    T = np.tile(start, len(mixtures))
+    rho = np.full_like(T, dense) if job.hold == "volume" else fresh[:, 1] * fresh[:, 0] / T
+    fresh[:, 0], fresh[:, 1] = T, rho
+
+    def reactors(chemistry: Mechanism | Surrogate, states: Floats, steps: int) -> Floats:
+        """Each one's delay, its last temperature, and the share of its heat from the networks."""
+        history, fallback_heat = [states[:, 0]], np.zeros(len(states))
+        for _ in range(steps):
+            step = chemistry.advance(*split(states), dt, job.hold, SOLVER_RTOL, 1e-14)
+            fallback_heat += np.abs(step.T - history[-1]) * step.fell_back
+            states = states_after(step)
             history.append(step.T)
-        rises = np.maximum.accumulate(np.array(history) - start).T
+        rises = np.maximum.accumulate(np.array(history) - history[0]).T
         times = dt * np.arange(len(history))
         delays = [np.interp(IGNITION_RISE, rise, times, right=np.inf) for rise in rises]
-        return np.array(delays), history[-1]
+        heat = np.abs(np.diff(history, axis=0)).sum(axis=0)
+        return np.array([delays, history[-1], 1 - fallback_heat / heat.clip(1e-9)])
 
-    start = np.linspace(COLD, 0.6 * max(hot[:, 0].max(), 2 * COLD), 48).round()
-    delays, ends = reactors(partial(model.mechanism.advance, hold=model.scope.job.hold), start)
-    usable = np.flatnonzero((delays > 10 * dt) & (delays < _IGNITION_STEPS * dt / 4))
+    delays = reactors(model.mechanism, fresh, _IGNITION_STEPS // 2)[0]
+    usable = np.flatnonzero((delays > 10 * dt) & (delays < np.inf))
     if not len(usable):
-        reason = f"the unburnt gas does not ignite in 10 to {_IGNITION_STEPS // 4} steps"
+        reason = f"the unburnt gas does not ignite in 10 to {_IGNITION_STEPS // 2:,} steps"
         return Trial.untried("Ignition", reason)
-    chosen = np.unique(usable[np.linspace(0, len(usable) - 1, _REACTORS, dtype=int)])
-    start, delays, ends = start[chosen], delays[chosen], ends[chosen]
-    own_delays, own_ends = reactors(partial(model.advance, guard=False), start)
+    chosen = np.linspace(0, len(usable) - 1, _REACTORS * len(mixtures), dtype=int)
+    fresh = fresh[np.unique(usable[chosen])]
+    delays, ends, _ = reactors(model.mechanism, fresh, _IGNITION_STEPS)
+    own_delays, own_ends, shares = reactors(replace(model), fresh, _IGNITION_STEPS)
+    start, density, share = fresh[:, 0], fresh[:, 1].mean(), shares.mean()
     delay_error, end_error = np.abs(own_delays / delays - 1).max(), np.abs(own_ends - ends).max()
     finding = Finding(
         "Ignition",
-        f"from {start.min():.0f} to {start.max():.0f} K with no guard, delays are within "
-        f"{delay_error:.1%} and ends within {end_error:.1f} K",
+        f"from {start.min():.0f} to {start.max():.0f} K, delays are within {delay_error:.1%} and "
+        f"ends within {end_error:.1f} K, with {share:.0%} of the heat from the networks",
         delay_error < 0.05 and end_error < 20,
-        f"ignition is over 5 % or 20 K off ({MORE_TRAINING})",
+        "ignition is over 5 % or 20 K off",
+        is_tested=share >= 0.5,
     )
     figures = {"density": density, "start": start, "delays": [delays, own_delays]}
     figures |= {"ends": [ends, own_ends], "delay_error": delay_error, "end_error": end_error}
+    figures["network_heat_share"] = share
     axes = Entry("starting_temperature", (), "temperature"), Entry("delay", (), Kind("s", "µs"))
-    return Trial(finding, figures, comparison(*axes, (start, delays), (start, own_delays), log="y"))
+    points = (start, delays), (start, own_delays)
+    return Trial(finding, figures, comparison(*axes, *points, styles=("points",) * 2, log="y"))
 
 
 def detonate(model: Surrogate, fresh: Mixture) -> Trial:
     """On the grid nearest to 20 cells an induction length that suits the model's steps."""
     job = model.scope.job
-    if job.hold != "volume":
-        return Trial.untried(_PLANAR, "the built-in solver steps at constant volume")
-    moles = ",".join(
-        f"{name}:{x!r}" for name, x in zip(model.species, fresh.X.tolist(), strict=True) if x
-    )
-    gas = {"mixture": moles, "pressure": fresh.pressure, "temperature": fresh.temperature}
 
     def run(resolution: float, steps: int, chemistry: Chemistry | None = None) -> Run:
-        case = load_case(
-            "planar", **gas, overdrive=OVERDRIVE, resolution=resolution, steps=steps, snapshots=2
-        )
-        with warnings.catch_warnings(action="ignore", category=BurnfrontWarning):
-            return simulate(case, model.mechanism, chemistry)
+        grid = {"resolution": resolution, "steps": steps, "snapshots": 2}
+        return planar_wave(fresh, chemistry, overdrive=OVERDRIVE, **grid)
 
     try:
         dt = run(_RESOLUTION, 1).time[-1]
@@ -112,7 +118,7 @@ def detonate(model: Surrogate, fresh: Mixture) -> Trial:
     except BurnfrontError as error:
         return Trial.untried(_PLANAR, str(error))
     try:
-        return _compare_waves(exact, run(float(resolution), _PLANAR_STEPS, model))
+        return _compare_waves(exact, run(float(resolution), _PLANAR_STEPS, replace(model)))
     except SolverError as error:
         return Trial(Finding(_PLANAR, str(error).rstrip("."), False, "it blows a run up"))
 
@@ -127,7 +133,7 @@ def _compare_waves(exact: Run, learned: Run) -> Trial:
         f"{share:.1%} of the heat from the networks (overdrive {OVERDRIVE}, "
         f"{exact.case.resolution:.0f} cells to the induction length)",
         abs(speed) < 0.005 and abs(induction) < 0.05,
-        f"a planar wave is over 0.5 % off in speed or 5 % in induction ({MORE_TRAINING})",
+        "a planar wave is over 0.5 % off in speed or 5 % in induction length",
         is_tested=share >= 0.95,
     )
     errors = {"front_speed_error": speed, "induction_length_error": induction}

@@ -12,7 +12,16 @@ from burnfront.runtime.extras import require
 from burnfront.store import PathLike, atomic_path
 from burnfront.surrogate.inference.dense import Singles
 from burnfront.surrogate.inference.networks import Networks
-from burnfront.surrogate.inference.programs import DT, NETWORK, REGIME, TRUSTED, conclude, prepare
+from burnfront.surrogate.inference.programs import (
+    DT,
+    NETWORK,
+    REGIME,
+    STATUS,
+    TRUSTED,
+    conclude,
+    prepare,
+    route,
+)
 from burnfront.surrogate.model import Surrogate
 
 _OPSET, _IR_VERSION = 17, 8
@@ -95,19 +104,20 @@ def export_onnx(model: Surrogate, path: PathLike) -> None:
     >>> export_onnx(Surrogate.load("step.model"), "learned.onnx")
     """
     graph, kinetics, networks = _Graph(), model.mechanism.kinetics, model.networks
-    own, outputs = FRACTIONS + len(model.species), len(model.scales)
+    own, outputs = FRACTIONS + len(model.species), len(model.scales) + 1
     is_step, fractions = model.target == "step", range(FRACTIONS, own)
-    cell: dict[int, Any] = {TEMPERATURE: "T", DENSITY: "rho", own + DT: "dt"}
+    cell: dict[int, Any] = {TEMPERATURE: "T", DENSITY: "rho", own + DT: "dt" if is_step else 0.0}
     cell |= {slot: graph("Gather", "Y", slot - FRACTIONS, axis=1) for slot in fractions}
 
-    before = graph.run(prepare(kinetics, model.scope, model.routing)[1], cell)
+    before = graph.run(route(kinetics, model.scope, model.routing), cell)
+    prepared = graph.run(prepare(kinetics, model.scope)[1], cell)
     columns = [
-        graph.column(before[own + NETWORK + k]) for k in range(networks.layers[0].shape[2] - 1)
+        graph.column(prepared[own + NETWORK + k]) for k in range(networks.layers[0].shape[2] - 1)
     ]
     features = graph("Cast", graph("Concat", *columns, axis=1), to=graph.onnx.TensorProto.FLOAT)
     results = graph.networks(networks, features, before[own + REGIME])
     *answers, reach = (graph("Gather", results, k, axis=1) for k in range(outputs + 1))
-    answered = before | cell | dict(enumerate(answers, own + NETWORK))
+    answered = prepared | dict(enumerate(answers, own + NETWORK))
     after = graph.run(conclude(kinetics, model.scope, model.scales)[1], answered)
 
     is_cold = graph("Less", before[own + REGIME], 0.0)
@@ -115,10 +125,9 @@ def export_onnx(model: Surrogate, path: PathLike) -> None:
     def result(slot: int, name: str = "") -> str:
         return graph("Where", is_cold, before[slot], after[slot], name=name)
 
-    trusted = graph(
-        "Mul", graph("Mul", before[VALID], before[own + TRUSTED]), result(own + TRUSTED)
-    )
-    graph("Or", graph("Less", trusted, 0.5), graph("Greater", reach, 1.0), name="fall_back")
+    status = graph("Mul", before[VALID], graph("Min", before[own + STATUS], result(own + STATUS)))
+    refused = graph("Less", status, float(TRUSTED))
+    graph("Or", refused, graph("Greater", reach, 1.0), name="fall_back")
     by_species = "Y_new" if is_step else "rates"
     graph("Concat", *(graph.column(result(slot)) for slot in fractions), axis=1, name=by_species)
     if is_step:

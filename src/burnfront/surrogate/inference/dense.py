@@ -3,13 +3,18 @@
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
+from numba import types
 from numpy.typing import NDArray
 
+from burnfront.chemistry.codegen.llvm import LANES
 from burnfront.runtime.jit import kernel
 from burnfront.runtime.vectors import (
     CACHE_LINE,
     HAS_WIDE_REGISTERS,
+    address,
     aligned_zeros,
+    intrinsic,
     loader,
     spreader,
     store,
@@ -35,6 +40,19 @@ def padded(layer: Singles) -> Singles:
 def new_panel(rows: int) -> Singles:
     """Zeros of shape (rows, PANEL), starting on a cache line."""
     return aligned_zeros(rows * PANEL, np.float32).reshape(rows, PANEL)
+
+
+@intrinsic
+def copy_lanes(_: Any, target: Any, place: Any, source: Any, index: Any) -> Any:
+    """`LANES` values from one flat index to another, between single and double precision."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        values = builder.load(address(context, builder, source, arguments[2:], LANES), align=4)
+        convert = builder.fptrunc if target.dtype == types.float32 else builder.fpext
+        values = convert(values, ir.VectorType(context.get_data_type(target.dtype), LANES))
+        builder.store(values, address(context, builder, target, arguments, LANES), align=4)
+
+    return types.void(target, types.intp, source, types.intp), build
 
 
 @kernel

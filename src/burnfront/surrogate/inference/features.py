@@ -15,6 +15,7 @@ from burnfront.chemistry.codegen.expressions import (
     maximum,
     minimum,
     sqrt,
+    total,
 )
 from burnfront.chemistry.conservation import element_shares, elements_in
 from burnfront.chemistry.kinetics import Kinetics, potentials
@@ -33,12 +34,15 @@ class Features:
     others: list[Real]
     gate: Real
     """The factor on every output: zero at equilibrium, and one far from it."""
+    mixing: Real
+    """Σ n·ln n over the amounts, which is the dear part of the cell's entropy."""
 
 
 def feature_counts(scope: Scope) -> tuple[int, int]:
     """How many features are guarded, and how many there are in all."""
-    guarded = 2 + len(scope.least_elements) + len(scope.known)
-    return guarded, guarded + 2 * len(scope.changing) + 1 + (scope.job.target == "step")
+    guarded = 2 + len(scope.least_elements) + len(scope.watched)
+    others = len(scope.changing) + 1 + len({*scope.changing} & {*scope.watched})
+    return guarded, guarded + others + (scope.job.target == "step")
 
 
 def _fourth_root(x: Real) -> Real:
@@ -48,29 +52,30 @@ def _fourth_root(x: Real) -> Real:
 def describe(kinetics: Kinetics, scope: Scope, cell: Cell, dt: Real) -> Features:
     """Every feature is of order one."""
     every = thermo.amounts_of(kinetics.species, cell.Y)
-    species = [kinetics.species[k] for k in scope.known]
-    amounts = {k: every[k] + TRACE for k in scope.known}
-    logs = {k: log(amount) for k, amount in amounts.items()}
-    roots = {k: _fourth_root(amount) for k, amount in amounts.items()}
+    species = [kinetics.species[k] for k in scope.watched]
+    logs = {k: log(every[k] + TRACE) for k in scope.known}
+    roots = {k: _fourth_root(every[k] + TRACE) for k in scope.watched}
     log_rho = log(cell.rho)
 
     # At equilibrium, each species' chemical potential is the sum of its atoms' potentials.
     standard = potentials(kinetics, cell.T)
-    weights = [every[k] for k in scope.known]
-    weighted = [every[k] * (standard[k] + log_rho + logs[k]) for k in scope.known]
+    weights = [every[k] for k in scope.watched]
+    weighted = [every[k] * (standard[k] + log_rho + logs[k]) for k in scope.watched]
     fitted = element_shares(species, weights, elements_in(species, weighted))
     implied = {
         k: _fourth_root(exp(minimum(potential - standard[k] - log_rho, 0.0)) + TRACE)
-        for k, potential in zip(scope.known, fitted, strict=True)
+        for k, potential in zip(scope.watched, fitted, strict=True)
     }
-    gate, bearing = _nearness(*([own[k] for k in scope.changing] for own in (roots, implied)))
+    reacting = [k for k in scope.watched if k in scope.changing]
+    gate, bearing = _nearness([roots[k] for k in reacting], [implied[k] for k in reacting])
 
     elements = [_fourth_root(x + TRACE) for x in elements_in(kinetics.species, every)]
     others = [*(logs[k] / 10 for k in scope.changing), *bearing]
     if scope.job.target == "step":
         shortest, longest = scope.job.steps
         others.append(log(minimum(maximum(dt, shortest), longest)) - math.log(longest))
-    return Features([1000 / cell.T, log_rho, *elements, *roots.values()], others, gate)
+    mixing = total(every[k] * logs[k] for k in scope.known)
+    return Features([1000 / cell.T, log_rho, *elements, *roots.values()], others, gate, mixing)
 
 
 def _nearness(roots: Sequence[Real], implied: Sequence[Real]) -> tuple[Real, list[Real]]:

@@ -1,4 +1,7 @@
-"""Inference for a block of cells: `prepare`, each regime's guard and network, `conclude`."""
+"""Inference for a block of cells: `route`, then for each regime `prepare`, its layers, `conclude`.
+
+`templates/surrogate.c.j2` is the same driver in C.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,88 +11,130 @@ from burnfront.chemistry.codegen.llvm import LANES
 from burnfront.chemistry.codegen.native import call, new_workspace
 from burnfront.chemistry.drivers import Cells, Floats, load_cell, store_cell
 from burnfront.runtime.jit import kernel
-from burnfront.surrogate.inference.dense import PANEL, Singles, activate, dense, new_panel
-from burnfront.surrogate.inference.programs import DT, GATE, NETWORK, REGIME, TRUSTED
+from burnfront.surrogate.inference.dense import (
+    PANEL,
+    Singles,
+    activate,
+    copy_lanes,
+    dense,
+    new_panel,
+)
+from burnfront.surrogate.inference.programs import DT, NETWORK, REFUSED, REGIME, STATUS, TRUSTED
+
+Bytes = NDArray[np.int8]
 
 
 @kernel
-def prepare_cells(
-    entry: int, slots: int, cells: Cells, dt: Floats, out: Cells, found: Singles, start: int
+def describe_cells(
+    entries: tuple[int, int],
+    slots: int,
+    cells: Cells,
+    dt: Floats,
+    found: Singles,
+    start: int,
+    stop: int,
 ) -> int:
-    """Run `prepare` from cell `start` on, copying its own slots to `found` (cells, slots).
+    """Fill `found` (cells, slots) with the own slots of `route` and `prepare`.
 
-    Returns the first cell that is not valid, or -1.
+    Like `infer`, it returns the first cell that is not valid, or -1.
     """
     work = new_workspace(slots)
     own = work[FRACTIONS + cells[2].shape[1] :]
-    for first in range(0, len(found), LANES):
-        lanes = min(LANES, len(found) - first)
+    for first in range(start, stop, LANES):
+        lanes = min(LANES, stop - first)
         for lane in range(lanes):
-            load_cell(work, lane, cells, start + first + lane, 0)
-            own[DT, lane] = dt[start + first + lane]
-        call(entry, work)
+            load_cell(work, lane, cells, first + lane, 0)
+            own[DT, lane] = dt[first + lane]
+        call(entries[0], work)
+        call(entries[1], work)
         for lane in range(lanes):
             if not work[VALID, lane]:
-                return start + first + lane
-            store_cell(work, lane, out, start + first + lane)
-            for slot in range(found.shape[1] if own[REGIME, lane] >= 0 else NETWORK):
+                return first + lane
+            for slot in range(found.shape[1]):
                 found[np.uint64(first + lane), slot] = own[slot, lane]
     return -1
 
 
 @kernel
+def _evaluate(
+    guard: Singles, layers: tuple[Singles, ...], regime: int, panels: Singles, reach: Singles
+) -> None:
+    """From inputs to outputs in `panels[0]`, and how far each cell reaches in the guard."""
+    dense(guard, panels[0], panels[1])
+    reach[:] = 0
+    for row in range(len(guard)):
+        for place in range(PANEL):
+            reach[place] = max(abs(panels[1, row, place]), reach[place])
+    for depth in range(len(layers)):
+        if depth:
+            activate(panels[depth % 2], layers[depth].shape[2] - 1)
+        dense(layers[depth][regime], panels[depth % 2], panels[1 - depth % 2])
+
+
+@kernel
 def infer(
-    entries: tuple[int, int],
+    entries: tuple[int, int, int],
     slots: int,
     guards: Singles,
     layers: tuple[Singles, ...],
+    least: Bytes,
     cells: Cells,
     dt: Floats,
     out: Cells,
-    trusted: NDArray[np.bool_],
+    regimes: Bytes,
+    status: Bytes,
     start: int,
     stop: int,
 ) -> int:
-    """Fill `out` with the networks' results, and `trusted` with the guard's verdicts."""
+    """Fill `out` with the networks' results, and give each cell its regime and status.
+
+    No network is run for a cell whose status is already below its regime's `least`.
+    """
     inputs, outputs = layers[0].shape[2] - 1, layers[-1].shape[1]
-    found = np.empty((stop - start, NETWORK + inputs), np.float32)
-    failed = prepare_cells(entries[0], slots, cells, dt, out, found, start)
-    if failed >= 0:
-        return failed
-    trusted[start:stop] = found[:, TRUSTED] > 0
-    work = new_workspace(slots + outputs)
-    own = work[FRACTIONS + cells[2].shape[1] :]
+    own, slots = FRACTIONS + cells[2].shape[1], slots + outputs
+    groups = new_workspace(PANEL // LANES * slots).reshape(PANEL // LANES, slots, LANES)
+    work = groups[0]
+    for first in range(start, stop, LANES):
+        lanes = min(LANES, stop - first)
+        for lane in range(lanes):
+            load_cell(work, lane, cells, first + lane, 0)
+            work[own + DT, lane] = dt[first + lane]
+        call(entries[0], work)
+        for lane in range(lanes):
+            if not work[VALID, lane]:
+                return first + lane
+            regimes[first + lane] = work[own + REGIME, lane]
+            status[first + lane] = work[own + STATUS, lane]
+            if regimes[first + lane] < 0:
+                store_cell(work, lane, out, first + lane)
+
     rows = max(inputs, guards.shape[1], max([layer.shape[1] for layer in layers]))
-    values, spare, reach = new_panel(rows), new_panel(rows), np.empty(PANEL, np.float32)
+    panels, reach = new_panel(2 * rows).reshape(2, rows, PANEL), np.empty(PANEL, np.float32)
+    members = np.empty(stop - start, np.int64)
     for regime in range(len(guards)):
-        members = np.flatnonzero(found[:, REGIME] == regime)
-        for first in range(0, len(members), PANEL):
-            panel = members[first : first + PANEL]
-            for place, member in enumerate(panel):
-                for feature in range(inputs):
-                    values[feature, place] = found[np.uint64(member), NETWORK + feature]
-            dense(guards[regime], values, spare)
-            reach[:] = 0
-            for row in range(guards.shape[1]):
-                for place in range(PANEL):
-                    reach[place] = max(abs(spare[row, place]), reach[place])
-            for depth in range(len(layers)):
-                if depth:
-                    activate(values, layers[depth].shape[2] - 1)
-                dense(layers[depth][regime], values, spare)
-                values, spare = spare, values
-            for group in range(0, len(panel), LANES):
-                lanes = min(LANES, len(panel) - group)
-                for lane in range(lanes):
-                    member = panel[group + lane]
-                    load_cell(work, lane, cells, start + member, 0)
-                    own[DT, lane], own[GATE, lane] = dt[start + member], found[member, GATE]
-                for output in range(outputs):
-                    for lane in range(LANES):
-                        own[NETWORK + output, lane] = values[output, np.uint64(group + lane)]
+        count = 0
+        for cell in range(start, stop):
+            members[count] = cell
+            count += (regimes[cell] == regime) & (status[cell] >= least[regime])
+        for first in range(0, count, PANEL):
+            panel = members[first : min(first + PANEL, count)]
+            for place in range(0, len(panel), LANES):
+                work = groups[place // LANES]
+                for lane in range(min(LANES, len(panel) - place)):
+                    load_cell(work, lane, cells, panel[place + lane], 0)
+                    work[own + DT, lane] = dt[panel[place + lane]]
                 call(entries[1], work)
-                for lane in range(lanes):
-                    cell = start + panel[group + lane]
+                for row in range(inputs):
+                    copy_lanes(panels, row * PANEL + place, work, (own + NETWORK + row) * LANES)
+            _evaluate(guards[regime], layers, regime, panels, reach)
+            for place in range(0, len(panel), LANES):
+                work = groups[place // LANES]
+                for row in range(outputs):
+                    copy_lanes(work, (own + NETWORK + row) * LANES, panels, row * PANEL + place)
+                call(entries[2], work)
+                for lane in range(min(LANES, len(panel) - place)):
+                    cell = panel[place + lane]
                     store_cell(work, lane, out, cell)
-                    trusted[cell] &= reach[group + lane] <= 1 and own[TRUSTED, lane] > 0
+                    inside = TRUSTED if reach[place + lane] <= 1 else REFUSED
+                    status[cell] = min(status[cell], inside, work[own + STATUS, lane])
     return -1

@@ -9,6 +9,8 @@ from burnfront.errors import InputError
 from burnfront.regimes import RegimeMap
 from burnfront.store.models import Arrays
 from burnfront.surrogate.inference.dense import Singles, padded
+from burnfront.surrogate.inference.features import feature_counts
+from burnfront.surrogate.scope import Scope
 
 HIDDEN_LAYERS, MOST_WIDTH = 3, 1024
 
@@ -17,7 +19,8 @@ HIDDEN_LAYERS, MOST_WIDTH = 3, 1024
 class Networks:
     """A network and a guard for each regime. Without a regime map there is one, the global one.
 
-    Each array is (regimes, outputs, inputs + 1), with the biases last.
+    Each array is (regimes, outputs, inputs + 1), with the biases last. A network's last output
+    estimates its own error.
     """
 
     regimes: RegimeMap | None
@@ -40,14 +43,18 @@ class Networks:
 
     @classmethod
     def from_arrays(
-        cls, regimes: RegimeMap | None, arrays: Arrays, guarded: int, inputs: int, outputs: int
+        cls, regimes: RegimeMap | None, arrays: Arrays, scope: Scope, has_estimate: bool
     ) -> "Networks":
         """The kernels check no bounds, so they rest on the shapes checked here."""
+        (guarded, inputs), outputs = feature_counts(scope), len(scope.changing)
         count, layers = len(regimes.names) if regimes else 1, []
-        for depth, width in enumerate([None] * HIDDEN_LAYERS + [outputs]):
+        for depth, width in enumerate([None] * HIDDEN_LAYERS + [outputs + has_estimate]):
             layers.append(arrays.checked(f"layer{depth}", (count, width, inputs + 1), np.float32))
             inputs = layers[-1].shape[1]
             if not 0 < inputs <= MOST_WIDTH:
                 raise InputError(f"each layer of its networks must be 1 to {MOST_WIDTH:,} wide.")
+        if not has_estimate:  # one that passes every cell
+            layers[-1] = np.pad(layers[-1], ((0, 0), (0, 1), (0, 0)))
+            layers[-1][:, -1, -1] = -1
         guards = arrays.checked("guards", (count, 2 * guarded, guarded + 1), np.float32)
         return cls(regimes, tuple(layers), guards)

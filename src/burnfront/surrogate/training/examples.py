@@ -1,31 +1,41 @@
 """States with their exact answers, in the form that the networks learn."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from burnfront.chemistry import Mechanism
+from burnfront.chemistry import Mechanism, Step
 from burnfront.chemistry.batch import Batch
 from burnfront.chemistry.drivers import Floats
+from burnfront.surrogate.inference import errors
 from burnfront.surrogate.inference.dense import Singles
 from burnfront.surrogate.inference.features import TRACE, feature_counts
-from burnfront.surrogate.inference.kernels import prepare_cells
+from burnfront.surrogate.inference.kernels import describe_cells
 from burnfront.surrogate.inference.programs import (
     GATE,
     NETWORK,
     REGIME,
+    STATUS,
     TRUSTED,
     prepare_program,
-    step_changes,
 )
 from burnfront.surrogate.inference.routing import Routing
+from burnfront.surrogate.inference.stepping import step_changes
+from burnfront.surrogate.jobs import SettledJob
 from burnfront.surrogate.scope import Scope
 from burnfront.surrogate.states import split
 
 _LABEL_RTOL = 1e-4
 _NEAREST = 1e-3
 """Closer to equilibrium than this gate, the exact change is mostly rounding."""
+_HEATING = 1.6e5
+"""The rough rise in temperature for each kmol/kg of product [K]."""
+
+
+def labelled_step(gas: Mechanism, job: SettledJob, states: Floats, dt: Floats) -> Step:
+    return gas.advance(*split(states), dt, job.hold, _LABEL_RTOL, TRACE / 100)
 
 
 @dataclass(frozen=True)
@@ -33,6 +43,8 @@ class Examples:
     inputs: Singles
     changes: Singles
     """What each output stands for, before scaling."""
+    weights: Singles
+    """Errors in the changes, times these, have a norm of one at the guard's bound."""
     regimes: NDArray[np.int8]
     """(examples, 2): each one's regime, and that of a state close by."""
 
@@ -57,27 +69,40 @@ class Labeller:
         batch = Batch.of(self.gas.species, *split(states))
         code = self.gas.compiled(prepare_program, self.scope, self.routing)
         found = np.zeros((len(batch), NETWORK + feature_counts(self.scope)[1]), np.float32)
-        given = (code.entries["prepare"], code.slots, batch.cells, dt, batch.empty_like())
-        batch.run(lambda start, stop: prepare_cells(*given, found[start:stop], start), 8192)
+        entries = code.entries["route"], code.entries["prepare"]
+        batch.run(partial(describe_cells, entries, code.slots, batch.cells, dt, found), 8192)
         return found
 
     def regimes_of(self, states: Floats) -> NDArray[np.int8]:
         """-1 for a cold state."""
-        return self.prepared(states, np.zeros(len(states)))[:, REGIME].astype(np.int8)
+        dt = np.full(len(states), self.scope.job.steps[1])
+        return self.prepared(states, dt)[:, REGIME].astype(np.int8)
 
     def examples(self, states: Floats, dt: Floats, neighbours: Floats) -> Examples:
         """Those of the states that a network could be asked about, labelled exactly."""
         found = self.prepared(states, dt)
-        kept = (found[:, REGIME] >= 0) & (found[:, TRUSTED] > 0) & (found[:, GATE] > _NEAREST)
-        found = found[kept]
-        changes = self._changes(states[kept], dt[kept])[:, self.scope.changing] / found[:, [GATE]]
+        kept = (found[:, REGIME] >= 0) & (found[:, STATUS] == TRUSTED) & (found[:, GATE] > _NEAREST)
+        found, changing = found[kept], self.scope.changing
+        changes, weights = self._answers(states[kept], dt[kept])
         regimes = np.column_stack([found[:, REGIME], self.regimes_of(neighbours[kept])])
-        return Examples(found[:, NETWORK:], changes.astype(np.float32), regimes.astype(np.int8))
+        return Examples(
+            found[:, NETWORK:],
+            (changes[:, changing] / found[:, [GATE]]).astype(np.float32, order="C"),
+            (weights[:, changing] * found[:, [GATE]]).astype(np.float32, order="C"),
+            regimes.astype(np.int8),
+        )
 
-    def _changes(self, states: Floats, dt: Floats) -> Floats:
+    def _answers(self, states: Floats, dt: Floats) -> tuple[Floats, Floats]:
         T, rho, Y = split(states)
-        job, weights = self.scope.job, self.gas.weights
+        gas, job = self.gas, self.scope.job
         if job.target == "rates":
-            return self.gas.production_rates(T, rho, Y) / weights / rho[:, None] ** 2
-        _, ended = self.gas.advance(T, rho, Y, dt, job.hold, _LABEL_RTOL, TRACE / 1000)
-        return step_changes(Y / weights, ended / weights) * (job.steps[1] / dt[:, None])
+            rates = gas.production_rates(T, rho, Y) / gas.weights / rho[:, None] ** 2
+            return rates, np.zeros_like(rates)
+        before, after = Y / gas.weights, labelled_step(gas, job, states, dt).Y / gas.weights
+        changes, share = step_changes(before, after), dt / job.steps[1]
+        allowed = errors.BOUND * errors.size_of_change(before, after, share)
+        roots = errors.roots(after)
+        slopes = (before + TRACE) * ((1 + changes) / roots) ** 3  # of the roots, by the changes
+        heating = 4 * roots**3 * _HEATING / errors.MOST_HEATING
+        weights = slopes * np.sqrt(allowed[:, None] ** -2 + heating**2)
+        return changes / share[:, None], weights * share[:, None]

@@ -17,6 +17,11 @@ STRIDE = 50
 _PEAK_RATE = 6e-3
 _SMOOTHING = 0.01
 """The loss is quadratic in errors below this, and absolute above."""
+_HARMLESS = 0.1
+"""Errors below this share of the guard's bound hardly count."""
+_QUANTILE = 0.9
+"""A network's estimate should exceed its error for this share of the cells."""
+_CELL_WEIGHT, _ESTIMATE_WEIGHT = 0.01, 0.02
 
 
 def _forward(layers: Sequence[jax.Array], values: jax.Array) -> jax.Array:
@@ -25,12 +30,21 @@ def _forward(layers: Sequence[jax.Array], values: jax.Array) -> jax.Array:
     return values
 
 
-def _loss(layers: Sequence[jax.Array], inputs: jax.Array, outputs: jax.Array) -> jax.Array:
-    return jnp.sqrt((_forward(layers, inputs) - outputs) ** 2 + _SMOOTHING**2).mean()
+def _loss(
+    layers: Sequence[jax.Array], inputs: jax.Array, outputs: jax.Array, weights: jax.Array
+) -> jax.Array:
+    """Every output's error, the cell's error as the guard measures it, and that of its estimate."""
+    found = _forward(layers, inputs)
+    misses = found[:, :-1] - outputs
+    error = 0.5 * jnp.log(((misses * weights) ** 2).sum(axis=1) + _HARMLESS**2)
+    excess = jax.lax.stop_gradient(error) - found[:, -1]
+    quantile_loss = jnp.maximum(_QUANTILE * excess, (_QUANTILE - 1) * excess)
+    by_cell = _CELL_WEIGHT * error + _ESTIMATE_WEIGHT * quantile_loss
+    return jnp.sqrt(misses**2 + _SMOOTHING**2).mean() + by_cell.mean()
 
 
 @jax.jit
-def _stride(layers: Any, states: Any, inputs: Any, outputs: Any, done: Any, steps: Any) -> Any:
+def _stride(layers: Any, states: Any, batches: Any, done: Any, steps: Any) -> Any:
     def step(carried: Any, batch: Any) -> Any:
         layers, states, count = carried
         gradients = jax.grad(_loss)(layers, *batch)
@@ -39,7 +53,7 @@ def _stride(layers: Any, states: Any, inputs: Any, outputs: Any, done: Any, step
         layers = [layer - rate * move[1] for layer, move in zip(layers, moves, strict=True)]
         return (layers, [state for state, _ in moves], count + 1), None
 
-    (layers, states, _), _ = jax.lax.scan(step, (layers, states, done + 1), (inputs, outputs))
+    (layers, states, _), _ = jax.lax.scan(step, (layers, states, done + 1), batches)
     return layers, [state.realigned() for state in states]
 
 
@@ -58,12 +72,12 @@ class Learner:
         self.centre = inputs.mean(axis=0, dtype=float).astype(np.float32)
         self.steps, self.done, self.random = steps, 0, random
 
-    def stride(self, inputs: Singles, outputs: Singles) -> None:
+    def stride(self, inputs: Singles, outputs: Singles, weights: Singles) -> None:
         """Take `STRIDE` steps, on examples that are (STRIDE, BATCH, …)."""
         standard = (inputs - self.centre) / self.spread
         counts = np.float32(self.done), np.float32(self.steps)
         with jax.default_matmul_precision("highest"):  # a GPU's default keeps three digits
-            moved = _stride(self.layers, self.states, standard, outputs, *counts)
+            moved = _stride(self.layers, self.states, (standard, outputs, weights), *counts)
         self.layers, self.states = jax.block_until_ready(moved)
         self.done += STRIDE
 

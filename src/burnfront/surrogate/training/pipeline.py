@@ -1,28 +1,28 @@
 """From snapshots to a surrogate: widen the data, label it exactly, and fit each regime."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
+from functools import reduce
+from operator import add
+from typing import Literal
 
 import numpy as np
-import xarray as xr
 from threadpoolctl import threadpool_limits
 
 from burnfront.chemistry import Mechanism
 from burnfront.chemistry.drivers import Floats
 from burnfront.errors import InputError, SolverError, argument
-from burnfront.fields import runs_of
-from burnfront.fields.layout import path_of
-from burnfront.regimes import RegimeMap
-from burnfront.runtime.progress import task
+from burnfront.regimes import RegimeMap, fit_regimes
+from burnfront.runtime.progress import task, track
 from burnfront.surrogate.inference.features import feature_counts
 from burnfront.surrogate.inference.networks import HIDDEN_LAYERS, MOST_WIDTH
 from burnfront.surrogate.inference.routing import Routing
+from burnfront.surrogate.jobs import Job
 from burnfront.surrogate.model import Surrogate
-from burnfront.surrogate.scope import Job
-from burnfront.surrogate.states import fingerprint, read_states
-from burnfront.surrogate.survey import fresh_gas, scope_of, without_fringe
+from burnfront.surrogate.sources import Data, gather
+from burnfront.surrogate.survey import scope_of, without_fringe
+from burnfront.surrogate.training.calibration import calibrated
 from burnfront.surrogate.training.examples import Examples, Labeller
 from burnfront.surrogate.training.trainer import Trainer
 from burnfront.surrogate.training.widening import Widening
@@ -87,22 +87,23 @@ def _explaining_failures() -> Iterator[None]:
 
 @_explaining_failures()
 def train(
-    runs: xr.Dataset | Sequence[xr.Dataset],
+    runs: Data,
     gas: Mechanism,
-    regimes: RegimeMap | None,
-    job: Job,
+    regimes: RegimeMap | Literal["fit"] | None = "fit",
+    job: Job | None = None,
     effort: Effort | None = None,
 ) -> Surrogate:
-    """A network for each regime; with no regimes, one global network.
+    """A network for each regime.
 
     Parameters
     ----------
     runs
-        One data set from `open_fields`, or several.
+        One data set from `open_fields`, or several; or, with no data, `Conditions`.
     gas
         The mechanism, whose exact chemistry labels the examples.
     regimes
-        From `fit_regimes`, on T, p, density and mass fractions only.
+        From `fit_regimes`, on T, p, density and mass fractions only. By default six are fitted, and
+        None gives one global network.
     job
         What the networks stand in for.
     effort
@@ -110,55 +111,66 @@ def train(
 
     Examples
     --------
-    >>> model = train(data, Mechanism.load("h2o2.yaml"), fit_regimes(data), Job("step"))
+    >>> model = train(open_fields("injector.nc"), Mechanism.load("h2o2.yaml"))
+    >>> model = train(Conditions("flame", "CH4"), Mechanism.load("gri30.yaml"))
     """
-    runs, effort = runs_of(runs), effort or Effort()
+    effort = effort or Effort()
     if (effort.examples or 0) > (most := MOST_FRACTIONS // len(gas.species)):
         raise InputError(
             f"{argument('examples')} is {effort.examples:,}; with {len(gas.species)} species, "
             f"the limit is {most:,}."
         )
-    routing, random = Routing.of(regimes, gas), np.random.default_rng(effort.seed)
-    states = read_states(runs, gas, effort.seed)
-    fresh = fresh_gas(states)
-    scope = scope_of(gas, job, states, fresh)
-    labeller = Labeller(gas, scope, routing)
+    if isinstance(regimes, RegimeMap):
+        Routing.of(regimes, gas)  # refuses a misfit before the work
+    source, random = (
+        gather(runs, gas, job or Job(), effort.seed),
+        np.random.default_rng(effort.seed),
+    )
+    job, states = source.job, source.states
+    scope = scope_of(gas, job, states, source.fresh)
+    if isinstance(regimes, str):
+        features = ["T", "p", *(f"Y_{gas.species[k]}" for k in scope.watched)]
+        regimes = fit_regimes(source.runs, 6, features if source.flames else None, effort.seed)
+    labeller = Labeller(gas, scope, Routing.of(regimes, gas))
     is_small = len(scope.changing) <= 16
     steps = effort.steps or 20_000
     count = effort.examples or (2_000_000 if is_small else 600_000)
-    widths = [effort.width or (64 if is_small else 96)] * HIDDEN_LAYERS + [len(scope.changing)]
-    widening = Widening(gas, job, _balanced(states, labeller, count // 2, random), fresh, random)
+    widths = [effort.width or 64] * HIDDEN_LAYERS + [len(scope.changing) + 1]
+    hot = _balanced(states, labeller, min(count // 2, 500_000), random)
+    widening = Widening(gas, job, hot, source.fresh, source.flames, random)
 
     def labelled(states: Floats) -> Examples:
         nearby = widening.perturbed(states, strongest=0.3)
         return labeller.examples(states, widening.steps(len(states)), nearby)
 
-    with task("Widening and labelling the data", 4) as advance:
-        paths = widening.paths(count // 2)
-        advance(1)
-        examples = labelled(widening.around(paths))
-        advance(2)
-        examples += labelled(widening.around(widening.hot))
+    with task("Widening the data"):
+        parts, paths = widening.drawn(count)
+    examples = reduce(add, (labelled(part) for part in track(parts, "Labelling")))
     scales = _scales(examples, job)
     has_baseline, guarded = bool(regimes and effort.baseline), feature_counts(scope)[0]
     trainer = Trainer(examples, widths, steps, has_baseline, random)
-    origin = {
-        "data": [Path(path_of(data)).name for data in runs],
-        "digests": list(map(fingerprint, runs)),
-        "cells": len(states),
-        "steps": steps,
-        "seed": effort.seed,
-    }
+
+    def surrogate(regimes: RegimeMap | None) -> Surrogate:
+        networks = trainer.networks(examples, guarded, regimes)
+        return Surrogate(gas, scope, scales, networks, audited=False)
+
     with threadpool_limits(1), task("Training", 1) as advance:
         for share in _ROLL_OUTS if job.target == "step" else ():
             trainer.train(examples, scales, share, advance)
-            so_far = Surrogate(gas, scope, scales, trainer.networks(examples, guarded, regimes))
-            examples += labelled(widening.visited(so_far.advance, paths, count // 8))
+            examples += labelled(widening.visited(surrogate(regimes), paths, count // 8))
         trainer.train(examples, scales, 1, advance)
-    local = trainer.networks(examples, guarded, regimes)
-    baseline = trainer.networks(examples, guarded, None) if has_baseline else None
-    origin["examples"] = len(examples.inputs)
-    return Surrogate(gas, without_fringe(scope, gas, states), scales, local, baseline, origin)
+    models = [surrogate(regimes), surrogate(None)] if has_baseline else [surrogate(regimes)]
+    networks = [model.networks for model in models]
+    if job.target == "step":
+        with task("Calibrating the guard"):
+            parts, paths = widening.drawn(count // 8)
+            unseen = np.concatenate([*parts, widening.visited(models[0], paths, count // 32)])
+            dt = widening.steps(len(unseen))
+            networks = [calibrated(model, unseen, dt) for model in models]
+    sizes = {"cells": len(states), "examples": len(examples.inputs)}
+    origin = source.origin | sizes | {"steps": steps, "seed": effort.seed}
+    scope, baseline = without_fringe(scope, gas, states), networks[1] if has_baseline else None
+    return Surrogate(gas, scope, scales, networks[0], baseline, origin)
 
 
 def _balanced(

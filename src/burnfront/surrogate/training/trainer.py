@@ -37,12 +37,12 @@ class Trainer:
         self.filled: Group = tuple(np.flatnonzero(sizes >= _FEWEST_EXAMPLES).tolist())
         if not self.filled:
             raise InputError("the data hold too few reacting cells to learn from.")
-        groups: list[Group] = [(regime,) for regime in self.filled]
-        if baseline:
-            groups.insert(0, self.filled)  # first, as it takes longest
+        # The global network comes first, as it takes longest. It leaves the others' seeds alone.
+        groups: list[Group] = [self.filled, *((regime,) for regime in self.filled)]
+        seeded = list(zip(groups, random.spawn(len(groups)), strict=True))
         self.share = 0.0
         self.learners: dict[Group, Learner] = {}
-        for group, own in zip(groups, random.spawn(len(groups)), strict=True):
+        for group, own in seeded if baseline else seeded[1:]:
             sample = examples.inputs[_drawn(list(map(examples.members, group)), 50_000, own)]
             self.learners[group] = Learner(sample, widths, steps * len(group), own)
 
@@ -51,13 +51,14 @@ class Trainer:
     ) -> None:
         """Go on until `share` of all training is done."""
         outputs = np.arcsinh(examples.changes / np.float32(scales))
+        weights = examples.weights * np.cosh(outputs) * np.float32(scales)
         members = {regime: examples.members(regime) for regime in self.filled}
 
         def train_one(until: float, group: Group) -> None:
             learner, pools = self.learners[group], [members[regime] for regime in group]
             while learner.done + STRIDE <= until * learner.steps:
                 rows = _drawn(pools, STRIDE * BATCH, learner.random).reshape(BATCH, STRIDE).T
-                learner.stride(examples.inputs.take(rows, 0), outputs.take(rows, 0))
+                learner.stride(*(own.take(rows, 0) for own in (examples.inputs, outputs, weights)))
 
         reports = max(1, round((share - self.share) * _REPORTS))
         for until in np.linspace(self.share, share, reports + 1)[1:]:

@@ -4,15 +4,18 @@ Snapshots barely resolve ignition, and lie on one thin sheet of the space of sta
 trained on them alone ignites late, and is lost once its own error takes it off that sheet.
 """
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from burnfront.chemistry import Mechanism, Step
+from burnfront.chemistry import Mechanism
 from burnfront.chemistry.drivers import Floats
+from burnfront.surrogate.flames import Flames
 from burnfront.surrogate.inference.features import TRACE
-from burnfront.surrogate.scope import COLD, Job
+from burnfront.surrogate.jobs import SettledJob
+from burnfront.surrogate.model import Surrogate
+from burnfront.surrogate.scope import COLD
 from burnfront.surrogate.states import split, states_after
 
 _PATH_POINTS = 80
@@ -25,11 +28,12 @@ _VISITS = 40
 @dataclass(frozen=True)
 class Widening:
     gas: Mechanism
-    job: Job
+    job: SettledJob
     hot: Floats
     """States from the data, as many of one regime as of another."""
     fresh: Floats
-    """Mass fractions of the data's unburnt gas."""
+    """States of the data's unburnt gas."""
+    flames: Sequence[Flames]
     random: np.random.Generator
 
     def draw(self, rows: Floats, count: int) -> Floats:
@@ -52,25 +56,60 @@ class Widening:
         noise = strength * self.random.uniform(-1, 1, states.shape)
         T, rho, Y = split(states)
         Y = Y * np.exp(noise[:, 2:] * (0.15 - 0.08 * np.log(Y.clip(1e-8))))
-        T, rho = T * np.exp(0.12 * noise[:, 0]), rho * np.exp(0.5 * noise[:, 1])
-        return np.column_stack([T, rho, Y / Y.sum(axis=1, keepdims=True)])
+        Y /= Y.sum(axis=1, keepdims=True)
+        heated = T * np.exp(0.12 * noise[:, 0])
+        if self.job.hold == "volume":
+            return np.column_stack([heated, rho * np.exp(0.5 * noise[:, 1]), Y])
+        return self._at_pressure(self._pressure(states) * np.exp(0.1 * noise[:, 1]), heated, Y)
+
+    def _pressure(self, states: Floats) -> Floats:
+        """Over the gas constant."""
+        T, rho, Y = split(states)
+        return rho * T * (Y @ (1 / self.gas.weights))
+
+    def _at_pressure(self, pressure: Floats, T: Floats, Y: Floats) -> Floats:
+        return np.column_stack([T, pressure / (T * (Y @ (1 / self.gas.weights))), Y])
+
+    def _blended(self, states: Floats, others: Floats, share: Floats) -> Floats:
+        blend = states + share[:, None] * (others - states)
+        if self.job.hold == "volume":
+            return blend
+        return self._at_pressure(self._pressure(states), blend[:, 0], blend[:, 2:])
+
+    def unburnt(self, count: int) -> Floats:
+        """The data's fresh gases and blends of them, as of fuel with oxidiser, a little varied."""
+        share = self.random.uniform(-1, 1, count).clip(0)
+        states = self._blended(self.draw(self.fresh, count), self.draw(self.fresh, count), share)
+        Y = states[:, 2:] * np.exp(self.random.triangular(-0.6, 0, 0.6, states[:, 2:].shape))
+        return self._at_pressure(self._pressure(states), states[:, 0], Y / Y.sum(1, keepdims=True))
+
+    def mixed(self, burning: Floats) -> Floats:
+        """Each state with cold, fresh gas stirred into it. Some have burnt on for a step."""
+        count, cold = len(burning), self.unburnt(len(burning))
+        cold[:, 1] = np.where(self.random.random(count) < 0.5, cold[:, 1], burning[:, 1])
+        states = self._blended(burning, cold, 0.85 * self.random.random(count) ** 1.5)
+        states[::3] = self.exact_step(states[::3], self.steps(len(states[::3])))
+        return states
 
     def shocked(self, count: int) -> Floats:
         """Unburnt gas, richer and leaner than the data's, as hot and dense as shocks make it."""
-        Y = self.draw(self.fresh, count)
-        Y = Y * np.exp(self.random.uniform(-0.2, 0.2, Y.shape))
+        states = self.unburnt(count)
         hottest = max(np.quantile(self.hot[:, 0], 0.99), 2 * COLD)
         T = self.random.triangular(COLD, max(0.5 * hottest, COLD), 0.75 * hottest, count)
+        ignites = (states[:, 0] > COLD) & (self.random.random(count) < 0.8)  # as it is
+        T = np.where(ignites, states[:, 0] * self.random.uniform(0.95, 1.05, count), T)
+        if self.job.hold == "pressure":
+            return self._at_pressure(self._pressure(states), T, states[:, 2:])
         thin, dense = np.quantile(self.hot[:, 1], [0.02, 0.998])
-        rho = self._log_uniform(thin / 1.2, dense * 1.2, count)
-        return np.column_stack([T, rho, Y / Y.sum(axis=1, keepdims=True)])
+        rho = self._log_uniform(thin / 1.3, dense * 1.3, count)
+        return np.column_stack([T, rho, states[:, 2:]])
 
     def starts(self, count: int) -> Floats:
         """Shocked gas, alone and with hot gas mixed in as a solver mixes it, and hot gas."""
         shocked, hot = self.shocked(count), self.perturbed(self.draw(self.hot, count))
         kinds = self.random.random(count)
         share = np.select([kinds < 0.6, kinds < 0.85], [0, self._log_uniform(1e-7, 1, count)], 1)
-        return shocked + share[:, None] * (hot - shocked)
+        return self._blended(shocked, hot, share)
 
     def paths(self, count: int) -> Floats:
         """States along exact reactor paths, spaced by how much they change, not by time."""
@@ -102,8 +141,27 @@ class Widening:
         relaxed = self.exact_step(self.perturbed(relaxed), self.steps(len(relaxed)))
         return np.concatenate([kept, self.perturbed(moved), relaxed])
 
-    def visited(self, advance: Callable[..., Step], starts: Floats, count: int) -> Floats:
-        """States that a surrogate reaches by its own steps, in cells that act as a flow's do.
+    def drawn(self, count: int) -> tuple[list[Floats], Floats]:
+        """States in and around the data, on reactor paths, and mixed; and the paths alone."""
+        # Gas that flames burn seldom ignites by itself, unless it enters hot.
+        on_paths = 0.15 if self.flames and self.fresh[:, 0].max() <= COLD else 0.45
+        paths = self.paths(round(on_paths * count))
+        burning = self.draw(
+            np.concatenate([paths, self.draw(self.hot, len(paths))]), len(paths) // 2
+        )
+        own = self.draw(self.hot, count - len(paths) - len(burning))
+        return [self.around(paths), self.around(own), self.mixed(self.perturbed(burning))], paths
+
+    def visited(self, model: Surrogate, starts: Floats, count: int) -> Floats:
+        """States that a surrogate reaches by its own steps, in the flames and in reactors."""
+        parts = [own.copy().visited(model, self.job.steps, 25, self.random) for own in self.flames]
+        if not parts:
+            return self._stirred(model, starts, count)
+        in_flames = self.random.permutation(np.concatenate(parts))[: count * 3 // 4]
+        return np.concatenate([in_flames, self._stirred(model, starts, count // 4)])
+
+    def _stirred(self, model: Surrogate, starts: Floats, count: int) -> Floats:
+        """Reactors that act as a flow's cells do.
 
         Each is slowly compressed or expanded, and other gas keeps mixing into some.
         """
@@ -112,12 +170,12 @@ class Widening:
         inflow = self.draw(np.concatenate([self.shocked(cells), self.draw(self.hot, cells)]), cells)
         mixing = self._log_uniform(1e-3, 0.5, cells) * (self.random.random(cells) < 0.4)
         squeeze = self._log_uniform(1e-4, 1e-2, cells) * self.random.normal(size=cells)
-        dt = self.steps(cells)
+        dt, is_compressible = self.steps(cells), self.job.hold == "volume"
         visited = []
         for visit in range(_VISITS):
-            states[:, :2] *= np.exp(np.outer(squeeze, [0.3, 1]))
+            states[:, :2] *= np.exp(np.outer(squeeze, [0.3, 1 if is_compressible else -0.3]))
             for _ in range(1 + visit // 5):
-                states = states_after(advance(*split(states), dt))
-                states += (mixing * self.random.random(cells) ** 2)[:, None] * (inflow - states)
+                states = states_after(model.advance(*split(states), dt, rtol=1e-3))
+                states = self._blended(states, inflow, mixing * self.random.random(cells) ** 2)
             visited.append(states.copy())
         return self.random.permutation(np.concatenate(visited))[:count]

@@ -1,0 +1,46 @@
+"""Where the guard draws its line on the networks' estimates of their own error."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from burnfront.chemistry.batch import Batch
+from burnfront.chemistry.drivers import Floats
+from burnfront.surrogate.inference import errors
+from burnfront.surrogate.inference.networks import Networks
+from burnfront.surrogate.inference.programs import TRUSTED
+from burnfront.surrogate.model import Surrogate
+from burnfront.surrogate.states import split
+from burnfront.surrogate.training.examples import labelled_step
+
+_SHIFTS = np.arange(-0.5, 2.1, 0.25)
+"""Of the estimate's logarithm, from lenient to strict."""
+_INACCURATE, _OVERHEATED = 5e-3, 1e-4
+"""The shares of the accepted states that may pass each of the two bounds."""
+
+
+def calibrated(model: Surrogate, unseen: Floats, dt: Floats) -> Networks:
+    """The networks, each as lenient as its errors on the `unseen` states allow."""
+    gas, job = model.mechanism, model.scope.job
+    batch, exact = Batch.of(gas.species, *split(unseen)), labelled_step(gas, job, unseen, dt)
+    before, after = batch.cells[2] / gas.weights, exact.Y / gas.weights
+    allowed = errors.BOUND * errors.size_of_change(before, after, dt / job.steps[1])
+    count = len(model.networks.names)
+    shifts = np.full(count, _SHIFTS[-1])
+    for shift in _SHIFTS[::-1]:
+        trial = replace(model, networks=_shifted(model.networks, np.full(count, shift)))
+        (T, _, Y), regimes, status = trial.infer(batch, dt, TRUSTED)
+        used = np.flatnonzero((status == TRUSTED) & (regimes >= 0))
+        inaccurate = errors.miss(Y[used] / gas.weights, after[used]) > allowed[used]
+        overheated = np.abs(T[used] - exact.T[used]) > errors.MOST_HEATING
+        accepted = np.bincount(regimes[used], minlength=count)
+        passes = np.bincount(regimes[used], inaccurate, count) <= _INACCURATE * accepted
+        passes &= np.bincount(regimes[used], overheated, count) <= _OVERHEATED * accepted
+        shifts[passes] = shift
+    return _shifted(model.networks, shifts)
+
+
+def _shifted(networks: Networks, shifts: Floats) -> Networks:
+    last = networks.layers[-1].copy()
+    last[:, -1, -1] += shifts
+    return replace(networks, layers=(*networks.layers[:-1], last))
