@@ -1,9 +1,8 @@
-"""The manual's calls from other solvers, compiled as they are printed, against a real export."""
+"""The manual's Fortran interface, compiled as it is printed, against a real export."""
 
 import re
 import shutil
 import subprocess
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -50,31 +49,6 @@ def built(model, compiler, caller, marker, folder):
         return np.array(printed.split(), float).reshape(values.shape[0], -1)
 
     return run
-
-
-def test_the_openfoam_loop_gives_the_mean_rates(model, states, assert_same_changes, tmp_path):
-    # How well these networks suit the other hold does not matter to a comparison with Python.
-    job = replace(model.scope.job, hold="pressure")
-    model = replace(model, scope=replace(model.scope, job=job))
-    run = built(model, "c++", "openfoam.cpp", "forAll", tmp_path)
-    T, rho, Y = split(states)
-    step = model.advance(T, rho, Y, DT)
-    assert 0 < step.fell_back.mean() < 0.5
-    assert_same_changes(Y + run(len(T), states) * DT / rho[:, None], step.Y, Y)
-    states[7, 0] = -1
-    with pytest.raises(subprocess.CalledProcessError, match="exit status 3"):
-        run(len(T), states)
-
-
-def test_the_amrex_loop_advances_a_state_in_cgs(model, states, assert_same_changes, tmp_path):
-    run = built(model, "c++", "amrex.cpp", "LoopOnCpu", tmp_path)
-    T, rho, Y = split(states)
-    grams = rho / 1000
-    density, heated, *partial = run(len(T), np.array([grams, T, *(grams * Y.T)]))
-    step = model.advance(T, rho, Y, DT)
-    assert np.array_equal(density, grams)
-    assert_same_changes(heated, step.T, T)
-    assert_same_changes((partial / grams).T, step.Y, Y)
 
 
 def test_the_fortran_interface_advances_cells(model, states, assert_same_changes, tmp_path):

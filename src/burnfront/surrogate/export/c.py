@@ -6,8 +6,8 @@ from burnfront.chemistry.export import DEFAULT_PREFIX, write_c
 from burnfront.chemistry.formulas import rates_program
 from burnfront.chemistry.stiff_step import step_program
 from burnfront.store import PathLike
-from burnfront.surrogate.inference import programs
-from burnfront.surrogate.inference.dense import Singles, padded
+from burnfront.surrogate.inference import audit, errors, programs
+from burnfront.surrogate.inference.dense import Singles
 from burnfront.surrogate.model import Surrogate
 
 
@@ -22,10 +22,8 @@ def export_c(model: Surrogate, path: PathLike, prefix: str = DEFAULT_PREFIX) -> 
     """
     kinetics, job, networks = model.mechanism.kinetics, model.scope.job, model.networks
     exact = step_program(kinetics, job.hold) if job.target == "step" else rates_program(kinetics)
-    *hidden, last = networks.layers
-    # Compilers vectorise a loop over outputs only if their number is a round one.
-    named = {"guard": padded(networks.guards)}
-    named |= {f"layer{depth}": layer for depth, layer in enumerate([*hidden, padded(last)])}
+    guards, layers = networks.packed
+    named = {"guard": guards} | {f"layer{depth}": layer for depth, layer in enumerate(layers)}
     return write_c(
         "surrogate",
         model.mechanism,
@@ -40,14 +38,19 @@ def export_c(model: Surrogate, path: PathLike, prefix: str = DEFAULT_PREFIX) -> 
         steps=job.steps,
         names=networks.names,
         slots=programs,
-        layers={name: layer.swapaxes(1, 2) for name, layer in named.items()},
+        audit=audit,
+        errors=errors,
+        layers=named,
         widest=max(size for layer in named.values() for size in layer.shape[1:]),
-        outputs=len(model.scales),
+        outputs=len(model.scales) + 1,
         c_array=_c_array,
     )
 
 
-def _c_array(values: Singles) -> str:
-    if values.ndim == 1:
-        return "{" + ",".join(f"{value:.8e}f" for value in values.tolist()) + "}"
-    return "{\n" + ",\n".join(map(_c_array, values)) + "}"
+def _c_array(layer: Singles) -> str:
+    """One flat list for each regime, with a line for each row."""
+    regimes = (
+        ",\n".join(",".join(f"{value:.8e}f" for value in row) for row in rows)
+        for rows in layer.tolist()
+    )
+    return "{{\n" + "}, {\n".join(regimes) + "}}"
