@@ -4,8 +4,7 @@ from pytest import approx
 
 from burnfront.fields import open_fields
 from burnfront.studies import regimes, regimes_demo
-from burnfront.surrogate import Surrogate
-from burnfront.surrogate.scope import Job
+from burnfront.surrogate import Job, Surrogate
 from burnfront.surrogate.training.pipeline import Effort, train
 
 pytestmark = pytest.mark.filterwarnings("ignore:.* cells to the induction length")

@@ -1,6 +1,7 @@
 """Briefly trained models of hydrogen in air, from the built-in solver's planar wave."""
 
 import warnings
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -66,3 +67,12 @@ def rates_model(gas, training_run, regimes):
 def step_model(gas, training_run, regimes):
     effort = Effort(8000, 300_000, 32, baseline=False)
     return train([training_run], gas, regimes, Job("step", steps=STEPS), effort)
+
+
+@pytest.fixture(scope="session")
+def spoilt_model(step_model):
+    """Its answers are some 20 % short, and its estimates of their error do not know."""
+    *hidden, last = step_model.networks.layers
+    last = last.copy()
+    last[:, :-1] *= 0.8
+    return replace(step_model, networks=replace(step_model.networks, layers=(*hidden, last)))

@@ -1,3 +1,4 @@
+import shutil
 import zipfile
 
 import numpy as np
@@ -22,6 +23,7 @@ def test_check_of_a_step_surrogate_runs_its_trials(burnfront, stored, unseen_run
     assert run.json["local"]["by_species"]["H2O"] < 0.05
     assert run.json["ignition"]["end_error"] < 10
     assert abs(run.json["planar"]["front_speed_error"]) < 0.005
+    assert bool(run.json["seconds_per_cell"]["surrogate_in_c"]) == bool(shutil.which("cc"))
     assert run.json["planar"]["network_heat_share"] > 0.95
     assert report.read_text().count("<img") == 3
 
@@ -35,8 +37,9 @@ def test_check_of_a_step_surrogate_runs_its_trials(burnfront, stored, unseen_run
     ],
 )
 def test_commands_replace_only_their_own_output(
-    burnfront, rates_model, training_run, line, tmp_path
+    burnfront, rates_model, training_run, line, tmp_path, monkeypatch
 ):
+    monkeypatch.setenv("CC", "no-such-compiler")
     model, out = tmp_path / "rates.model", tmp_path / "out"
     rates_model.save(model)
 
@@ -51,7 +54,10 @@ def test_commands_replace_only_their_own_output(
     assert "also an input" in run(model if "model" in line else training_run.path, "--force").error
 
 
-def test_check_says_when_a_model_is_poor_or_has_seen_the_data(burnfront, training_run, tmp_path):
+def test_check_says_when_a_model_is_poor_or_has_seen_the_data(
+    burnfront, training_run, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("CC", "no-such-compiler")
     model, data = tmp_path / "rates.model", training_run.path
     options = ("--mechanism", "h2o2.yaml", "--target", "rates", *BRIEFLY, "-o", model, "--json")
     assert len(burnfront("surrogate", "train", data, *options).json["regimes"]) == 6
@@ -59,6 +65,8 @@ def test_check_says_when_a_model_is_poor_or_has_seen_the_data(burnfront, trainin
     assert found["seen_in_training"]
     assert found["global"]["mean_error"] > 0
     assert found["verdict"].startswith("Not worth using: its error is over 10 %")
+    assert "no trial ran on the networks" in found["verdict"]
+    assert found["verdict"].count("Train it for longer") == 1
 
 
 def test_the_solver_takes_only_a_step_model_of_its_mechanism(

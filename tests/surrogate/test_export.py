@@ -1,5 +1,6 @@
 import ctypes
 import json
+import platform
 import shutil
 import subprocess
 from dataclasses import replace
@@ -9,7 +10,9 @@ import onnx
 import onnxruntime
 import pytest
 
+from burnfront.errors import BurnfrontWarning
 from burnfront.surrogate.export.c import export_c
+from burnfront.surrogate.export.library import call as library_call
 from burnfront.surrogate.export.onnx import export_onnx
 from burnfront.surrogate.states import split
 
@@ -17,19 +20,16 @@ HOSTILE = '*/ "\\ ??/ %s #include <none> é'
 needs_compiler = pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
 
 
-def compiled(source):
+def compiled(source, *more):
     flags = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", "-O1", "-shared", "-fPIC"]
     subprocess.run(
-        ["cc", *flags, source.name, "-o", "lib.so", "-lm"], cwd=source.parent, check=True
+        ["cc", *flags, *more, source.name, "-o", "lib.so", "-lm"], cwd=source.parent, check=True
     )
     return ctypes.CDLL(str(source.with_name("lib.so")))
 
 
 def call(function, cells, *arguments):
-    def passed(x):
-        return ctypes.c_double(x) if isinstance(x, float) else ctypes.c_void_p(x.ctypes.data)
-
-    return function(len(cells[0]), *map(passed, (*cells, *arguments)))
+    return library_call(function, len(cells[0]), *cells, *arguments)
 
 
 @pytest.fixture
@@ -57,6 +57,32 @@ def test_a_step_surrogate_in_c_agrees_with_python(step_model, cells, assert_same
     assert call(library.burnfront_advance, (T, rho, Y), 1e-8, fell_back) == 5
     if shutil.which("c++"):
         subprocess.run(["c++", "-Wall", "-Werror", "-fsyntax-only", "-xc++", header], check=True)
+
+
+@needs_compiler
+@pytest.mark.parametrize("flag", ["-march=native", "-DBURNFRONT_PLAIN_C"])
+def test_the_c_takes_a_step_for_each_cell_and_audits_under_traps(
+    spoilt_model, cells, assert_same_changes, flag, tmp_path
+):
+    source = export_c(spoilt_model, tmp_path / "learned.c")[0]
+    library = compiled(source, flag, "-O0", "-ffp-contract=fast")
+    dt = np.resize([1e-8, 2e-9, 0, 3e-8], len(cells[0]))
+    model, own = replace(spoilt_model), [values.copy() for values in cells]
+    with pytest.warns(BurnfrontWarning, match="errs by"):
+        step = model.advance(*cells, dt)
+    (attempts, fell_back), audit = np.zeros((2, len(dt)), np.intc), np.zeros(3 + 4 * 3)
+    arguments = dt, 1e-6, 1e-12, None, attempts, fell_back, audit
+    traps = 0x0D if platform.machine() == "x86_64" and platform.system() == "Linux" else 0
+    traps and library.feenableexcept(traps)  # invalid, division by zero and overflow
+    status = call(library.burnfront_advance_each, own, *arguments)
+    traps and library.fedisableexcept(traps)
+    assert status == 0
+    assert np.array_equal(fell_back, step.fell_back)
+    assert attempts.any() and not attempts[fell_back == 0].any()
+    assert_same_changes(own[2], step.Y, cells[2])
+    theirs = model.audit
+    expected = [theirs.cells, theirs.fell_back, theirs.audited, *theirs.count, *theirs.miss]
+    np.testing.assert_allclose(audit, [*expected, *theirs.change, *theirs.closed], rtol=1e-2)
 
 
 @needs_compiler

@@ -5,25 +5,17 @@
 
 from typing import TYPE_CHECKING
 
-from burnfront.runtime.lazy_names import lazy_names
+from burnfront.runtime.public_names import public_names
+from burnfront.surrogate.inference.audit import Audit
+from burnfront.surrogate.jobs import Job
 from burnfront.surrogate.model import Surrogate
-from burnfront.surrogate.scope import Job
 
+# Inference needs neither JAX nor xarray.
 if TYPE_CHECKING:
     from burnfront.surrogate.checking import Check, check
+    from burnfront.surrogate.conditions import Conditions
     from burnfront.surrogate.export.c import export_c
     from burnfront.surrogate.export.onnx import export_onnx
     from burnfront.surrogate.training import Effort, train
 
-__all__ = ["Check", "Effort", "Job", "Surrogate", "check", "export_c", "export_onnx", "train"]
-
-# Inference needs neither JAX nor xarray.
-_LAZY = {
-    "Check": "checking",
-    "Effort": "training",
-    "check": "checking",
-    "export_c": "export.c",
-    "export_onnx": "export.onnx",
-    "train": "training",
-}
-__getattr__ = lazy_names(__name__, _LAZY)
+__all__, __getattr__, __dir__ = public_names(__name__)

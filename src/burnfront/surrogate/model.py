@@ -161,8 +161,8 @@ class Surrogate(Result):
         with suppress(CellError):  # with no exact answer, there is nothing to compare
             exact = gas.step_batch(sample, steps[cells], job.hold, RTOL, ATOL)[2]
             before, exact, own = np.array([sample.cells[2], exact, learned[cells]]) / gas.weights
-            change = errors.size_of_change(before, exact, steps[cells] / job.steps[1])
-            self.audit.record(regimes[cells], errors.miss(own, exact), change)
+            change = errors.size_of_change(self.scope, before, exact, steps[cells])
+            self.audit.record(regimes[cells], errors.distance(self.scope, own, exact), change)
 
     @cached_property
     def audit(self) -> Audit:

@@ -30,6 +30,8 @@ class Scope:
     """The known species that the networks are told most about; None for all."""
     coldest: float = COLD
     """No network sees a cell colder than this [K]."""
+    faint: float = 1e-10
+    """Below this amount [kmol/kg], a species' errors count less and less."""
 
     @property
     def watched(self) -> tuple[int, ...]:
@@ -43,6 +45,7 @@ class Scope:
             and {*self.changing, *self.inert, *self.watched} <= {*self.known}
             and {*self.known} <= {*range(len(kinetics.species))}
             and 0 <= self.coldest <= COLD
+            and 0 < self.faint < 1
             and len(self.least_elements) == len(kinetics.species[0].atoms)
             and all(0 <= amount < math.inf for amount in (*self.least_elements, self.least_density))
         ):

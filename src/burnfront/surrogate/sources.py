@@ -28,7 +28,7 @@ from burnfront.surrogate.survey import fresh_gas
 
 Data = xr.Dataset | Sequence[xr.Dataset] | Conditions
 
-_WAVES, _FLAMES, _MIXTURES = 8, 40, 500
+_WAVES, _FLAMES, _MIXTURES = 8, 32, 500
 _EVEN_PRESSURE = 1.25
 """Data whose pressure varies by less than this factor come from a solver that holds it."""
 
@@ -140,10 +140,12 @@ def _from_flames(
         advance(1)
         longest = 10.0 ** round(math.log10(np.median(premixed.time_scale) / 20))
         steps = job.steps or _rounded(longest / 100, longest)
-        states = np.concatenate([own.visited(gas, steps, 25, random) for own in flames])
+        states = np.concatenate([own.visited(gas, steps, 20, random) for own in flames])
     fresh = np.array(list(map(state_of, conditions.spread(gas, _MIXTURES, random))))
-    T, rho, Y = split(states)
-    fields = {"T": T, "rho": rho, "p": gas.properties(T, rho, Y).pressure}
+    # Regimes are fitted mostly to where T changes, as most of a flame's cells are idle.
+    steepness = np.abs(np.gradient(states[:, 0])).clip(3, 100)
+    T, rho, Y = split(random.choice(states, 30_000, p=steepness / steepness.sum()))
+    fields = {"T": T, "rho": rho}
     fields |= {f"Y_{name}": values for name, values in zip(gas.species, Y.T, strict=True)}
     data = xr.Dataset({name: ("cell", values) for name, values in fields.items()})
     settled = SettledJob(job.target, job.hold or "pressure", steps)

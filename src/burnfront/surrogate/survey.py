@@ -60,6 +60,7 @@ def scope_of(gas: Mechanism, job: SettledJob, states: Floats, fresh: Floats) -> 
     if not changing:
         raise InputError(f"no reaction of {gas.name} can run on the elements in the data.")
 
+    in_flames = (job.target, job.hold) == ("step", "pressure")
     present = fresh[:, 2:].any(axis=0)
     mixed = present / present.sum()
     ended = gas.advance(COLD, 10 * rho.max(), mixed, job.steps[1], job.hold).Y
@@ -72,7 +73,9 @@ def scope_of(gas: Mechanism, job: SettledJob, states: Floats, fresh: Floats) -> 
         tuple((1e-3 * elements[T.argmax()]).tolist()),
         major=_major(gas, states, known),
         # Radicals diffuse ahead of a flame, and make its cold side as stiff as the rest.
-        coldest=0.0 if (job.target, job.hold) == ("step", "pressure") else COLD,
+        coldest=0.0 if in_flames else COLD,
+        # Traces decide when gas ignites by itself, but not when a flame reaches it.
+        faint=1e-6 if in_flames and fresh[:, 0].max() <= COLD else Scope.faint,
     )
 
 

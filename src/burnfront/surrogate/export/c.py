@@ -40,6 +40,7 @@ def export_c(model: Surrogate, path: PathLike, prefix: str = DEFAULT_PREFIX) -> 
         slots=programs,
         audit=audit,
         errors=errors,
+        faint=model.scope.faint,
         layers=named,
         widest=max(size for layer in named.values() for size in layer.shape[1:]),
         outputs=len(model.scales) + 1,

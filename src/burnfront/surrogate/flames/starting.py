@@ -15,7 +15,7 @@ _RESOLUTION = 6
 """Cells to a premixed flame's thermal thickness."""
 _STEPS_ACROSS = 60
 """Steps in which a settling flame moves by that thickness."""
-_SETTLING_STEPS = 400
+_SETTLING_STEPS = 300
 _LEAST_RISE, _SLOWEST = 300.0, 0.1
 """Gas that gains less [K], or whose flame's time scale is longer [s], counts as not flammable."""
 
@@ -85,6 +85,6 @@ def diffusion_flames(
     mass = lean_side / stoichiometric * widths / widths.sum()
     flames = replace(premixed, mass=mass, T=T, Y=Y / Y.sum(axis=2, keepdims=True), rise=None)
     for _ in range(_SETTLING_STEPS // 2):
-        flames.diffuse(flames.time_scale / 10)
-        flames.burn(flames.gas, flames.time_scale / 10)
+        flames.diffuse(flames.time_scale / 15)
+        flames.burn(flames.gas, flames.time_scale / 15)
     return flames

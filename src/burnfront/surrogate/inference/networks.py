@@ -1,9 +1,10 @@
 """The learned part of a surrogate."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from burnfront.errors import InputError
 from burnfront.regimes import RegimeMap
@@ -36,6 +37,12 @@ class Networks:
     def packed(self) -> tuple[Singles, tuple[Singles, ...]]:
         """The guards and layers as the kernel takes them."""
         return padded(self.guards), tuple(map(padded, self.layers))
+
+    def stricter(self, shift: ArrayLike) -> "Networks":
+        """With the logarithms of the estimated errors raised: all alike, or each regime's."""
+        last = self.layers[-1].copy()
+        last[:, -1, -1] += shift
+        return replace(self, layers=(*self.layers[:-1], last))
 
     def arrays(self, prefix: str) -> dict[str, Singles]:
         layers = {f"{prefix}_layer{depth}": layer for depth, layer in enumerate(self.layers)}

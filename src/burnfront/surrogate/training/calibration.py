@@ -15,7 +15,7 @@ from burnfront.surrogate.training.examples import labelled_step
 
 _SHIFTS = np.arange(-0.5, 2.1, 0.25)
 """Of the estimate's logarithm, from lenient to strict."""
-_INACCURATE, _OVERHEATED = 5e-3, 1e-4
+_INACCURATE, _OVERHEATED = 1e-2, 1e-4
 """The shares of the accepted states that may pass each of the two bounds."""
 
 
@@ -24,23 +24,19 @@ def calibrated(model: Surrogate, unseen: Floats, dt: Floats) -> Networks:
     gas, job = model.mechanism, model.scope.job
     batch, exact = Batch.of(gas.species, *split(unseen)), labelled_step(gas, job, unseen, dt)
     before, after = batch.cells[2] / gas.weights, exact.Y / gas.weights
-    allowed = errors.BOUND * errors.size_of_change(before, after, dt / job.steps[1])
+    allowed = errors.BOUND * errors.size_of_change(model.scope, before, after, dt)
     count = len(model.networks.names)
     shifts = np.full(count, _SHIFTS[-1])
     for shift in _SHIFTS[::-1]:
-        trial = replace(model, networks=_shifted(model.networks, np.full(count, shift)))
+        trial = replace(model, networks=model.networks.stricter(shift))
         (T, _, Y), regimes, status = trial.infer(batch, dt, TRUSTED)
         used = np.flatnonzero((status == TRUSTED) & (regimes >= 0))
-        inaccurate = errors.miss(Y[used] / gas.weights, after[used]) > allowed[used]
+        inaccurate = (
+            errors.distance(model.scope, Y[used] / gas.weights, after[used]) > allowed[used]
+        )
         overheated = np.abs(T[used] - exact.T[used]) > errors.MOST_HEATING
         accepted = np.bincount(regimes[used], minlength=count)
         passes = np.bincount(regimes[used], inaccurate, count) <= _INACCURATE * accepted
         passes &= np.bincount(regimes[used], overheated, count) <= _OVERHEATED * accepted
         shifts[passes] = shift
-    return _shifted(model.networks, shifts)
-
-
-def _shifted(networks: Networks, shifts: Floats) -> Networks:
-    last = networks.layers[-1].copy()
-    last[:, -1, -1] += shifts
-    return replace(networks, layers=(*networks.layers[:-1], last))
+    return model.networks.stricter(shifts)

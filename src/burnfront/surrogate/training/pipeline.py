@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import add
 from typing import Literal
@@ -129,13 +129,13 @@ def train(
     job, states = source.job, source.states
     scope = scope_of(gas, job, states, source.fresh)
     if isinstance(regimes, str):
-        features = ["T", "p", *(f"Y_{gas.species[k]}" for k in scope.watched)]
+        features = ["T", *(f"Y_{gas.species[k]}" for k in scope.watched)]
         regimes = fit_regimes(source.runs, 6, features if source.flames else None, effort.seed)
     labeller = Labeller(gas, scope, Routing.of(regimes, gas))
     is_small = len(scope.changing) <= 16
     steps = effort.steps or 20_000
     count = effort.examples or (2_000_000 if is_small else 600_000)
-    widths = [effort.width or 64] * HIDDEN_LAYERS + [len(scope.changing) + 1]
+    widths = [effort.width or (64 if is_small else 96)] * HIDDEN_LAYERS + [len(scope.changing) + 1]
     hot = _balanced(states, labeller, min(count // 2, 500_000), random)
     widening = Widening(gas, job, hot, source.fresh, source.flames, random)
 
@@ -157,7 +157,10 @@ def train(
     with threadpool_limits(1), task("Training", 1) as advance:
         for share in _ROLL_OUTS if job.target == "step" else ():
             trainer.train(examples, scales, share, advance)
-            examples += labelled(widening.visited(surrogate(regimes), paths, count // 8))
+            # Its estimates are set aside, so that it goes where its errors take it.
+            so_far = surrogate(regimes)
+            so_far = replace(so_far, networks=so_far.networks.stricter(-10))
+            examples += labelled(widening.visited(so_far, paths, count // 8))
         trainer.train(examples, scales, 1, advance)
     models = [surrogate(regimes), surrogate(None)] if has_baseline else [surrogate(regimes)]
     networks = [model.networks for model in models]

@@ -135,30 +135,31 @@ class Widening:
         heating = np.log(after[:, 0] / before[:, 0])
         return np.sqrt((growth**2).mean(axis=1) / 0.4**2 + (heating / 0.03) ** 2)
 
-    def around(self, states: Floats) -> Floats:
+    def around(self, states: Floats, strongest: float = 1.0) -> Floats:
         """As many states again: a third as given, the rest perturbed, half of those a step on."""
         kept, moved, relaxed = np.array_split(self.random.permutation(states), 3)
-        relaxed = self.exact_step(self.perturbed(relaxed), self.steps(len(relaxed)))
-        return np.concatenate([kept, self.perturbed(moved), relaxed])
+        relaxed = self.exact_step(self.perturbed(relaxed, strongest), self.steps(len(relaxed)))
+        return np.concatenate([kept, self.perturbed(moved, strongest), relaxed])
 
     def drawn(self, count: int) -> tuple[list[Floats], Floats]:
         """States in and around the data, on reactor paths, and mixed; and the paths alone."""
         # Gas that flames burn seldom ignites by itself, unless it enters hot.
-        on_paths = 0.15 if self.flames and self.fresh[:, 0].max() <= COLD else 0.45
+        on_paths = 0.1 if self.flames and self.fresh[:, 0].max() <= COLD else 0.45
         paths = self.paths(round(on_paths * count))
         burning = self.draw(
             np.concatenate([paths, self.draw(self.hot, len(paths))]), len(paths) // 2
         )
         own = self.draw(self.hot, count - len(paths) - len(burning))
-        return [self.around(paths), self.around(own), self.mixed(self.perturbed(burning))], paths
+        own = self.around(own, 0.4 if self.flames else 1)
+        return [self.around(paths), own, self.mixed(self.perturbed(burning))], paths
 
     def visited(self, model: Surrogate, starts: Floats, count: int) -> Floats:
         """States that a surrogate reaches by its own steps, in the flames and in reactors."""
-        parts = [own.copy().visited(model, self.job.steps, 25, self.random) for own in self.flames]
+        parts = [own.copy().visited(model, self.job.steps, 15, self.random) for own in self.flames]
         if not parts:
             return self._stirred(model, starts, count)
-        in_flames = self.random.permutation(np.concatenate(parts))[: count * 3 // 4]
-        return np.concatenate([in_flames, self._stirred(model, starts, count // 4)])
+        in_flames = self.random.permutation(np.concatenate(parts))[: count * 7 // 8]
+        return np.concatenate([in_flames, self._stirred(model, starts, count // 8)])
 
     def _stirred(self, model: Surrogate, starts: Floats, count: int) -> Floats:
         """Reactors that act as a flow's cells do.

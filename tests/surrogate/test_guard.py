@@ -1,0 +1,86 @@
+"""The guard on the error, and the audit."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import cantera
+import numpy as np
+import pytest
+
+from burnfront.errors import BurnfrontWarning
+from burnfront.runtime.threads import use_threads
+from burnfront.surrogate import Surrogate
+from burnfront.surrogate.states import split
+
+FRESH = np.array([0.0285, 0, 0, 0.2264, 0, 0, 0, 0, 0, 0.7451])
+
+
+@pytest.fixture(scope="module")
+def mixtures(gas):
+    """Gas at any stage of burning, with its own fresh gas at 300 K stirred in."""
+    random, count = np.random.default_rng(0), 20_000
+    fresh = np.tile(FRESH, (count, 1))
+    fresh[:, 0] *= np.exp(random.uniform(-0.5, 0.5, count))
+    fresh /= fresh.sum(axis=1, keepdims=True)
+    rho, age = random.uniform(1, 6, count), 10 ** random.uniform(-7, -5, count)
+    burning = gas.advance(random.uniform(1300, 2000, count), rho, fresh, age, rtol=1e-3)
+    share = random.uniform(0, 0.8, count)
+    T, Y = burning.T + share * (300 - burning.T), burning.Y + share[:, None] * (fresh - burning.Y)
+    return T, rho, Y
+
+
+def entropy(T, rho, Y):
+    states = cantera.SolutionArray(cantera.Solution("h2o2.yaml"), len(T))
+    states.TDY = T, rho, Y
+    return states.entropy_mass
+
+
+def test_no_mixture_of_burning_and_fresh_gas_is_far_off(gas, step_model, mixtures):
+    exact, model = gas.advance(*mixtures, 2e-8), replace(step_model, audited=False)
+    assert np.abs(model.advance(*mixtures, 2e-8, guard=False).T - exact.T).max() > 50
+    step = model.advance(*mixtures, 2e-8)
+    assert np.abs(step.T - exact.T).max() < 20
+    assert step.fell_back.mean() < 0.7
+
+
+def test_a_stored_model_never_lowers_entropy(mixtures):
+    model = Surrogate.load(Path(__file__).with_name("format1.model"), audit=False)
+    # Reversed, its answers pass every check but this one.
+    *hidden, last = model.networks.layers
+    signs = np.float32([-1] * (last.shape[1] - 1) + [1])[:, None]
+    model = replace(model, networks=replace(model.networks, layers=(*hidden, signs * last)))
+    T, rho, Y = (values[:3000] for values in mixtures)
+    before = entropy(T, rho, Y)
+    bare, step = (model.advance(T, rho, Y, 1e-9, guard=guard) for guard in (False, True))
+    assert (entropy(bare.T, rho, bare.Y) < before - 0.01).mean() > 0.5
+    assert (entropy(step.T, rho, step.Y) > before - 2e-4)[~step.fell_back].all()
+
+
+def ignition_delay(chemistry):
+    history, Y = [1500.0], FRESH
+    while history[-1] < 1900:
+        T, Y = chemistry.advance(history[-1], 4.6, Y, 2e-9)
+        history.append(float(T))
+    return np.interp(1900, history[-2:], [len(history) - 2, len(history) - 1])
+
+
+def test_the_audit_catches_spoilt_weights(gas, spoilt_model):
+    exact = ignition_delay(gas)
+    assert ignition_delay(replace(spoilt_model, audited=False)) != pytest.approx(exact, rel=0.1)
+    model = replace(spoilt_model)
+    with pytest.warns(BurnfrontWarning, match="exact chemistry from here on"):
+        assert ignition_delay(model) == pytest.approx(exact, rel=0.02)
+    assert model.audit.closed.any()
+    assert model.audit.error > 0.1
+
+
+def test_the_audit_of_a_sound_model_is_small_and_repeatable(step_model, unseen_states):
+    audits, plain = [], replace(step_model, audited=False).advance(*split(unseen_states), 1e-8)
+    for threads, order in ((1, slice(None)), (2, slice(None, None, -1))):
+        model = replace(step_model)
+        with use_threads(threads):
+            step = model.advance(*split(unseen_states[order]), 1e-8)
+        assert np.array_equal(step.Y[order], plain.Y)
+        audits.append(model.audit)
+    assert 0 < audits[0].error == pytest.approx(audits[1].error) and audits[0].error < 0.05
+    assert 50 < audits[0].audited == audits[1].audited < 0.1 * audits[0].cells
