@@ -1,40 +1,32 @@
-"""Step surrogates against Cantera and our exact step, per hot cell of a run that they never saw.
+"""Step surrogates against Cantera and our exact step, per reacting cell of states they never saw.
 
-Cells that the guard sends back are included. Training is brief, which only sends back more.
+Both steps have a solver's tolerances. The audit and the cells that the guard sends back are
+included. Training is brief, which only sends back more.
 """
-
-import warnings
 
 from benchmarks.harness import Row
 from burnfront.chemistry import Mechanism
-from burnfront.detonation import load_case, simulate
-from burnfront.regimes import fit_regimes
-from burnfront.surrogate import Job
+from burnfront.surrogate import Conditions, Effort, train
 from burnfront.surrogate.checking.timing import time_chemistry
-from burnfront.surrogate.scope import COLD
-from burnfront.surrogate.states import read_states
-from burnfront.surrogate.training.pipeline import Effort, train
+from burnfront.surrogate.sources import gather
 
 CASES = (
-    ("hydrogen", "h2o2.yaml", "H2:2,O2:1,N2:3.76", "H2:2.3,O2:1,N2:3.76", 100),
-    ("GRI-3.0", "gri30.yaml", "CH4:1,O2:2", "CH4:1,O2:2.3", 300),
+    ("hydrogen waves", "h2o2.yaml", Conditions("detonation", "H2"), 100, None),
+    ("GRI-3.0 flames", "gri30.yaml", Conditions("flame", "CH4"), 300, 3),
 )
 
 
-def _planar(gas, mixture):
-    grid = {"length": "15 induction lengths", "resolution": 12, "steps": 600, "snapshots": 60}
-    with warnings.catch_warnings(action="ignore"):
-        return [simulate(load_case("planar", mixture=mixture, **grid), gas).snapshots]
-
-
 def run(settings):
-    for name, mechanism, trained, unseen, goal in CASES:
+    for name, mechanism, conditions, over_cantera, over_exact in CASES:
         gas = Mechanism.load(mechanism)
-        runs = _planar(gas, trained)
-        effort = Effort(steps=3000, examples=300_000, baseline=False)
-        model = train(runs, gas, fit_regimes(runs), Job("step"), effort)
-        states = read_states(_planar(gas, unseen), gas)
-        timing = time_chemistry(model, states[states[:, 0] >= COLD], 1e-8)
-        job = f"{name} surrogate step of 10 ns"
-        yield Row(job, timing.surrogate, "Cantera reactor", timing.cantera, goal)
-        yield Row(job, timing.surrogate, "our exact step", timing.exact)
+        model = train(conditions, gas, effort=Effort(steps=10_000, baseline=False))
+        dt = model.scope.job.usual_step
+        states = gather(conditions, gas, model.scope.job, seed=1, share=0.25).states
+        timing = time_chemistry(model, states[states[:, 0] >= model.scope.coldest], dt)
+        job = f"surrogate of {name}, step of {dt:.0e} s"
+        yield Row(job, timing.surrogate, "Cantera reactor", timing.cantera, over_cantera)
+        yield Row(job, timing.surrogate, "our exact step", timing.exact, over_exact)
+        if timing.surrogate_in_c:
+            job += ", in C"
+            yield Row(job, timing.surrogate_in_c, "our exact C", timing.exact_in_c, over_exact)
+            yield Row(job, timing.surrogate_in_c, "the Python kernels", timing.surrogate, 0.8)

@@ -65,10 +65,13 @@ def train(
     examples: Annotated[
         int | None, _option("N", "States to label; by default up to 2,000,000.")
     ] = None,
-    width: Annotated[int | None, _option("N", "Of the three hidden layers; by default 64 or 96.")] = None,
+    width: Annotated[
+        int | None, _option("N", "Of the three hidden layers; by default 64 or 96.")
+    ] = None,
     baseline: Annotated[
-        bool, typer.Option(help="Also train one global network, for `check` to compare with.")
-    ] = True,
+        bool | None,
+        typer.Option(help="Also train one global network to compare with; by default, with data."),
+    ] = None,
     seed: Seed = 0,
     phase: Phase = None,
     thermo: ThermoFile = None,

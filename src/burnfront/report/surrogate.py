@@ -17,10 +17,16 @@ _MOST_CELLS_DRAWN = 3_000_000
 
 
 def check_blocks(check: Check) -> list[Block]:
-    blocks: list[Block] = [
+    return [
         Heading("Verdict"),
         *view_blocks(check.view(), caption="Each species' error, and the trials."),
         Heading("Errors by species and regime"),
+        *error_blocks(check),
+    ]
+
+
+def error_blocks(check: Check) -> list[Block]:
+    blocks: list[Block] = [
         _error_table(check),
         Picture(
             parity_plots(check),

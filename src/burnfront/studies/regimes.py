@@ -1,6 +1,6 @@
-"""The detonation paper from nothing: simulate, find the regimes, and learn the rates in each."""
+"""The detonation paper from nothing: simulate, find the regimes, and learn chemistry in each."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,8 @@ from burnfront.detonation import Run, load_case, simulate
 from burnfront.regimes import Analysis, FitSettings, analyse_regimes
 from burnfront.surrogate import Check, Effort, Job, check, train
 
-TRAINING_STEPS, EXAMPLES = 5_000, 500_000
+RATES = Effort(steps=3_000, examples=400_000)
+STEP = Effort(steps=15_000, examples=1_200_000, width=32, baseline=False)
 """Less than `surrogate train` spends, so that the demo ends within minutes."""
 
 
@@ -18,23 +19,26 @@ class Study:
     training: Run
     test: Run
     analysis: Analysis
-    check: Check
-    """Of the rate networks, on the test run."""
+    rates: Check
+    """Of the rate networks, which the paper compares, on the test run."""
+    step: Check
+    """Of the step surrogate, on the test run."""
+    driven: Run
+    """The test run again, with the step surrogate for its chemistry."""
 
 
 def run(folder: Path, seed: int = 0, effort: Effort | None = None, **changes: Any) -> Study:
     """The two simulations, with any `changes` to their cases, leave their snapshots in `folder`."""
     gas = Mechanism.load("h2o2.yaml")
-    training, test = (
-        simulate(
-            load_case(name, seed=seed + index, **changes),
-            gas,
-            output=folder / f"{name}.nc",
-            restart=True,
-        )
-        for index, name in enumerate(("injector", "stratified"))
+    injector = load_case("injector", seed=seed, **changes)
+    stratified = load_case("stratified", seed=seed + 1, **changes)
+    training = simulate(injector, gas, output=folder / "injector.nc", restart=True)
+    test = simulate(stratified, gas, output=folder / "stratified.nc", restart=True)
+    analysis = analyse_regimes(training.snapshots, test.snapshots, FitSettings(seed=seed))
+    rates, step = (
+        train(training.snapshots, gas, analysis.regimes, job, replace(effort or own, seed=seed))
+        for job, own in ((Job("rates"), RATES), (Job("step"), STEP))
     )
-    analysis = analyse_regimes([training.snapshots], [test.snapshots], FitSettings(seed=seed))
-    effort = effort or Effort(steps=TRAINING_STEPS, examples=EXAMPLES, seed=seed)
-    surrogate = train(training.snapshots, gas, analysis.regimes, Job("rates"), effort)
-    return Study(training, test, analysis, check(surrogate, test.snapshots))
+    checks = check(rates, test.snapshots), check(step, test.snapshots)
+    driven = simulate(stratified.model_copy(update={"snapshots": 2}), gas, step)
+    return Study(training, test, analysis, *checks, driven)

@@ -15,6 +15,7 @@ from burnfront.chemistry.drivers import Floats
 from burnfront.errors import InputError, SolverError, argument
 from burnfront.regimes import RegimeMap, fit_regimes
 from burnfront.runtime.progress import task, track
+from burnfront.surrogate.conditions import Conditions
 from burnfront.surrogate.inference.features import feature_counts
 from burnfront.surrogate.inference.networks import HIDDEN_LAYERS, MOST_WIDTH
 from burnfront.surrogate.inference.routing import Routing
@@ -47,7 +48,7 @@ class Effort:
     width
         Of each of the three hidden layers.
     baseline
-        Whether to train one global network too, for comparison.
+        Whether to train one global network too, for comparison; by default, with data.
     seed
         Of every random choice.
 
@@ -59,7 +60,7 @@ class Effort:
     steps: int | None = None
     examples: int | None = None
     width: int | None = None
-    baseline: bool = True
+    baseline: bool | None = None
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -147,7 +148,10 @@ def train(
         parts, paths = widening.drawn(count)
     examples = reduce(add, (labelled(part) for part in track(parts, "Labelling")))
     scales = _scales(examples, job)
-    has_baseline, guarded = bool(regimes and effort.baseline), feature_counts(scope)[0]
+    wants_baseline = (
+        not isinstance(runs, Conditions) if effort.baseline is None else effort.baseline
+    )
+    has_baseline, guarded = bool(regimes and wants_baseline), feature_counts(scope)[0]
     trainer = Trainer(examples, widths, steps, has_baseline, random)
 
     def surrogate(regimes: RegimeMap | None) -> Surrogate:
