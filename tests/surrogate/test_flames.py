@@ -40,9 +40,12 @@ def test_a_diffusion_flame_burns_where_the_streams_balance(gas):
     fuel, air = (Mixture.of(gas, name).state.Y for name in ("H2", "air"))
     premixed = premixed_flames(gas, flame_gas([hydrogen(gas)]), 0)
     flames = diffusion_flames(premixed, fuel, air, np.random.default_rng(0))
-    atoms = flames.Y[0, flames.T.argmax()] / gas.weights
+    amounts = flames.Y[0] / gas.weights
+    balance = np.abs(amounts @ (gas.atoms("H") - 2 * gas.atoms("O"))).argmin()
     assert 1900 < flames.T.max() < 2450
-    assert 1.7 < atoms @ gas.atoms("H") / (atoms @ gas.atoms("O")) < 3
+    assert (
+        abs(flames.T.argmax() - balance) < 8
+    )  # of 120 cells; the peak lies a little on the rich side
 
 
 def test_without_transport_data_flames_take_lewis_numbers_of_one(gas):

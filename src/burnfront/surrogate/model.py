@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from burnfront.chemistry import Mechanism, Step
-from burnfront.chemistry.batch import Batch, CellError
+from burnfront.chemistry.batch import Batch, CellError, Fractions
 from burnfront.chemistry.codegen.native import NativeCode
 from burnfront.chemistry.drivers import Cells, Floats
 from burnfront.chemistry.thermo import Hold
@@ -34,7 +34,7 @@ from burnfront.surrogate.inference.programs import (
 from burnfront.surrogate.inference.routing import Routing
 from burnfront.surrogate.jobs import Target
 from burnfront.surrogate.scope import Scope
-from burnfront.units import Kind, to_si
+from burnfront.units import Kind
 
 _FORMAT = ModelFormat("surrogate", version=2)
 _BLOCK = 2048
@@ -50,7 +50,7 @@ class Surrogate(Result):
     Examples
     --------
     >>> model = Surrogate.load("step.model")
-    >>> Y = [{"H2": 0.028, "O2": 0.226, "N2": 0.746}.get(name, 0) for name in model.species]
+    >>> Y = {"H2": 0.028, "O2": 0.226, "N2": 0.746}
     >>> step = model.advance([1500, 1600], 4.6, Y, dt="10 ns")
     """
 
@@ -101,7 +101,7 @@ class Surrogate(Result):
         return replace(self, networks=self.baseline, baseline=None) if self.baseline else None
 
     def production_rates(
-        self, T: ArrayLike, rho: ArrayLike, Y: ArrayLike, guard: bool | None = None
+        self, T: ArrayLike, rho: ArrayLike, Y: Fractions, guard: bool | None = None
     ) -> Floats:
         """As `Mechanism.production_rates`. `guard=False` gives the bare networks."""
         self._require("rates")
@@ -116,7 +116,7 @@ class Surrogate(Result):
         self,
         T: ArrayLike,
         rho: ArrayLike,
-        Y: ArrayLike,
+        Y: Fractions,
         dt: ArrayLike,
         hold: Hold | None = None,
         rtol: float = 1e-6,
@@ -137,7 +137,7 @@ class Surrogate(Result):
                 f"{argument('hold', hold)}."
             )
         batch = Batch.of(self.species, T, rho, Y)
-        steps = batch.time_steps(to_si(dt, "s", "dt"))
+        steps = batch.time_steps(dt)
         guarded = self.guard if guard is None else guard
         least = TRUSTED if guarded else REFUSED
         ended, regimes, status = self.infer(batch, steps, least)
@@ -170,7 +170,7 @@ class Surrogate(Result):
         return Audit(self.networks.names)
 
     def falls_back(
-        self, T: ArrayLike, rho: ArrayLike, Y: ArrayLike, dt: ArrayLike = 0
+        self, T: ArrayLike, rho: ArrayLike, Y: Fractions, dt: ArrayLike = 0
     ) -> NDArray[np.bool_]:
         """The cells that the guard sends to exact chemistry, (cells,)."""
         batch = Batch.of(self.species, T, rho, Y)

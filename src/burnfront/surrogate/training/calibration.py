@@ -13,10 +13,11 @@ from burnfront.surrogate.model import Surrogate
 from burnfront.surrogate.states import split
 from burnfront.surrogate.training.examples import labelled_step
 
-_SHIFTS = np.arange(-0.5, 2.1, 0.25)
+_SHIFTS = np.arange(-0.75, 1.6, 0.25)
 """Of the estimate's logarithm, from lenient to strict."""
-_INACCURATE, _OVERHEATED = 1e-2, 1e-4
-"""The shares of the accepted states that may pass each of the two bounds."""
+_INACCURATE, _OVERHEATED = 0.03, 1e-3
+"""The shares of the accepted states that may pass each of the two bounds. None may be off
+by twice the bound on temperature."""
 
 
 def calibrated(model: Surrogate, unseen: Floats, dt: Floats) -> Networks:
@@ -34,9 +35,10 @@ def calibrated(model: Surrogate, unseen: Floats, dt: Floats) -> Networks:
         inaccurate = (
             errors.distance(model.scope, Y[used] / gas.weights, after[used]) > allowed[used]
         )
-        overheated = np.abs(T[used] - exact.T[used]) > errors.MOST_HEATING
+        heating = np.abs(T[used] - exact.T[used]) / errors.MOST_HEATING
         accepted = np.bincount(regimes[used], minlength=count)
         passes = np.bincount(regimes[used], inaccurate, count) <= _INACCURATE * accepted
-        passes &= np.bincount(regimes[used], overheated, count) <= _OVERHEATED * accepted
+        passes &= np.bincount(regimes[used], heating > 1, count) <= _OVERHEATED * accepted
+        passes[regimes[used][heating > 2]] = False
         shifts[passes] = shift
     return model.networks.stricter(shifts)
