@@ -30,7 +30,7 @@ def test_a_small_demo_leaves_its_report_runs_and_models(study, folder):
     assert abs(figures["step"]["driven"]["front_speed_error"]) < 0.01
     assert all((folder / name).exists() for name in regimes_demo.FILES)
     page = (folder / "regimes.html").read_text()
-    assert all(part in page for part in ("Soot foil", "Feature importance", "Local networks"))
+    assert all(part in page for part in ("The two runs", "Feature importance", "Local networks"))
 
     model, data = Surrogate.load(folder / "rates.model"), open_fields(folder / "stratified.nc")
     hot = data["T"].values >= 600

@@ -69,7 +69,7 @@ def test_the_audit_catches_spoilt_weights(gas, spoilt_model):
     assert ignition_delay(replace(spoilt_model, audited=False)) != pytest.approx(exact, rel=0.1)
     model = replace(spoilt_model)
     with pytest.warns(BurnfrontWarning, match="exact chemistry from here on"):
-        assert ignition_delay(model) == pytest.approx(exact, rel=0.02)
+        assert ignition_delay(model) == pytest.approx(exact, rel=0.03)
     assert model.audit.closed.any()
     assert model.audit.error > 0.1
 

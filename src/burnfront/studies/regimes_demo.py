@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from burnfront.report.detonation import run_blocks
+from burnfront.report.detonation import animation
 from burnfront.report.page import Block, Heading, Text, view_blocks, write_report
 from burnfront.report.regimes import regime_blocks
 from burnfront.report.surrogate import error_blocks
@@ -80,18 +80,16 @@ def _blocks(study: Study) -> Iterator[Block]:
         "The method of Barwey et al., on two small simulations made just now. Regimes and networks "
         "are fitted to the injector run, and judged on the stratified run, which they never saw."
     )
-    for role, simulated in (("Training", study.training), ("Test", study.test)):
-        yield Heading(f"{role} run: {simulated.case.name}")
-        yield from run_blocks(simulated)
-    yield Heading("Regimes")
+    yield Text(f"{_comparison(study)} {_in_the_loop(study)}")
     yield from regime_blocks(study.analysis)
     yield Heading("Local networks against a global one")
     yield Text(
-        f"{_comparison(study)} The paper finds the local networks better in most cases. Here the "
+        "The paper finds local networks of rates better than a global one in most cases. Here the "
         "global network trains for as many steps as all the local ones together, and all train "
-        "briefly. This compares two ways to learn; a solver takes the step surrogate below."
+        "briefly. This only compares two ways to learn; a solver takes the step surrogate below."
     )
     yield from error_blocks(study.rates)
     yield Heading("A step surrogate in the solver")
-    yield Text(_in_the_loop(study))
     yield from view_blocks(study.step.view(), caption="Each species' error, and the trials.")
+    yield Heading("The two runs")
+    yield from map(animation, (study.training, study.test))
