@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import cantera
 import numpy as np
 import pytest
 from pytest import approx
@@ -139,6 +140,15 @@ def test_other_chemistry_is_called_once_a_step_and_its_fallbacks_counted(hydroge
     assert sum(chemistry.steps) == approx(run.time[-1], rel=1e-12)
     assert run.fallback_share == approx(chemistry.cells[1] / chemistry.cells.sum())
     assert run.network_heat_share == approx(chemistry.heat[0] / chemistry.heat.sum())
+
+
+@pytest.mark.parametrize("name", ["planar", "rotating"])
+def test_fuel_and_oxidiser_need_reactions(tmp_path, name):
+    species = cantera.Solution("h2o2.yaml").species()
+    gas = cantera.Solution(thermo="ideal-gas", kinetics="gas", species=species, reactions=[])
+    gas.write_yaml(tmp_path / "bare.yaml")
+    with pytest.raises(InputError, match="has no reactions"):
+        simulate(load_case(name, mechanism=tmp_path / "bare.yaml", steps=1))
 
 
 def test_chemistry_of_another_mechanism_is_refused(hydrogen, perfect):

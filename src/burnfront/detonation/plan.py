@@ -7,7 +7,8 @@ import numpy as np
 import psutil
 
 from burnfront.chemistry import Mechanism
-from burnfront.chemistry.mixture import Floats, Mixture
+from burnfront.chemistry.files import require_reactions
+from burnfront.chemistry.mixture import Floats, Mixture, oxygen_demand
 from burnfront.detonation import annulus, initial
 from burnfront.detonation.case import MAX_STEPS, Case
 from burnfront.detonation.cj import chapman_jouguet
@@ -80,6 +81,9 @@ def plan_run(case: Case, mechanism: Mechanism, snapshots_in_memory: bool) -> Pla
             _check_size(case, mechanism, grid, snapshots, snapshots_in_memory)
             gas = resampled(gas, grid)
     gas = initial.with_regions(gas, fresh, grid)
+    demands = oxygen_demand(mechanism)[gas.Y.any(axis=(0, 1))]
+    if demands.max() > 0 > demands.min():  # fuel and oxidiser; other gas may do without reactions
+        require_reactions(mechanism.name, mechanism.kinetics)
     stops, cj_speed = _stops(fresh, grid, times), _cj_speed(fresh)
     if not (np.diff(stops) > 0).all():
         raise InputError("the run is too short to tell its snapshots apart; lengthen it.")

@@ -66,7 +66,7 @@ def simulate(
     with located(case.name):
         plan = plan_run(case, mechanism, snapshots_in_memory=output is None)
     name = chemistry_name or ("exact" if chemistry is None else type(chemistry).__name__)
-    if chemistry is None:
+    if chemistry is None and mechanism.kinetics.reactions:
         advance = partial(mechanism.advance, rtol=case.rtol, atol=case.atol)
         chemistry = SimpleNamespace(species=mechanism.species, advance=advance)
     flow = Flow.start(mechanism, plan.grid, plan.gas, chemistry, plan.start_time, plan.reservoirs)

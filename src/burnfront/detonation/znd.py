@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.integrate import LSODA
 
+from burnfront.chemistry.files import require_reactions
 from burnfront.chemistry.mixture import Floats, Mixture
 from burnfront.chemistry.thermo import GAS_CONSTANT
 from burnfront.detonation.cj import ChapmanJouguet, cantera_failures, chapman_jouguet, post_shock
@@ -172,6 +173,7 @@ def znd_profile(mixture: Mixture, overdrive: float = 1.0) -> ZndProfile:
     0.000232
     """
     check_overdrive(overdrive)
+    require_reactions(mixture.mechanism.name, mixture.mechanism.kinetics)
     cj = chapman_jouguet(mixture)
     speed = cj.speed * overdrive**0.5
     with cantera_failures("the ZND profile"):

@@ -3,14 +3,15 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Protocol, get_args
 
 import numpy as np
 
 from burnfront.chemistry import CellError, Mechanism, Step
 from burnfront.chemistry.codegen.llvm import LANES
-from burnfront.chemistry.codegen.native import NativeCode
+from burnfront.chemistry.codegen.native import NativeCode, compile_program
+from burnfront.chemistry.kinetics import Kinetics
 from burnfront.chemistry.mixture import Floats
 from burnfront.detonation.solver import drivers, program
 from burnfront.detonation.solver.drivers import Cells, Flags, Lines
@@ -39,6 +40,16 @@ class Chemistry(Protocol):
     def species(self) -> Sequence[str]: ...
 
     def advance(self, T: Floats, rho: Floats, Y: Floats, dt: float) -> Step: ...
+
+
+@dataclass(frozen=True)
+class Inert:
+    """The chemistry of gas that does not react, as in a shock tube."""
+
+    species: Sequence[str]
+
+    def advance(self, T: Floats, rho: Floats, Y: Floats, dt: float) -> Step:
+        return Step(T.copy(), Y.copy(), rho, np.zeros(len(T), bool))
 
 
 @dataclass
@@ -91,7 +102,9 @@ class Flow:
         reservoirs: Reservoirs | None = None,
     ) -> "Flow":
         """`mechanism` gives the thermodynamics and, unless `chemistry` does, the reactions."""
-        flow = cls(mechanism, grid, mechanism if chemistry is None else chemistry)
+        if chemistry is None:
+            chemistry = mechanism if mechanism.kinetics.reactions else Inert(mechanism.species)
+        flow = cls(mechanism, grid, chemistry)
         if tuple(flow.chemistry.species) != mechanism.species:
             raise InputError(
                 f"the chemistry's species are not those of {mechanism.name}; run it with the "
@@ -151,8 +164,7 @@ class Flow:
 
     @cached_property
     def _code(self) -> NativeCode:
-        hottest = max(_LEAST_HOTTEST, self.mechanism.kinetics.fitted_to)
-        return self.mechanism.compiled(program.flow_program, hottest)
+        return _flow_code(self.mechanism.kinetics)
 
     def _entries(self, first: str) -> tuple[int, int, int]:
         return self._code.entries[first], self._code.entries["relax"], self._code.slots
@@ -238,6 +250,12 @@ class Flow:
             f"the cell at {place}, last at {self['T'][row, column]:.0f} K and "
             f"{self['p'][row, column]:.3g} Pa: {cause}. Try a smaller cfl, or check the chemistry."
         )
+
+
+@lru_cache(maxsize=8)
+def _flow_code(kinetics: Kinetics) -> NativeCode:
+    """Not through `Mechanism.compiled`, which needs reactions."""
+    return compile_program(program.flow_program, kinetics, max(_LEAST_HOTTEST, kinetics.fitted_to))
 
 
 def _lines(grid: Grid, axis: int) -> Lines:
