@@ -1,16 +1,26 @@
-"""How well `design optimize` finds hidden grains. Both studies take minutes.
+"""How well the search does. Each study takes minutes in full; `--cases` makes it shorter.
 
-python -m benchmarks.design_search hidden   # stars, finocyls and wagon wheels
-python -m benchmarks.design_search stored   # 3-D finocyls, against differential evolution
+python -m benchmarks.design_search hidden      # stars, finocyls and wagon wheels, from their curves
+python -m benchmarks.design_search motors      # whole motors, from a team's numbers
+python -m benchmarks.design_search neutral     # neutral stars, with the web kept
+python -m benchmarks.design_search redesigns   # the paper's redesign, from random starts
+python -m benchmarks.design_search training    # `design train` on the paper's table, by seed
+python -m benchmarks.design_search stored      # 3-D finocyls, against differential evolution
 """
 
 import time
+from dataclasses import replace
 
 import numpy as np
 import typer
 
 from benchmarks import hidden_grains as grain_hidden
+from benchmarks import hidden_motors, neutral_stars
 from benchmarks import stored_starts as grain_stored
+from burnfront.design import PAPER, Requirement, build_database, fit_model, score, train
+from burnfront.studies.grain_searches import compare, fresh_stars
+
+PUBLISHED = replace(PAPER, requirement=Requirement("published"))
 
 app = typer.Typer(add_completion=False)
 
@@ -29,6 +39,51 @@ def hidden(cases: int = 100, seed: int = 2027) -> None:
     print(f"Within {grain_hidden.GOAL:.1%}: {(errors <= grain_hidden.GOAL).sum()} of {cases}.")
     print(f"Median error {np.median(errors):.2%}.")
     print(f"CPU time: median {np.median(seconds):.2f} s, longest {seconds.max():.2f} s.")
+
+
+@app.command()
+def motors(cases: int = 100, seed: int = 2027, first: int = 0) -> None:
+    results = []
+    for case, each in enumerate(hidden_motors.outcomes(cases, seed, first), first):
+        results.append(each)
+        stack = f"{len(each.hidden.grains)} × {each.hidden.grains[0].shape.name}"
+        fault = "" if each.holds else " One BREAKS a limit."
+        print(f"{case:3} {stack:12} {each.cpu_seconds:5.2f} s  {each.verdict}{fault}", flush=True)
+    seconds = [each.cpu_seconds for each in results]
+    print(f"Met: {sum(each.is_met for each in results)} of {len(results)}.")
+    print(f"Met in under 5 s: {sum(each.is_met and each.cpu_seconds < 5 for each in results)}.")
+    print(f"Broke a limit when fired again: {sum(not each.holds for each in results)}.")
+    print(f"CPU time: median {np.median(seconds):.2f} s, longest {max(seconds):.2f} s.")
+
+
+@app.command()
+def neutral(cases: int = 11) -> None:
+    solvable = solved = 0
+    for start, fixed, held, sigma, is_found in neutral_stars.outcomes(cases):
+        solvable, solved = solvable + (held > 0), solved + (held > 0 and is_found)
+        print(
+            f"web {1e3 * start.web:4.1f} mm, {len(fixed)} fixed: {held:4} Sobol solutions; "
+            f"{'found' if is_found else 'flattest'} σ = {sigma:.3f}",
+            flush=True,
+        )
+    print(f"Found {solved} of the {solvable} that Sobol points hold.")
+
+
+@app.command()
+def redesigns(cases: int = 200, seed: int = 0) -> None:
+    table = build_database(PUBLISHED)
+    found = compare(fit_model(table, seed=seed), fit_model(table, "paper"), cases, seed)
+    print(f"Of {found.solvable} solvable starts, solved: {found.solved}; neutral: {found.neutral}")
+
+
+@app.command()
+def training(cases: int = 5) -> None:
+    table, fresh = build_database(PUBLISHED), fresh_stars(20_000, PUBLISHED.requirement, seed=11)
+    for seed in range(cases):
+        found = score(train(table, seed=seed).model, fresh)
+        print(
+            f"seed {seed}: {found.accuracy:.2%} right, {found.false_neutral:.2%} false", flush=True
+        )
 
 
 @app.command()

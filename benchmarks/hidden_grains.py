@@ -36,7 +36,9 @@ HIDDEN_RANGES = {
     },
 }
 """Lengths are shares of the case's radius. The search is told none of this."""
-CURVE_POINTS = 200
+DENSE = 200_000
+STEPS = {"step": 1e-7, "steps": {"angle_fraction": 1e-5}}
+"""A hidden grain lies on no lattice, and a jump that is 0.01 % of the web off costs 0.5 %."""
 GOAL = 0.005
 
 
@@ -45,7 +47,7 @@ class Recovery:
     hidden: Grain
     found: Grain
     error: float
-    """RMS over the target's own points, as a share of its mean area."""
+    """The true RMS error, over the curve's RMS value."""
     cpu_seconds: float
     burn_backs: int
 
@@ -74,15 +76,17 @@ def random_grain(
 
 
 def area_curve(grain: Grain) -> Floats:
-    """(points, 2): even depths from ignition to burn-out, and the area there."""
-    burn = burn_back(grain, ())
-    burn = burn.at(np.linspace(0, burn.burnout, CURVE_POINTS))
+    """(points, 2): depths from ignition to burn-out, with both sides of each jump, and the area."""
+    burn = burn_back(grain)
     return np.column_stack([burn.depth, burn.area])
 
 
 def curve_error(grain: Grain, curve: Floats) -> float:
-    depth, area = curve.T
-    return float(np.sqrt(np.mean((burn_back(grain, depth).area - area) ** 2)) / area.mean())
+    """The true misfit, by brute force: on a dense grid, until both have burnt out."""
+    burn = burn_back(grain, ())
+    depth = (np.arange(DENSE) + 0.5) / DENSE * max(burn.burnout, curve[-1, 0])
+    wanted = np.interp(depth, *curve.T, right=0)
+    return float(np.linalg.norm(burn.at(depth).area - wanted) / np.linalg.norm(wanted))
 
 
 def recoveries(cases: int, seed: int) -> Iterator[Recovery]:
@@ -94,7 +98,7 @@ def recoveries(cases: int, seed: int) -> Iterator[Recovery]:
         size = {"outer_radius": radius, "length": radius * random.uniform(3, 12)}
         hidden = random_grain(Family.named(name, ends), HIDDEN_RANGES[name], random, **size)
         curve, started = area_curve(hidden), time.process_time()
-        found = optimize(Brief(target=Target("area", curve), ranges=size, inhibited=ends))
+        found = optimize(Brief(target=Target("area", curve), ranges=size, inhibited=ends, **STEPS))
         seconds = time.process_time() - started
         best = (found.nearest or found.designs[0]).grain
         yield Recovery(hidden, best, curve_error(best, curve), seconds, found.burn_backs)

@@ -81,7 +81,7 @@ def evolved(
             return np.inf
         with suppress(BurnfrontError):
             burn = burn_back(space.family.make(design))
-            misfits.append(float(np.linalg.norm(target.errors(burn.depth, burn.area).fine)))
+            misfits.append(target.errors(burn.depth, burn.area).misfit)
             return misfits[-1]
         return np.inf
 

@@ -95,6 +95,8 @@ def test_a_blocked_search_shows_the_nearest_and_fails(burnfront, brief, tmp_path
         ("[target]", "version = 2\n[target]", "upgrade"),
         ("[target]", "[targets]", "did you mean 'target'"),
         ("[target]", "[target]\nneutral = true", "give one of"),
+        ("[search]", '[search]\npeak_pressure = "low"', "unknown peak_pressure"),
+        ("moon.offset", "core_step", "needs a propellant"),
         ("[target]", "[target]\nlimit = 2", "takes tolerance and open_end"),
         ("[target]", "[target]\ntolerance = 5", "no share"),
         ('"126 cm^2"', "126", "point 1: 126 has no unit"),

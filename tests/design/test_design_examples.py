@@ -22,7 +22,7 @@ def test_a_neutral_star_for_a_given_case(burnfront, tmp_path):
         file = tmp_path / f"design-{number}.toml"
         fired = burnfront("motor", "simulate", file, "--json").json
         assert fired["peak_pressure"] == pytest.approx(design["peak_pressure"])
-        assert fired["peak_pressure"] <= 7e6
+        assert fired["peak_pressure_high"] <= 8e6
         assert fired["port_to_throat"] >= 3
         (grain,) = read_motor(file).grains
         burn, star = burn_back(grain), grain.shape
@@ -35,15 +35,16 @@ def test_a_neutral_star_for_a_given_case(burnfront, tmp_path):
         np.testing.assert_allclose(steps, steps.round(), atol=1e-9)
     front = result["trade_offs"]["sliver_fraction"]
     assert len(front) > 2
+    assert {(each["grain"]["outer_radius"], each["grain"]["length"]) for each in front} == {
+        (0.023, 0.23)
+    }
     assert (np.diff([design["sliver_fraction"] for design in front]) < 0).all()
     assert (np.diff([design["misfit"] for design in front]) > 0).all()
     assert (tmp_path / "r.html").read_text().count("<img") == 4
 
 
 def test_a_boost_and_a_sustain(burnfront, tmp_path):
-    run = burnfront(
-        "design", "optimize", EXAMPLES / "boost_sustain.toml", "-o", tmp_path, "--effort", 0.5
-    )
+    run = burnfront("design", "optimize", EXAMPLES / "boost_sustain.toml", "-o", tmp_path)
     assert "3 designs meet the brief" in run.out
     firing = simulate(read_motor(tmp_path / "design-1.toml"))
     time = np.linspace(0, 5, 5001)

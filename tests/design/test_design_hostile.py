@@ -31,7 +31,7 @@ from burnfront.design import (
     read_spec,
     write_design_table,
 )
-from burnfront.design.optimizer.target_file import read_curve
+from burnfront.design.search.target_file import read_target
 from burnfront.errors import InputError
 from burnfront.grain import Tube
 
@@ -79,16 +79,16 @@ def test_plans(folder, data):
 
 
 @MANY
-@given(data=st.data(), name=st.sampled_from(["boost_sustain", "neutral_star"]))
+@given(data=st.data(), name=st.sampled_from(["boost_sustain", "neutral_star", "whole_motor"]))
 def test_briefs(data, name):
     document = tomllib.loads((EXAMPLES / f"{name}.toml").read_text())
     document["search"] = {"designs": 2, "aims": ["web"], "effort": 1}
     with suppress(InputError, FileNotFoundError, IsADirectoryError):
         brief = brief_from_table(mangled(document, data, VALUES), EXAMPLES)
-        assert 0 < brief.most_misfit < np.inf
+        assert brief.most_misfit > 0
         assert all(0 <= limit.bound < np.inf for limit in brief.all_limits)
         for space in brief.spaces:
-            assert np.isfinite([space.low, space.high, *brief.lattice(space)]).all()
+            assert np.isfinite([space.low, space.high, *brief.machining(space)]).all()
 
 
 @given(data=st.data(), cell=CELLS)
@@ -116,7 +116,7 @@ def test_target_curves(folder, row, column, cell):
     rows[row][column] = cell
     (folder / "curve.csv").write_text("\n".join(["time [s],thrust [kN]", *map(",".join, rows)]))
     with suppress(InputError), np.errstate(over="ignore"):
-        points = read_curve(folder / "curve.csv", "thrust")
+        points = read_target(folder / "curve.csv", "thrust").points
         wanted[row, column] = float(cell) * (1, 1e3)[column]
         np.testing.assert_array_equal(points, wanted)
 

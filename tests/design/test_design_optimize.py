@@ -1,3 +1,4 @@
+import re
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -20,7 +21,7 @@ from burnfront.design import (
     fit_model,
     optimize,
 )
-from burnfront.design.optimizer.stored import proposals
+from burnfront.design.search.starts import proposals
 from burnfront.errors import BurnfrontWarning, InputError
 from burnfront.grain import Cone, Finocyl, Grain, Tube, burn_back
 from burnfront.motor import read_motor, simulate
@@ -44,24 +45,26 @@ def test_hidden_grains_are_found_again():
     assert max(each.error for each in recoveries(3, seed=5)) < 0.005
 
 
-@given(st.lists(st.floats(0.2, 2), min_size=2, max_size=6), st.floats(0.7, 1.5))
-def test_the_misfit_is_the_integral_that_it_claims(values, end):
-    places, line = np.linspace(0, 1, len(values)), np.array([[0, end], [1.5, 0.5]])
-    x = np.linspace(0, 2, 40_001)
+@given(
+    st.lists(st.floats(0.2, 2), min_size=2, max_size=6),
+    st.floats(0.7, 1.5),
+    st.floats(0, 0.3),
+    st.booleans(),
+)
+def test_the_misfit_is_the_integral_that_it_claims(values, end, start, open_end):
+    places = np.linspace(start, 1, len(values))
+    line = np.array([[0, 0.4, 0.4 + 1e-9, end], [1.5, 1.2, 0.6, 0.5]])
+    x = np.linspace(start, 1 if open_end else 2, 200_001)
     wanted = np.interp(x, places, values, right=0)
     exact = np.linalg.norm(np.interp(x, *line, right=0) - wanted) / np.linalg.norm(wanted)
-    dense = np.linspace(*line.T, 400).T
-    errors = Target("area", np.column_stack([places, values])).errors(*dense)
-    assert np.linalg.norm(errors.fine) == pytest.approx(exact, abs=0.03)
-    assert np.linalg.norm(errors.coarse) <= exact + 1e-3
+    errors = Target("area", np.column_stack([places, values]), open_end=open_end).errors(*line)
+    assert errors.misfit == pytest.approx(exact, abs=2e-4)
+    assert max(map(np.linalg.norm, (errors.coarse, errors.fine))) <= errors.misfit + 1e-9
 
 
-def test_an_open_end_forgives_the_tail():
-    curve, points = (np.array([0, 2.0]), np.array([1, 1.0])), [(0, 1), (1, 1)]
-    assert np.linalg.norm(Target("thrust", points).errors(*curve).fine) == pytest.approx(
-        1, abs=0.005
-    )
-    assert not Target("thrust", points, open_end=True).errors(*curve).fine.any()
+def test_a_burn_that_ends_between_two_points_counts():
+    target = Target("thrust", np.column_stack([np.linspace(0, 1, 41), np.ones(41)]))
+    assert target.errors(np.array([0, 0.99]), np.ones(2)).misfit == pytest.approx(0.1)
 
 
 def test_the_neutral_bates_has_the_textbook_length():
@@ -82,19 +85,21 @@ def test_a_pressure_curve_gives_its_grain_back():
 
 def test_steps_limits_and_tolerances_of_a_tube():
     limits = [Limit("loading", "min", 0.6)]
-    brief = tubes(target=Requirement(limit=20), limits=limits, step=1e-3, tolerance=6e-4, designs=1)
+    brief = tubes(target=Requirement(limit=20), limits=limits, step=1e-3, tolerance=2e-4, designs=1)
     (design,) = optimize(brief).designs
     # The widest port is the most neutral, and 60 % allows 23 mm × √0.4 = 14.55 mm.
     assert design.grain.shape.core_radius == 0.014
     core = next(each for each in design.sensitivity if each.variable == "core_radius")
-    expected = [(14**2 - radius**2) / 23**2 for radius in (13.4, 14.6)]
+    expected = [(14**2 - radius**2) / 23**2 for radius in (13.8, 14.2)]
     assert core.changes["loading"] == pytest.approx(expected)
-    assert core.broken == ("loading ≥ 60 %",)
+    assert design.worst[limits[0]] == pytest.approx(1 - (14.2 / 22.8) ** 2)
+    # At 0.4 mm either way, a port of 14 mm could leave only 59.4 %.
+    assert optimize(replace(brief, tolerance=4e-4)).designs[0].grain.shape.core_radius == 0.013
 
 
 def test_the_limit_that_blocks_is_named():
     limits = [Limit("loading", "min", 0.6), Limit("web", "min", 0.001)]
-    found = optimize(tubes(target=Requirement(limit=10), limits=limits))
+    found = optimize(tubes(target=Requirement(limit=10), limits=limits, tolerance=0))
     assert not found.designs
     assert found.nearest.figures["loading"] == pytest.approx(0.6, abs=0.005)
     assert found.nearest.broken == ("relative σ < 10",)
@@ -114,7 +119,7 @@ def test_limits_that_all_fail_are_all_named():
         )
     )
     assert not found.blockers
-    assert "web ≥ 30 mm and fillet ≥ 30 mm" in found.verdict
+    assert re.search(r"web ≥ 30 mm \(.*\) and fillet ≥ 30 mm", found.verdict)
 
 
 def test_no_possible_design_is_explained():
@@ -152,7 +157,7 @@ def test_a_table_of_another_size_points_to_the_answer(quantity):
 
 def test_stored_designs_of_no_use_get_a_note(paper_table):
     with pytest.warns(BurnfrontWarning, match="no shape or range in common"):
-        optimize(tubes(), [paper_table])
+        optimize(tubes(target=Requirement()), [paper_table])
 
 
 def test_a_solid_is_found_sooner_from_the_designs_of_an_earlier_search():

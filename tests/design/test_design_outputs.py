@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from burnfront.design import read_design_table, write_design_table
-from burnfront.design.optimizer.target_file import read_curve
+from burnfront.design.search.target_file import read_target
 from burnfront.errors import InputError
 from burnfront.grain import write_grain
 from burnfront.studies.grain_paper import CASES
@@ -74,10 +74,10 @@ def test_a_targets_headers(tmp_path, headers, sizes):
     quantity = "pressure" if "pressure" in headers.lower() else "thrust"
     if sizes is None:
         with pytest.raises(InputError, match="is no unit"):
-            read_curve(tmp_path / "t.csv", quantity)
+            read_target(tmp_path / "t.csv", quantity)
     else:
         expected = np.multiply([[0, 3], [2, 4]], sizes)
-        np.testing.assert_allclose(read_curve(tmp_path / "t.csv", quantity), expected)
+        np.testing.assert_allclose(read_target(tmp_path / "t.csv", quantity).points, expected)
 
 
 def test_a_workbook_with_two_tables_needs_its_sheet(burnfront, tmp_path):

@@ -62,7 +62,7 @@ def test_every_solvable_start_is_solved(model):
 
 def test_a_neutral_grain_is_left_alone(model):
     result = redesign(model, CASES[1].star)
-    assert (result.grain, result.found_by) == (CASES[1].star, "start")
+    assert (result.grain, result.change) == (CASES[1].star, 0)
 
 
 @pytest.mark.parametrize("bias", [-1e6, -1.8, 1e6])

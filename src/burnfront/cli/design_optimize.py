@@ -33,11 +33,11 @@ def optimize(
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
-    """Search shapes and dimensions for grains that meet a target and limits."""
+    """Search shapes and dimensions for grains or motors that meet a target and limits."""
     from burnfront import design
     from burnfront.design.library import library_path, stored_files
-    from burnfront.design.optimizer.brief_file import named_files
-    from burnfront.design.optimizer.output import earlier_files
+    from burnfront.design.search.brief_file import named_files
+    from burnfront.design.search.output import earlier_files
 
     for folder in (output, keep):
         if folder and folder.exists() and not folder.is_dir():
@@ -52,7 +52,7 @@ def optimize(
         [*named_files(spec), *sources],
         force=force,
     )
-    for path in library:
+    for path in dict.fromkeys(library):
         claim({}, updates={"design table": path})
     brief = brief if effort is None else replace(brief, effort=effort)
     learnt = [design.read_stored(source, sheet) for source in sources]

@@ -7,7 +7,7 @@ import typer
 
 from burnfront.cli.options import AsJson, Force, ReportFile, Seed, Sheet
 from burnfront.cli.terminal import show
-from burnfront.errors import located
+from burnfront.errors import SolverError, located
 from burnfront.store import claim
 
 ModelFile = Annotated[Path, typer.Argument(help="A model from `design train`.")]
@@ -41,8 +41,8 @@ def predict(
 
 
 def redesign(
-    model: ModelFile,
-    grain: Annotated[Path, typer.Argument(help="The grain file to start from.")],
+    model: Annotated[Path, typer.Argument(help="A model from `design train`, or a table.")],
+    grain: Annotated[Path, typer.Argument(help="The grain or motor file to start from.")],
     fix: Annotated[
         list[str] | None, typer.Option(help="Variables to keep, e.g. outer_radius,web.")
     ] = None,
@@ -51,28 +51,38 @@ def redesign(
         typer.Option(help="E.g. 25%; 100% lifts the limit. Default: 15%, or the start's if more."),
     ] = None,
     output: OptionalOutput = None,
+    sheet: Sheet = None,
     seed: Seed = 0,
     report: ReportFile = None,
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
-    """Change a grain as little as possible, so that it meets a model's requirements."""
+    """Change a grain or a motor as little as possible, to meet a model's requirements."""
     from burnfront import design
     from burnfront.design.stored.quantities import parse_value
+    from burnfront.documents import read_toml, table_entries
     from burnfront.grain import read_grain, write_grain
+    from burnfront.motor import read_motor, write_motor
 
-    claim({"redesigned grain": output, "design report": report}, [model, grain], force=force)
-    trained = design.DesignModel.load(model)
-    start = read_grain(grain)
+    nearest = output and output.with_stem(f"{output.stem}-nearest")
+    claim({"redesign": [output, nearest], "design report": report}, [model, grain], force=force)
+    is_motor = grain.suffix.lower() == ".ric" or "nozzle" in table_entries(read_toml(grain))
+    start = read_motor(grain) if is_motor else read_grain(grain)
     names = ",".join(fix or ()).lower().replace(",", " ").split()
     with located("--max-sliver"):
         slivers = None if max_sliver is None else parse_value(max_sliver, "share")
-    found = design.redesign(trained, start, names, slivers, seed)
+    failure = None
+    try:
+        found = design.redesign(design.read_stored(model, sheet), start, names, slivers, seed)
+    except design.NoDesignError as error:
+        found, failure, output = error.nearest, error, nearest
     if output:
-        write_grain(output, found.grain)
+        (write_motor if is_motor else write_grain)(output, found.grain)
     if report:
         from burnfront.report.design import redesign_blocks
         from burnfront.report.page import write_report
 
         write_report(report, f"Redesign of {grain.name}", redesign_blocks(found))
-    show(found, as_json)
+    show(found, as_json, file=output)
+    if failure:
+        raise SolverError(f"{failure} It is in {output}." if output else str(failure))

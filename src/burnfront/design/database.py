@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from burnfront.design.learning.features import feature_count
-from burnfront.design.learning.fitting import fit_model
+from burnfront.design.learning.fitting import MIN_DESIGNS, fit_model, shows_border
 from burnfront.design.learning.tuning import usual_settings
 from burnfront.design.stored.journal import Journal
 from burnfront.design.stored.spec import DatabaseSpec
@@ -97,13 +97,10 @@ def _active(
     for turn, count in enumerate(track(counts[counts > 0], "Sampling near the border"), 1):
         candidates = _spread(spec, count * _CANDIDATES_PER_CHOICE, seed + turn)
         candidates = candidates[table.lacks(candidates)]
-        try:
+        chosen = candidates[:count]
+        if shows_border(table) and len(table.valid.distinct) >= MIN_DESIGNS:
             settings = usual_settings(feature_count(table.space))
-            model = fit_model(table, seed=seed, settings=settings)
-        except InputError:  # no border has been met yet, so keep spreading
-            chosen = candidates[:count]
-        else:
-            guided = True
+            model, guided = fit_model(table, seed=seed, settings=settings), True
             chosen = candidates[np.argsort(abs(model.margin_of(candidates)))[:count]]
         table = grown(table, chosen)
     if not guided:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from burnfront.design.learning.model import DesignModel, no_curves
+from burnfront.design.learning.model import DesignModel
 from burnfront.design.stored.family import Family
 from burnfront.design.stored.table import DesignTable
 from burnfront.design.stored.table_files import is_own_table, read_design_table, write_design_table
@@ -28,13 +28,10 @@ def stored_files(paths: Iterable[PathLike]) -> list[Path]:
 
 
 def read_stored(path: PathLike, sheet: str | None = None) -> DesignTable | DesignModel:
-    """A table, or a model that has learnt curves."""
+    """A table or a model, whichever the file holds."""
     if Path(path).suffix.lower() in SPREADSHEETS or not zipfile.is_zipfile(path):
         return read_design_table(path, sheet=sheet)
-    model = DesignModel.load(path)
-    if model.curve is None:
-        raise InputError(f"{path}: {no_curves()}")
-    return model
+    return DesignModel.load(path)
 
 
 def read_growable(path: PathLike) -> DesignTable | None:

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from burnfront.design import DesignModel, DesignTable, Redesign, Training
-from burnfront.design.stored.family import design_of
 from burnfront.grain.arrays import Floats
 from burnfront.report.design_figures import (
     burning_grains,
@@ -49,16 +48,17 @@ def _typical_margin(model: DesignModel, table: DesignTable) -> list[Block]:
 
 
 def redesign_blocks(result: Redesign) -> list[Block]:
-    model, start, view = result.model, result.start, result.view()
-    return [
-        Text(f"{view.title}."),
-        *view_blocks(replace(view, charts=())),
-        Picture(
-            burning_grains({"start": start, "redesigned": result.grain}, model.requirement.measure),
-            "The fronts as each grain burns, and their burning surface.",
-        ),
-        *_margin(model, design_of(result.grain)[: len(model.space.low)], "the redesigned grain"),
-    ]
+    model, view = result.model, result.view()
+    blocks = [Text(f"{view.title}."), *view_blocks(replace(view, charts=()))]
+    made = {"start": result.start, "redesigned": result.grain}
+    grains = {name: getattr(each, "grains", [each])[0] for name, each in made.items()}
+    blocks.append(
+        Picture(burning_grains(grains, model.requirement.measure), "As each grain burns.")
+    )
+    if isinstance(model, DesignModel):
+        through = model.space.family.from_columns(result.family.to_columns(result.designs[1]))[0]
+        blocks += _margin(model, through, "the redesigned grain")
+    return blocks
 
 
 def _margin(

@@ -9,7 +9,7 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from burnfront.design import DesignModel, DesignTable
+from burnfront.design import DesignModel, DesignTable, StackFamily
 from burnfront.grain import Grain, Section, Shape, burn_back
 from burnfront.grain.arrays import Floats
 from burnfront.grain.space.cuts import cuts
@@ -63,8 +63,9 @@ def _telling_pairs(model: DesignModel) -> list[tuple[str, str]]:
 
 
 def _shows_truth(model: DesignModel) -> bool:
-    """Burn-back's border takes thousands of designs, too many to burn in three dimensions."""
-    return not model.wanted and not model.space.has_solids
+    """Burn-back's border takes thousands of designs, too many for solids or motors."""
+    is_slow = model.space.has_solids or isinstance(model.space.family, StackFamily)
+    return not model.wanted and not is_slow
 
 
 def _draw_slice(axes: Any, model: DesignModel, through: Floats, places: list[int]) -> Any:

@@ -20,6 +20,8 @@ def search_blocks(found: Optimization) -> list[Block]:
         blocks += [Heading(name), Text(design.dimensions)]
         blocks += view_blocks(replace(design.view(), curves=()))
         blocks.append(Picture(_fronts(design.grain), "Its fronts as it burns."))
+        if design.grains[-1] != design.grain:
+            blocks.append(Picture(_fronts(design.grains[-1]), "Those of its last grain."))
     return blocks
 
 

@@ -16,12 +16,12 @@ from burnfront.design import (
     redesign,
     score,
 )
-from burnfront.design.redesigning.search import climb_margin
 from burnfront.design.stored.family import design_of
 from burnfront.grain.arrays import Floats
 from burnfront.runtime.threads import map_threads
 from burnfront.studies import grain_paper as paper
 from burnfront.studies.grain_searches import Comparison, compare, fresh_stars, plain_simplex
+from burnfront.studies.grain_simplex import climb_margin
 from burnfront.studies.grain_styblinski import Demonstration, demonstrate
 
 PUBLISHED = Requirement("published", limit=0.5)

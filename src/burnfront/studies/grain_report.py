@@ -6,7 +6,6 @@ import numpy as np
 
 from burnfront.design import PAPER, DesignTable
 from burnfront.design.learning.model import CLASS_NAMES, classes_of
-from burnfront.design.redesigning.search import stopping_margin
 from burnfront.design.stored.family import design_of
 from burnfront.grain.arrays import Floats
 from burnfront.report.design_figures import burning_grains, margin_contours
@@ -14,6 +13,7 @@ from burnfront.report.page import Block, Heading, Picture, Table, Text
 from burnfront.studies import grain_paper as paper
 from burnfront.studies.grain import PUBLISHED, Study
 from burnfront.studies.grain_searches import METHODS, formula_sigma
+from burnfront.studies.grain_simplex import stopping_margin
 from burnfront.studies.grain_styblinski_report import demonstration_blocks
 
 _MODELS = {
@@ -167,8 +167,8 @@ def _redesign(study: Study) -> list[Block]:
             ],
             "Unbounded, the simplex on σ leaves the ranges for a negative fillet. At the "
             "paper's settings the margin is flat far from the training designs, where a simplex "
-            "can stall. “design redesign” then searches on and, to change the least, stops just "
-            "under σ = 0.5.",
+            "can stall. “design redesign” descends by burn-back and, to change the least, stops "
+            "just under σ = 0.5.",
         ),
         Picture(
             burning_grains(grains, PUBLISHED.measure),

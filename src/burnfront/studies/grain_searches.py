@@ -7,9 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from burnfront.design import PAPER, DesignModel, DesignTable, Requirement, redesign
-from burnfront.design.redesigning.redesign import SLIVER_LIMIT
-from burnfront.design.redesigning.search import climb_margin
-from burnfront.design.redesigning.simplex import simplex
+from burnfront.design.search.limits import SLIVER_LIMIT
 from burnfront.design.stored.family import design_of
 from burnfront.design.stored.space import DesignSpace
 from burnfront.errors import SolverError
@@ -18,6 +16,7 @@ from burnfront.grain.neutrality import neutrality
 from burnfront.grain.star_formula import summarize_stars
 from burnfront.runtime.progress import track
 from burnfront.studies.grain_paper import FIXED
+from burnfront.studies.grain_simplex import climb_margin, simplex
 
 METHODS = ("plain simplex on σ", "simplex on the paper's margin", "design redesign")
 _STARS = PAPER.space.family

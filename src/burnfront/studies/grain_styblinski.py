@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from burnfront.design.learning.svm import GaussianSVM, Settings, fit_classic
-from burnfront.design.redesigning.simplex import simplex
 from burnfront.grain.arrays import Floats
 from burnfront.studies import grain_paper as paper
+from burnfront.studies.grain_simplex import simplex
 
 CRITERION = -65.0
 AXIS = np.linspace(-5, 5, 101)

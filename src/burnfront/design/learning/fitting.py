@@ -43,6 +43,11 @@ def fit_model(
     return fit_estimators(table, table.space, method, seed, goals, settings=settings)
 
 
+def shows_border(table: DesignTable) -> bool:
+    """Whether it has enough designs on both sides of the limit to tell where that lies."""
+    return min((table.ratio < 1).sum(), (table.ratio >= 1).sum()) >= MIN_PER_CLASS
+
+
 def prepared(table: DesignTable, method: str, goals: Goals) -> DesignTable:
     """The valid designs, once each and with the figures that the goals need, if they suffice."""
     if method not in METHODS:
@@ -63,16 +68,16 @@ def prepared(table: DesignTable, method: str, goals: Goals) -> DesignTable:
 
 def shortage(table: DesignTable, method: str, goals: Goals) -> str | None:
     """Why a table of valid designs is too small, if it is."""
-    if not goals.neutral:
+    if not goals.neutral or method == "graded":  # that learns σ itself, and needs no classes
         fault = f"{len(table)} designs are possible grains; a model needs {MIN_DESIGNS}."
         return fault if len(table) < MIN_DESIGNS else None
-    ratio = table.ratio if method == "graded" else table.ratio[table.mined]
+    ratio = table.ratio[table.mined]
     neutral, others = int((ratio < 1).sum()), int((ratio >= 1).sum())
     if len(ratio) >= MIN_DESIGNS and min(neutral, others) >= MIN_PER_CLASS:
         return None
     return (
         f"{neutral} usable designs have {table.requirement} and {others} do not; a model needs "
-        f"{MIN_DESIGNS}, with {MIN_PER_CLASS} of each kind. Add designs, or change the limit."
+        f"{MIN_DESIGNS}, with {MIN_PER_CLASS} of each kind. Add designs, or use the graded method."
     )
 
 
@@ -119,7 +124,7 @@ def _fit_neutrality(
     else:
         given = PAPER_SETTINGS if method == "paper" else settings
         svm = fit_classic(points, ratio < 1, given or tune_classic(points, ratio < 1, seed))
-    least = float(svm(points[ratio < 1]).min())
+    least = float(min(svm(points[ratio < 1]), default=0.0))
     return NeutralityModel(Estimator(features, svm), method, least)
 
 

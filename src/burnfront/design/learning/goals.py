@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from burnfront.design.stored.measurement import MOTOR_FIGURES, OTHER_NAMES
 from burnfront.design.stored.quantities import parse_value, show_value
 from burnfront.design.stored.table import DesignTable
 from burnfront.errors import InputError, located, unknown
@@ -19,6 +20,7 @@ BANDED = {
     "mean_area": "area",
     "mean_perimeter": "length",
     "sliver_fraction": "share",
+    **MOTOR_FIGURES,
 }
 """The figures that can be cut into bands, and the kind of quantity that each is."""
 TRENDS = ("regressive", "level", "progressive")
@@ -67,15 +69,24 @@ class Bands:
     def classes(self, values: Floats) -> NDArray[np.int_]:
         return np.digitize(values, self.edges)
 
+    @property
+    def ends(self) -> tuple[float, ...]:
+        """Of the wanted band; one may be infinite."""
+        return (-math.inf, *self.edges, math.inf)[self.wanted :][:2]
+
     def room(self, values: Floats) -> Floats:
         """How far values lie inside the wanted band, in the figure's unit; negative outside."""
-        low, high = (-math.inf, *self.edges, math.inf)[self.wanted :][:2]
+        low, high = self.ends
         return np.minimum(values - low, high - values)
 
     def values(self, table: DesignTable) -> Floats:
         """The figure for each of a table's designs; NaN where the table does not show it."""
         if self.figure == "trend":
             return table.curves.trend
+        if self.figure in MOTOR_FIGURES and self.figure not in table.frame:
+            raise InputError(
+                f"{self.figure} needs a table of whole motors; name a motor in its plan."
+            )
         if self.figure != "mean_area":
             return table.frame[self.figure].to_numpy()
         if not table.family.is_whole:
@@ -83,7 +94,7 @@ class Bands:
                 "sections have no mean_area; use mean_perimeter, or give the designs a length and "
                 "say which ends are inhibited."
             )
-        return (table.frame["mean_perimeter"] * table.frame["length"]).to_numpy()
+        return table.frame["mean_perimeter"].to_numpy() * table.family.lengths(table.designs)
 
 
 @dataclass(frozen=True)
@@ -110,7 +121,7 @@ class Goals:
                 name, _, values = (part.strip() for part in text.partition("="))
                 words.append(name := name.lower().replace("-", "_"))
                 if values or name not in ("neutral", "curve"):
-                    bands.append(_bands("sliver_fraction" if name == "slivers" else name, values))
+                    bands.append(_bands(OTHER_NAMES.get(name, name), values))
         return cls("neutral" in words, tuple(bands), "curve" in words)
 
 

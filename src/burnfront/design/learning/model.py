@@ -10,9 +10,9 @@ from burnfront.design.learning.goals import Goals
 from burnfront.design.learning.model_file import Description, estimator_arrays, read_estimator
 from burnfront.design.learning.regression import BandModel, CurveModel, Estimator
 from burnfront.design.stored.curves import CURVE_COLUMNS, Curves
-from burnfront.design.stored.family import Family
 from burnfront.design.stored.requirement import Requirement
 from burnfront.design.stored.space import DesignSpace
+from burnfront.design.stored.stack import motor_entries, stored_family
 from burnfront.errors import InputError, argument
 from burnfront.grain.arrays import Floats
 from burnfront.results import Chart, Entry, Result, Series, Table, View
@@ -143,13 +143,13 @@ class DesignModel(Result):
         arrays: dict[str, Floats] = {}
         for name, estimator in self.estimators.items():
             arrays |= estimator_arrays(name, estimator)
-        FORMAT.save(path, description, arrays)
+        FORMAT.save(path, description | motor_entries(family), arrays)
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
         """Read a model that `save` wrote."""
         with FORMAT.read(path, Description) as (about, arrays):
-            family = Family.named(about.shape, about.inhibited)
+            family = stored_family(about.shape, about.inhibited, about.motor, about.aft_shape)
             if set(about.ranges) != set(family.names):
                 raise DamagedModelError(f"its ranges are not those of {family}")
             ends = [[v.checked(end) for end in about.ranges[v.name]] for v in family.variables]

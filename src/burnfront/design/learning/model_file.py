@@ -27,6 +27,8 @@ class Description(BaseModel):
     bands: list[tuple[Bands, PositiveFloat]]
     """Each with its figure's deviation."""
     curve: bool
+    motor: str | None = None
+    aft_shape: str | None = None
 
 
 def estimator_arrays(name: str, estimator: Estimator) -> dict[str, Floats]:

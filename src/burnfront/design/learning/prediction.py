@@ -98,5 +98,7 @@ class Prediction(Result):
         if self.curves:
             details |= {"depth": self.curves.depth, "perimeter": self.curves.perimeter}
             if model.space.family.is_whole:
-                details["area"] = self.curves.perimeter * columns["length"][:, None]
+                details["area"] = (
+                    self.curves.perimeter * model.space.family.lengths(self.designs)[:, None]
+                )
         return replace(self.view(), curves=(), notes=(), details=details).to_dict()

@@ -12,13 +12,15 @@ from burnfront.design.learning.svm import GaussianSVM, Settings, fit_values
 from burnfront.design.learning.tuning import tune_values
 from burnfront.design.stored.curves import Curves
 from burnfront.design.stored.family import Family
+from burnfront.design.stored.measurement import MOTOR_FIGURES
 from burnfront.design.stored.space import DesignSpace
 from burnfront.design.stored.table import DesignTable
 from burnfront.grain.arrays import Floats
 
 MOST_DESIGNS = 10_000
 _VECTORS = 900
-_SIZES = {"mean_area": ("outer_radius", "length"), "mean_perimeter": ("outer_radius",)}
+_SIZES: dict[str, tuple[str, ...]] = dict.fromkeys(MOTOR_FIGURES, ())
+_SIZES |= {"mean_area": ("outer_radius", "length"), "mean_perimeter": ("outer_radius",)}
 """Figures that grow in proportion to some variables; the logarithm of the rest is learnt."""
 
 
@@ -67,8 +69,9 @@ class BandModel:
     ) -> Self:
         """With the settings of `like`, or else tuned."""
         figure = learnt = bands.values(table)
-        if sizes := _SIZES.get(bands.figure):
-            learnt = np.log(figure / _size(table.family, table.designs, sizes))
+        if (sizes := _SIZES.get(bands.figure)) is not None:
+            with np.errstate(divide="ignore"):  # a motor with no thrust is not learnt from
+                learnt = np.log(figure / _size(table.family, table.designs, sizes))
         settings = like.estimator.svm.settings if like else None
         estimator = _learn(space, table.designs, learnt, seed, settings)
         return cls(bands, estimator, float(np.nanstd(figure)) or 1.0)
@@ -76,7 +79,7 @@ class BandModel:
     def values(self, designs: Floats) -> Floats:
         """The estimated figure, in SI; NaN outside the ranges."""
         output = self.estimator(designs)
-        if sizes := _SIZES.get(self.bands.figure):
+        if (sizes := _SIZES.get(self.bands.figure)) is not None:
             return np.exp(output) * _size(self.estimator.features.space.family, designs, sizes)
         return output
 

@@ -1,16 +1,24 @@
 """From a table to a model, with its error on designs that it never saw."""
 
 import math
+import warnings
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
-from burnfront.design.learning.fitting import NEUTRALITY, fit_estimators, prepared, shortage
+from burnfront.design.learning.fitting import (
+    NEUTRALITY,
+    fit_estimators,
+    prepared,
+    shortage,
+    shows_border,
+)
 from burnfront.design.learning.goals import Goals
 from burnfront.design.learning.model import DesignModel
 from burnfront.design.learning.scoring import Score, score
 from burnfront.design.stored.table import DesignTable
+from burnfront.errors import BurnfrontWarning
 from burnfront.results import Chart, Entry, Result, Table, View
 from burnfront.runtime.progress import track
 
@@ -121,6 +129,12 @@ def train(
     table = prepared(table, method, goals)
     if possible > len(table):
         left_out["repeated"] = possible - len(table)
+    if goals.neutral and not shows_border(table):
+        message = (
+            f"{(table.ratio < 1).sum():,} of {len(table):,} designs have {table.requirement}: too "
+            "few of one class to judge the model by. A redesign goes on by burn-back."
+        )
+        warnings.warn(message, BurnfrontWarning, stacklevel=2)
     space = table.space
     order = np.random.default_rng(seed).permutation(len(table))
     # Sorted by class, every n-th design is a fair share of each.

@@ -19,16 +19,19 @@ from burnfront.runtime.progress import track
 _FOLDS = 3
 _GAMMAS = (0.01, 1.5)
 _GRADED_SAMPLE, _GRADED_VECTORS, _GRADED_TRIALS = 4500, 300, 40
+_GRADED_SPAN = 5
+"""Further from the usual γ lie settings that suit the folds' few vectors, but not the whole fit."""
 _CLASSIC_SAMPLE, _CLASSIC_TRIALS = 2000, 20
 _VALUES_SAMPLE, _VALUES_VECTORS, _VALUES_TRIALS = 1500, 300, 25
 _NEAR_BORDER = 0.2
 """Errors count only between these graded margins, where they can change a class."""
 _DISAGREEMENT_WEIGHT = 6
+_BEST_SHARE = 0.2
 
 
 def usual_settings(features: int) -> Settings:
     """Where the search for a graded SVM's settings starts."""
-    return Settings(C=1e5, gamma=np.full(features, 0.4 / features))
+    return Settings(C=1e6, gamma=np.full(features, 0.4 / features))
 
 
 def tune_graded(points: Floats, ratio: Floats, seed: int) -> Settings:
@@ -51,7 +54,9 @@ def tune_graded(points: Floats, ratio: Floats, seed: int) -> Settings:
         disagreement = np.std(opinions, axis=0).mean()
         return abs(np.concatenate(errors)).mean() + _DISAGREEMENT_WEIGHT * disagreement
 
-    best = _minimise(loss, usual_settings(points.shape[1]), (1e1, 1e7), _GRADED_TRIALS, seed)
+    usual = usual_settings(points.shape[1])
+    widths = usual.gamma[0] / _GRADED_SPAN, usual.gamma[0] * _GRADED_SPAN
+    best = _minimise(loss, usual, (1e3, 1e7), widths, _GRADED_TRIALS, seed)
     # A table larger than the folds shares the same penalty, and bears a narrower kernel.
     return Settings(best.C / growth, best.gamma * growth ** (1 / 3))
 
@@ -71,7 +76,9 @@ def tune_classic(points: Floats, wanted: Mask, seed: int) -> Settings:
             wrong += ((svm(points[held]) > 0) != wanted[held]).sum()
         return wrong / len(points)
 
-    return _minimise(loss, Settings(100.0, np.array([0.3])), (1, 1e3), _CLASSIC_TRIALS, seed)
+    return _minimise(
+        loss, Settings(100.0, np.array([0.3])), (1, 1e3), _GAMMAS, _CLASSIC_TRIALS, seed
+    )
 
 
 def tune_values(points: Floats, values: Floats, seed: int) -> Settings:
@@ -86,7 +93,7 @@ def tune_values(points: Floats, values: Floats, seed: int) -> Settings:
         return error / values.size
 
     start = replace(usual_settings(points.shape[1]), C=1e3)
-    return _minimise(loss, start, (1e0, 1e7), _VALUES_TRIALS, seed)
+    return _minimise(loss, start, (1e0, 1e7), _GAMMAS, _VALUES_TRIALS, seed)
 
 
 def _folds(count: int) -> list[Mask]:
@@ -97,19 +104,25 @@ def _minimise(
     loss: Callable[[Settings], float],
     start: Settings,
     penalties: tuple[float, float],
+    widths: tuple[float, float],
     trials: int,
     seed: int,
 ) -> Settings:
     import optuna
 
     optuna.logging.set_verbosity(optuna.logging.ERROR)
-    widths = [f"gamma {feature}" for feature in range(len(start.gamma))]
+    names = [f"gamma {feature}" for feature in range(len(start.gamma))]
     study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=seed, multivariate=True))
-    study.enqueue_trial({"C": start.C, **dict(zip(widths, start.gamma, strict=True))})
+    study.enqueue_trial({"C": start.C, **dict(zip(names, start.gamma, strict=True))})
     tried = []
     for _ in track(range(trials), "Tuning C and γ"):
         trial = study.ask()
-        gamma = [trial.suggest_float(name, *_GAMMAS, log=True) for name in widths]
+        gamma = [trial.suggest_float(name, *widths, log=True) for name in names]
         tried.append(Settings(trial.suggest_float("C", *penalties, log=True), np.array(gamma)))
         study.tell(trial, loss(tried[-1]))
-    return tried[study.best_trial.number]
+    # Losses this close are mostly chance, so the centre of the best few is steadier than the best.
+    order = np.argsort([trial.value or 0.0 for trial in study.trials])[
+        : round(_BEST_SHARE * trials)
+    ]
+    logs = np.log([[tried[place].C, *tried[place].gamma] for place in order]).mean(axis=0)
+    return Settings(float(np.exp(logs[0])), np.exp(logs[1:]))

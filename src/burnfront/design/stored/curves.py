@@ -5,8 +5,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from burnfront.grain import BurnBack, GrainBurnBack
 from burnfront.grain.arrays import Floats
+from burnfront.grain.sweep import Sweep
 from burnfront.results import Chart, Entry, Result, Series, View
 
 _OVER_WEB, _AFTER_WEB = 25, 39
@@ -22,12 +22,18 @@ _RATED = (np.arange(48) + 0.5) / 48
 _COMPARED = (np.arange(200) + 0.5) / 200
 
 
-def rated_samples(depth: Floats, surface: Floats, web: float) -> Floats:
-    """A curve at even steps over its web or, as for neutrality without one, 95 % of its burn."""
+def rated_depths(web: float, *curve: Floats) -> Floats:
+    """Even steps over the web or, as for neutrality without one, 95 % of the `curve`'s burn."""
     if not web:
-        burnt = running_sum(depth, surface)
-        web = float(np.interp(0.95 * burnt[-1], burnt, depth))
-    return np.interp(web * _RATED, depth, surface)
+        burnt = running_sum(*curve)
+        web = float(np.interp(0.95 * burnt[-1], burnt, curve[0]))
+    return web * _RATED
+
+
+def trend(rated: Floats) -> Any:
+    """The rise of the best straight line through rated samples, as a share of their mean."""
+    lever = _RATED - 0.5
+    return rated @ lever / (lever @ lever) / rated.mean(axis=-1)
 
 
 def running_sum(x: Floats, y: Floats) -> Floats:
@@ -42,11 +48,10 @@ def _depths(web: Any, burnout: Any) -> Floats:
     return np.concatenate([web * _SHARES[0], after], axis=-1)
 
 
-def curve_row(burn: BurnBack | GrainBurnBack) -> Floats:
-    """The values of `CURVE_COLUMNS` for a burn."""
-    read = burn.at(_depths(burn.web, burn.burnout))
-    surface = read.area / read.grain.length if isinstance(read, GrainBurnBack) else read.perimeter
-    return np.concatenate([[burn.web, burn.burnout], surface])
+def curve_row(sweep: Sweep, length: float) -> Floats:
+    """The values of `CURVE_COLUMNS` for a burn whose surface is that of this `length` [m]."""
+    surface = sweep.curves(_depths(sweep.web, sweep.burnout))[0]
+    return np.concatenate([[sweep.web, sweep.burnout], surface / length])
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,18 +97,18 @@ class Curves(Result):
 
     @property
     def rated(self) -> Floats:
-        """(designs, samples): `rated_samples` of each curve."""
+        """(designs, samples): each curve at its `rated_depths`."""
         samples = np.full((len(self.web), len(_RATED)), np.nan)
         depth = self.depth
         for row in np.flatnonzero(~np.isnan(self.web)):
-            samples[row] = rated_samples(depth[row], self.perimeter[row], self.web[row])
+            curve = depth[row], self.perimeter[row]
+            samples[row] = np.interp(rated_depths(self.web[row], *curve), *curve)
         return samples
 
     @property
     def trend(self) -> Floats:
         """The rise over the web of the best straight line, as a share of the mean."""
-        samples, lever = self.rated, _RATED - 0.5
-        return samples @ lever / (lever @ lever) / samples.mean(axis=1)
+        return trend(self.rated)
 
     @property
     def sliver_fraction(self) -> Floats:

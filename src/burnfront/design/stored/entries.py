@@ -1,7 +1,14 @@
 """The entries that plans and briefs share."""
 
+from pathlib import Path
+from typing import Any
+
+from burnfront.design.stored.stack import emptied
+from burnfront.documents import table_entries
 from burnfront.errors import InputError
 from burnfront.grain import Variable
+from burnfront.grain.entries import beside
+from burnfront.motor import Motor, read_motor
 
 
 def parse_range(variable: Variable, entry: object) -> tuple[tuple[float, float], int | None]:
@@ -20,3 +27,19 @@ def parse_range(variable: Variable, entry: object) -> tuple[tuple[float, float],
             "[low, high], not as a list of values."
         )
     return (low, high), count
+
+
+def flat_entries(table: object) -> dict[str, Any]:
+    """A table with `star.web` for the key `web` of its table `star`."""
+    flat: dict[str, Any] = {}
+    for key, entry in table_entries(table).items():
+        inner = entry if isinstance(entry, dict) else {"": entry}
+        flat |= {f"{key}.{name}".strip(".").lower(): value for name, value in inner.items()}
+    return flat
+
+
+def named_motor(entry: object, folder: Path | None) -> Motor:
+    """The motor whose file a document in `folder` names, without its grains."""
+    if not isinstance(entry, str):
+        raise InputError('motor must name a file, above the first table: motor = "mine.toml".')
+    return emptied(read_motor(beside(folder, entry)))

@@ -1,5 +1,6 @@
 """What a table's designs have in common. A batch of designs is a (designs, variables) array."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -102,6 +103,21 @@ class Family:
         bends = [v for v in Grain.variables() if v.name in columns and v.default is not None]
         is_straight = all((columns[v.name] == v.default).all() for v in bends)
         return is_straight and issubclass(self.shape, Section)
+
+    def lengths(self, designs: Floats) -> Floats:
+        """Of whole grains, from end to end [m]."""
+        return self.to_columns(designs)["length"]
+
+    def values(self, design: Floats) -> dict[str, float]:
+        """One row of a batch by variable, with counts as whole numbers."""
+        return {v.name: v.checked(value) for v, value in zip(self.variables, design, strict=True)}
+
+    def dimensions(self, design: Floats, always: Container[str] = ()) -> dict[str, str]:
+        """As text, the variables that differ from their defaults, or are `always` shown."""
+        pairs = zip(self.variables, design, strict=True)
+        return {
+            v.name: v.show(value) for v, value in pairs if value != v.default or v.name in always
+        }
 
     def summarize(self, designs: Floats, measure: str) -> Summary:
         return summarize(self.shape, self.to_columns(designs), measure, inhibited=self.inhibited)

@@ -1,7 +1,7 @@
 """The ranges in which a family's designs lie."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -37,7 +37,7 @@ class DesignSpace:
                 )
 
     @classmethod
-    def of(cls, family: Family, ranges: Mapping[str, tuple[Any, Any]]) -> Self:
+    def of(cls, family: Family, ranges: Mapping[str, Sequence[Any]]) -> Self:
         """The space with a (low, high) pair for each variable, in SI or as text with units."""
         kinds = {variable.name: variable.kind for variable in family.variables}
         ends = {
@@ -57,6 +57,11 @@ class DesignSpace:
     @cached_property
     def whole(self) -> Mask:
         return np.array([variable.is_whole for variable in self.family.variables])
+
+    @cached_property
+    def moving(self) -> Mask:
+        """Which variables vary smoothly."""
+        return self.free & ~self.whole
 
     @property
     def dimensions(self) -> int:
@@ -99,13 +104,15 @@ class DesignSpace:
         designs[:, self.whole] = designs[:, self.whole].round()
         return designs.clip(self.low, self.high)
 
-    def rounded(self, designs: Floats) -> Floats:
-        """Designs with no more decimals than resolve a thousandth of each range."""
-        result = designs.copy()
-        for place in np.flatnonzero(self.free):
-            decimals = 3 - math.floor(math.log10(self.high[place] - self.low[place]))
-            result[:, place] = designs[:, place].round(decimals)
-        return result.clip(self.low, self.high)
+    @property
+    def usual_steps(self) -> Floats:
+        """The powers of ten that resolve a thousandth of each range; 1 for a whole number."""
+        steps = 10 ** (np.floor(np.log10(np.where(self.free, self.high - self.low, 1))) - 3)
+        return np.where(self.whole, 1, steps)
+
+    def multiples(self, steps: Floats) -> tuple[Floats, Floats]:
+        """The least and the most multiples of its step that lie in each range."""
+        return np.ceil(self.low / steps - 1e-9), np.floor(self.high / steps + 1e-9)
 
     def sobol(self, count: int, seed: int) -> Floats:
         """Quasi-random points of the unit cube: (count, dimensions)."""

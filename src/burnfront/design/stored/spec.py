@@ -5,11 +5,13 @@ import operator
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from burnfront.design.stored.entries import parse_range
+from burnfront.design.stored.entries import flat_entries, named_motor, parse_range
 from burnfront.design.stored.family import Family
 from burnfront.design.stored.requirement import Requirement
 from burnfront.design.stored.space import DesignSpace, Mask
+from burnfront.design.stored.stack import StackFamily
 from burnfront.documents import known_entries, read_toml, table_entries
 from burnfront.errors import InputError, check_version, located, unknown
 from burnfront.grain import Star
@@ -21,6 +23,18 @@ VERSION = 1
 SAMPLINGS = ("grid", "sobol", "active")
 MAX_DESIGNS = 10_000_000
 _DEFAULT_DESIGNS = {"sobol": 20_000, "active": 2_000}
+_DEFAULT_MOTORS = 2_000
+_SETTINGS = (
+    "shape",
+    "aft_shape",
+    "inhibited",
+    "sampling",
+    "designs",
+    "measure",
+    "limit",
+    "require",
+    "curves",
+)
 _COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 
 
@@ -91,7 +105,10 @@ class DatabaseSpec:
     def size(self) -> int:
         if self.sampling == "grid":
             return math.prod(self.grid_counts())
-        return _DEFAULT_DESIGNS[self.sampling] if self.designs is None else self.designs
+        if self.designs is not None:
+            return self.designs
+        is_stack = isinstance(self.space.family, StackFamily)
+        return _DEFAULT_MOTORS if is_stack else _DEFAULT_DESIGNS[self.sampling]
 
     def grid_counts(self) -> list[int]:
         counts = []
@@ -134,16 +151,20 @@ def read_spec(path: PathLike) -> DatabaseSpec:
     content = read_toml(path)
     with located(path):
         check_version(table_entries(content).get("version", VERSION), VERSION)
-        tables = known_entries(content, "table", ["version", "database", "ranges"])
+        tables = known_entries(content, "table", ["version", "motor", "database", "ranges"])
         settings = known_entries(
             tables.get("database", {}),
             "[database] setting",
-            ["shape", "inhibited", "sampling", "designs", "measure", "limit", "require", "curves"],
+            _SETTINGS,
         )
-        given = tables.get("ranges", {})
-        has_length = isinstance(given, dict) and "length" in map(str.lower, given)
-        ends = settings.get("inhibited", "" if has_length else None)
+        given = flat_entries(tables.get("ranges", {}))
+        ends = settings.get("inhibited", "" if "length" in given else None)
         family = Family.named(settings.get("shape", "star"), ends)
+        if "motor" in tables:
+            motor = named_motor(tables["motor"], Path(path).parent)
+            family = StackFamily.around(family, motor, settings.get("aft_shape"))
+        elif "aft_shape" in settings:
+            raise InputError('aft_shape needs a motor; name its file first: motor = "mine.toml".')
         names = family.names
         entries = known_entries(given, f"{family.name} variable", names)
         ranges, counts = {}, {}

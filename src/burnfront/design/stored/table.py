@@ -1,7 +1,7 @@
 """Stored designs of one family, with what their burn-back showed."""
 
+import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any, Self
@@ -9,13 +9,15 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from burnfront.design.stored.curves import CURVE_COLUMNS, Curves, curve_row
+from burnfront.design.stored.curves import CURVE_COLUMNS, Curves
 from burnfront.design.stored.family import Family
+from burnfront.design.stored.measurement import MOTOR_FIGURES, Measurement
 from burnfront.design.stored.requirement import Requirement
 from burnfront.design.stored.space import DesignSpace, Mask
 from burnfront.design.stored.spec import Condition
+from burnfront.design.stored.stack import StackFamily
 from burnfront.errors import BurnfrontError, InputError
-from burnfront.grain import BurnBack, GrainBurnBack, Star, burn_back
+from burnfront.grain import Star
 from burnfront.grain.arrays import Floats
 from burnfront.results import Chart, Entry, Result, Series, Table, View
 from burnfront.runtime.cluster import map_tasks
@@ -24,7 +26,7 @@ from burnfront.runtime.progress import task
 FIGURES = {"neutrality": "fraction", "mean_perimeter": "length", "sliver_fraction": "share"}
 _MOST_DOTS = 20_000
 _ROW = (*FIGURES, *CURVE_COLUMNS)
-_FORMULAS_PER_TASK, _PRISMS_PER_TASK, _SOLIDS_PER_TASK = 4096, 256, 4
+_FORMULAS_PER_TASK, _PRISMS_PER_TASK, _MOTORS_PER_TASK, _SOLIDS_PER_TASK = 4096, 256, 32, 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,10 +73,14 @@ class DesignTable(Result):
         """The same table, a fraction of a second's work at a time."""
         if not family.are_prisms(designs):
             size = _SOLIDS_PER_TASK
+        elif isinstance(family, StackFamily):
+            size = _MOTORS_PER_TASK
         else:
             size = _FORMULAS_PER_TASK if family == Family(Star) and not curves else _PRISMS_PER_TASK
         blocks = np.array_split(designs, max(1, len(designs) // size))
-        work = partial(_trace if curves else _summarize, family, requirement.measure)
+        work = partial(_summarize, family, requirement.measure)
+        if curves or isinstance(family, StackFamily):
+            work = partial(_trace, family, requirement.measure, curves)
         for block, found in zip(blocks, map_tasks(work, blocks), strict=True):
             yield cls(family, requirement, pd.DataFrame(family.to_columns(block) | found))
 
@@ -191,7 +197,8 @@ class DesignTable(Result):
         return {str(reason): int(count) for reason, count in reasons.value_counts().items()}
 
     def view(self, units: str = "metric") -> View:
-        kinds = {variable.name: variable.kind for variable in self.family.variables} | FIGURES
+        kinds = {variable.name: variable.kind for variable in self.family.variables}
+        kinds |= figures_of(self.family)
         columns = [Entry(name, self.frame[name].to_numpy(), kind) for name, kind in kinds.items()]
         exclusions = self.exclusions()
         reasons = [Entry("excluded", list(exclusions)), Entry("designs", list(exclusions.values()))]
@@ -226,10 +233,14 @@ def design_keys(designs: Floats) -> np.ndarray:
     return pd.util.hash_pandas_object(pd.DataFrame(designs.round(11) + 0.0), index=False).to_numpy()
 
 
-def burn_row(burn: BurnBack | GrainBurnBack, measure: str) -> Floats:
+def figures_of(family: Family) -> dict[str, str]:
+    """Those that a table stores for each design, with their kinds."""
+    return FIGURES | MOTOR_FIGURES if getattr(family, "motor", None) else FIGURES
+
+
+def burn_row(found: Measurement) -> Floats:
     """`FIGURES` and `CURVE_COLUMNS` of a burn."""
-    figures = burn.neutrality(measure), burn.mean_perimeter, burn.sliver_fraction
-    return np.concatenate([figures, curve_row(burn)])
+    return np.concatenate([list(map(found.figure, FIGURES)), found.curve_row()])
 
 
 def _summarize(family: Family, measure: str, designs: Floats) -> dict[str, Any]:
@@ -237,11 +248,14 @@ def _summarize(family: Family, measure: str, designs: Floats) -> dict[str, Any]:
     return {name: getattr(summary, name) for name in (*FIGURES, "reason")}
 
 
-def _trace(family: Family, measure: str, designs: Floats) -> dict[str, Any]:
-    rows = np.full((len(designs), len(_ROW)), np.nan)
-    for row, design in zip(rows, designs, strict=True):
-        with suppress(BurnfrontError):
-            row[:] = burn_row(burn_back(family.make(design), ()), measure)
-    failed, reason = np.isnan(rows[:, 0]), np.full(len(designs), "", dtype=object)
-    reason[failed] = family.summarize(designs[failed], measure).reason
-    return dict(zip(_ROW, rows.T, strict=True)) | {"reason": reason}
+def _trace(family: Family, measure: str, curves: bool, designs: Floats) -> dict[str, Any]:
+    figures = list(figures_of(family))
+    names = [*figures, *CURVE_COLUMNS] if curves else figures
+    rows, reason = np.full((len(designs), len(names)), np.nan), np.full(len(designs), "", object)
+    for place, design in enumerate(designs):
+        try:
+            found = Measurement.of(family.make(design), measure)
+            rows[place] = [*map(found.figure, figures), *(found.curve_row() if curves else ())]
+        except BurnfrontError as error:  # without its numbers, a reason is shared by many designs
+            reason[place] = re.sub(r" \([^()]*\)", "", str(error)).removesuffix(".")
+    return dict(zip(names, rows.T, strict=True)) | {"reason": reason}

@@ -8,12 +8,15 @@ import pandas as pd
 
 from burnfront.design.stored.curves import CURVE_COLUMNS, Curves
 from burnfront.design.stored.family import Family
+from burnfront.design.stored.measurement import MOTOR_FIGURES
 from burnfront.design.stored.space import DesignSpace
+from burnfront.design.stored.stack import StackFamily, stored_family
 from burnfront.errors import InputError, check_version
 from burnfront.grain.arrays import Floats
-from burnfront.tables import Header, Role, find_column, read_column
+from burnfront.tables import Header, Role, find_column, numbers, read_column
 
-VERSION = 1
+VERSION = 2
+"""Only a table of motors needs the second; any other is written as the first."""
 _ROUND_OFF, _HUGE = 1e-6, 1e9
 _ALIASES = {
     "points": ("n",),
@@ -35,7 +38,8 @@ class DesignFile:
     length_unit: str | None
 
     def __post_init__(self) -> None:
-        check_version(self.setting("format_version", None) or VERSION, VERSION)
+        newest = VERSION if "motor" in self.frame else 1
+        check_version(self.setting("format_version", None) or 1, newest)
 
     def header(self, name: str, unit: str = "") -> Header | None:
         """That of the column for `name`, however it is spelt."""
@@ -53,6 +57,16 @@ class DesignFile:
         if values and given is not None and values[0] != given:
             raise InputError(f"it records its {name} as {values[0]}, which cannot become {given}.")
         return values[0] if values else given
+
+    def family(self, shape: str | None, inhibited: str | None) -> Family:
+        """That of the designs. Only burnfront's own files hold whole motors."""
+        motor = None
+        if self.setting("format_version", None) == VERSION:
+            motor, *others = self.frame["motor"].dropna().unique().tolist() or [None]
+            if others:
+                raise InputError("its rows are of several motors; split the table.")
+        shape, ends = self.setting("shape", shape) or "star", self.setting("inhibited", inhibited)
+        return stored_family(shape, ends, motor, self.setting("aft_shape", None))
 
     def values(self, name: str, target: str = "") -> Floats | None:
         if not (header := self.header(name, target)):
@@ -80,6 +94,8 @@ class DesignFile:
         for name in ("mean_perimeter", "sliver_fraction", *(CURVE_COLUMNS if has_curves else ())):
             found = self.figure(name) if ours else None
             columns[name] = blank if found is None else found
+        for name in MOTOR_FIGURES if isinstance(family, StackFamily) else ():
+            columns[name] = numbers(self.frame[name]) if name in self.frame else blank
         if has_curves:
             self._check_curves(np.column_stack([columns[name] for name in CURVE_COLUMNS]))
         reason = self.header("reason") if ours else None

@@ -9,7 +9,8 @@ from burnfront.design.stored.curves import CURVE_COLUMNS
 from burnfront.design.stored.family import Family
 from burnfront.design.stored.requirement import Requirement
 from burnfront.design.stored.space import DesignSpace
-from burnfront.design.stored.table import FIGURES, DesignTable
+from burnfront.design.stored.stack import motor_entries
+from burnfront.design.stored.table import DesignTable, figures_of
 from burnfront.design.stored.table_columns import VERSION, DesignFile
 from burnfront.errors import BurnfrontWarning, InputError, argument, located
 from burnfront.grain.arrays import Floats
@@ -43,6 +44,7 @@ def write_design_table(path: PathLike, table: DesignTable) -> None:
     --------
     >>> write_design_table("stars.parquet", build_database(PAPER))
     """
+    motor = motor_entries(table.family)
     about = {
         "class": table.classes,
         "shape": table.family.name,
@@ -50,7 +52,8 @@ def write_design_table(path: PathLike, table: DesignTable) -> None:
         "measure": table.requirement.measure,
         "limit": table.requirement.limit,
         "length_unit": "m",
-        "format_version": VERSION,
+        "format_version": VERSION if motor else 1,
+        **motor,
     }
     write_table(path, table.frame.assign(**about))
 
@@ -89,9 +92,7 @@ def read_design_table(
     frame = read_table(path, sheet=sheet)
     with located(path):
         file = DesignFile(frame, length_unit)
-        kind = Family.named(
-            file.setting("shape", shape) or "star", file.setting("inhibited", inhibited)
-        )
+        kind = file.family(shape, inhibited)
         measure, limit = file.setting("measure", measure), file.setting("limit", limit)
         requirement = Requirement(
             measure or Requirement.measure, Requirement.limit if limit is None else limit
@@ -115,9 +116,9 @@ def is_own_table(path: PathLike) -> bool:
     if "format_version" not in frame or "shape" not in frame:
         return False
     with located(path):
-        file = DesignFile(frame, None)
-        family = Family.named(file.setting("shape", None), file.setting("inhibited", None))
-    return set(frame) <= {*family.names, *FIGURES, *CURVE_COLUMNS, *_OWN_COLUMNS}
+        family = DesignFile(frame, None).family(None, None)
+    own = [*family.names, *figures_of(family), *motor_entries(family)]
+    return set(frame) <= {*own, *CURVE_COLUMNS, *_OWN_COLUMNS}
 
 
 def read_queries(

@@ -7,7 +7,7 @@ import numpy as np
 import tomli_w
 
 from burnfront import design
-from burnfront.design.optimizer.proportions import USUAL_RANGES
+from burnfront.design.search.proportions import USUAL_RANGES
 from burnfront.design.stored.family import Family, design_of, family_of, values_of
 from burnfront.errors import InputError, unknown
 from burnfront.grain import Grain, Shape, Star, grain_to_table

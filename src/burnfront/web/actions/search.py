@@ -6,10 +6,8 @@ import tomli_w
 from pydantic import BaseModel
 
 from burnfront import design
-from burnfront.design.optimizer.limits import motor_limits
-from burnfront.design.optimizer.target import AXES
-from burnfront.design.optimizer.target_file import read_curve
-from burnfront.design.redesigning.redesign import SLIVER_LIMIT
+from burnfront.design.search.limits import SLIVER_LIMIT, motor_limits
+from burnfront.design.search.target import AXES
 from burnfront.errors import located
 from burnfront.motor import motor_to_table, title
 from burnfront.units import si_unit
@@ -82,7 +80,7 @@ def catalogue(bench: Bench) -> dict[str, Any]:
 
 def read_target(bench: Bench, path: str, quantity: Quantity) -> Any:
     """(points, 2) from a table, thinned if it is a long one."""
-    points = read_curve(bench.folder.readable(path), quantity)
+    points = design.read_target(bench.folder.readable(path), quantity).points
     with located(path):
         return simplified(design.Target(quantity, points).points, _MOST_POINTS)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -15,6 +16,7 @@ _PROBE_KN = (2000, 500, 100)
 Reading = Callable[[Floats, Floats], tuple[Floats, Floats]]
 
 
+@lru_cache(maxsize=1)
 def reading(motor: Motor | None, quantity: str) -> Reading:
     """What turns area against depth into the target's curve.
 
@@ -27,7 +29,7 @@ def reading(motor: Motor | None, quantity: str) -> Reading:
     steady = replace(
         motor,
         own_propellants=(),
-        options=replace(motor.options, transient=False, erosive=False),
+        options=replace(motor.options, transient=False, erosive=False, no_erosive=True),
         nozzle=replace(motor.nozzle, erosion=0.0, slag=0.0),
     )
     tube = Tube(outer_radius=throat, core_radius=throat / 100)

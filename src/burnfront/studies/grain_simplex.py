@@ -1,13 +1,32 @@
-"""The simplex search of Nelder and Mead, ended as soon as it is good enough."""
+"""The paper's search: a simplex on a model's margin, ended as soon as it is good enough."""
 
 from collections.abc import Callable
 
 import numpy as np
 
+from burnfront.design.learning.model import DesignModel
+from burnfront.design.stored.space import DesignSpace
 from burnfront.grain.arrays import Floats
 
+_LEAST_MARGIN = 0.02
+"""A soft margin may give some neutral designs none at all; a search still asks for this much."""
 _FIRST_STEP = 0.15
 """The size of a bounded search's first simplex, as a share of each range."""
+
+
+def stopping_margin(model: DesignModel) -> float:
+    """The paper's rule: a search ends once it passes every neutral training design's margin."""
+    return max(model.neutrality.least_neutral_margin if model.neutrality else 0, _LEAST_MARGIN)
+
+
+def climb_margin(model: DesignModel, space: DesignSpace, start: Floats) -> Floats:
+    """The design at which a simplex on the margin stops, inside `space`."""
+    point = simplex(
+        lambda point: -np.fmax(model.margin_of(space.from_unit(point[None]))[0], -np.inf),
+        space.to_unit(start).clip(0, 1),
+        enough=-stopping_margin(model),
+    )
+    return space.from_unit(point[None])[0]
 
 
 def simplex(

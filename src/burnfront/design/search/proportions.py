@@ -1,6 +1,4 @@
-"""What the search knows of each shape: usual proportions, and what sets its smallest fillet."""
-
-from burnfront.grain import Shape
+"""What the search knows of each shape: its usual proportions."""
 
 _CORE, _SLOT = (0.05, 0.8), (0.02, 0.5)
 USUAL_RANGES: dict[str, dict[str, tuple[float, float]]] = {
@@ -59,25 +57,5 @@ USUAL_RANGES: dict[str, dict[str, tuple[float, float]]] = {
 SEARCHABLE_SHAPES = tuple(USUAL_RANGES)
 """Another shape needs a range for each of its variables."""
 
-FILLETS = {
-    "star": "fillet",
-    "wagon_wheel": "fillet",
-    "tube": "core_radius",
-    "moon": "core_radius",
-    "rod_and_tube": "core_radius",
-    "dog_bone": "lobe_radius",
-    "multi_port": "port_radius",
-    "cone": "forward_radius",
-}
-_ALSO_ROUND = {"multi_port": "core_radius", "cone": "aft_radius"}
-
 OPEN_TO_THE_CASE = ("c", "d", "slotted_tube", "moon", "end_burner")
 """Of any other shape, a design whose port touches the case is passed over."""
-
-
-def smallest_fillet(shape: Shape) -> float:
-    """The least radius in the hollows of the port, where cracks start; 0 for a sharp corner [m]."""
-    if shape.name not in FILLETS:
-        return 0.0
-    radius, other = getattr(shape, FILLETS[shape.name]), _ALSO_ROUND.get(shape.name)
-    return min(radius, getattr(shape, other) or radius) if other else radius

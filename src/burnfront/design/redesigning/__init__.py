@@ -1,1 +1,0 @@
-"""The smallest change to a grain that meets a model's requirements."""

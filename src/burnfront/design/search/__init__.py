@@ -1,0 +1,1 @@
+"""The one search, behind `optimize` and `redesign`. `burnfront.design` exports its names."""
