@@ -214,3 +214,10 @@ def test_a_faulty_file_is_named(tmp_path, name, text, message):
     (tmp_path / name).write_text(text)
     with pytest.raises(InputError, match=f"{name}: .*{message}"):
         reduce_log(tmp_path / name)
+
+
+def test_a_prediction_with_no_rest_at_either_end_reads_back(example):
+    firing = simulate(read_motor(example.with_name("boost_sustain.toml")))
+    burn = reduce_log(StaticFire(firing.time, firing.thrust, firing.pressure))
+    assert burn.total_impulse == approx(firing.total_impulse, rel=1e-3)
+    assert burn.peak_pressure == approx(firing.peak_pressure, rel=1e-3)

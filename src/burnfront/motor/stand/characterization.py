@@ -102,7 +102,10 @@ class Characterization(Result):
             fitted = each.series(name, "fitted")
             miss = measured.value - np.interp(time.value, fitted.x.value, fitted.y.value)
             charts.append(Chart([Series(time, measured, label=label), fitted], from_zero=True))
-            charts.append(Chart.of(time, Entry("residual", miss, measured.kind)))
+            # At ignition and burn-out, the least lag would dwarf all else.
+            inside = abs(time.value / each.burn.action_time - 0.5) < 0.47
+            residual = Entry("residual", miss[inside], measured.kind)
+            charts.append(Chart.of(entry("time", time.value[inside]), residual))
         return charts
 
     def view(self, units: str = "metric") -> View:

@@ -47,6 +47,8 @@ def on_one_clock(
     clock: Floats, curves: dict[str, Floats], rows: Ints
 ) -> tuple[Floats, dict[str, Floats], Ints, list[Note]]:
     """Ascending times, the curves at them, and their rows. A sensor's gaps are bridged."""
+    if (np.diff(clock) > 0).all() and all(np.isfinite(each).all() for each in curves.values()):
+        return clock, curves, rows, []
     notes, kept = [], np.flatnonzero(np.isfinite(clock))
     if len(kept) < 2:
         raise InputError("its time column is empty.")

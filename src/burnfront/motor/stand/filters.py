@@ -77,17 +77,23 @@ def true_peak(values: Floats) -> float:
     Of all widths of moving mean, it takes the one whose peak is surely the highest once noise is
     allowed for. So a real spike stays, and a noisy plateau is averaged.
     """
-    best, peak, deviation = -math.inf, 0.0, 0.0
+    white, deviation, candidates = noise(values), 0.0, []
     for power in range(int(math.log2(max(len(values) // 4, 1))), -1, -1):
         width = 2**power
-        deviation = max(deviation, noise(values) / math.sqrt(width))
+        deviation = max(deviation, white / math.sqrt(width))
         if len(values) >= 64 * width:  # hum and ringing do not average out as white noise does
             deviation = max(deviation, noise(block_means(values, width)))
-        top = float(moving_mean(values, width).max())
-        assured = top - (math.sqrt(2 * math.log(len(values) / width)) + 1.6) * deviation
-        if assured >= best:
-            best, peak = assured, top
-    return peak
+        means = moving_mean(values, width)
+        allowance = (math.sqrt(2 * math.log(len(values) / width)) + 1.6) * deviation
+        candidates.append((means.max() - allowance, width, int(means.argmax()), deviation))
+    _, width, start, deviation = max(candidates)
+    top = values[start : start + width]
+    if len(top) < 4:
+        return float(top.mean())
+    # A mean rounds a corner off. A parabola restores what is more than noise.
+    places = np.linspace(-1, 1, len(top))
+    corner = np.polyval(np.polyfit(places, top, 2), places).max() - 3 * deviation
+    return float(min(max(top.mean(), corner), top.max()))
 
 
 def saturated(values: Floats, idle_noise: float) -> Flags:

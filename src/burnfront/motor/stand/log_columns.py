@@ -27,9 +27,15 @@ _SIGNALS = {"v": "V", "volts": "V", "mv": "mV", "uv": "uV", "µv": "uV", "ma": "
 _AMOUNT = re.compile(r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)?\s*([^\d\s]*)\s*")
 
 
+def column_of(frame: pd.DataFrame, role: Role, choice: str) -> Header | None:
+    """As `find_column`. Other roles' headers are passed over: their units would load Pint."""
+    named = [text for text in frame if set(words_in(text)) & set(role.words)]
+    return find_column(frame if choice else named, role, choice)
+
+
 def read_time(frame: pd.DataFrame, choice: str) -> Floats:
     """The log's own clock [s]; for times of day, from its first row."""
-    header = find_column(frame, TIME, choice)
+    header = column_of(frame, TIME, choice)
     clocks = [name for name in frame if is_clock(frame[name])]
     if header and header.text not in clocks:
         return _readings(frame, header, TIME)

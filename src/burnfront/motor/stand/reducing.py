@@ -191,7 +191,7 @@ def _reduced(whole: StaticFire, window: Sequence[float | None], ambient: float) 
     notes += _missing_parts(fire.time, lead)
     raw = {}
     for name in traces:
-        readings = getattr(whole, name)
+        readings = getattr(whole, name) + (ambient if name == "pressure" and whole.gauge else 0)
         drawn = filters.envelope(readings, _DRAWN)
         raw[name] = whole.time[drawn] - ignition, readings[drawn]
     return Reduction(

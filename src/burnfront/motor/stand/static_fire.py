@@ -10,12 +10,13 @@ from burnfront.errors import InputError, located
 from burnfront.grain.arrays import Floats, Ints
 from burnfront.motor.figures import entry
 from burnfront.motor.stand.clock import on_one_clock
-from burnfront.motor.stand.log_columns import ROLES, no_column, read_sensor, read_time
+from burnfront.motor.stand.filters import block_means
+from burnfront.motor.stand.log_columns import ROLES, column_of, no_column, read_sensor, read_time
 from burnfront.motor.stand.logger_text import read_log_table
 from burnfront.motor.stand.notes import Note
 from burnfront.results import Result, View
 from burnfront.store import PathLike
-from burnfront.tables import find_column, words_in
+from burnfront.tables import words_in
 
 MIN_SAMPLES = 8
 _SURELY_GAUGE = 5e4
@@ -109,7 +110,7 @@ def read_static_fire(
         choices = known_entries(choices or {}, "curve", ROLES)
         clock, curves, words = read_time(frame, choices.get("time", "")), {}, []
         for name, calibration in calibrations.items():
-            if header := find_column(frame, ROLES[name], choices.get(name, "")):
+            if header := column_of(frame, ROLES[name], choices.get(name, "")):
                 curves[name] = read_sensor(frame, header, ROLES[name], calibration)
                 words += words_in(f"{header.text} {choices.get(name, '')} {calibration}")
             elif calibration:
@@ -119,6 +120,7 @@ def read_static_fire(
         time, curves, rows, notes = on_one_clock(clock, curves, frame.index.to_numpy())
         if "pressure" in curves and gauge is None:
             is_stated = bool({"psig", "barg", "kpag", "mpag", "gauge"} & set(words))
-            gauge = is_stated or float(np.quantile(curves["pressure"], 0.002)) < _SURELY_GAUGE
+            lowest = block_means(curves["pressure"], len(time) // 1000 + 1).min()
+            gauge = is_stated or float(lowest) < _SURELY_GAUGE
         thrust, pressure = curves.get("thrust"), curves.get("pressure")
         return StaticFire(time, thrust, pressure, bool(gauge), rows, tuple(notes))

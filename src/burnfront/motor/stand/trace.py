@@ -147,6 +147,8 @@ def _steady_levels(side: Floats, width: int, height: float, noise: float) -> lis
     for start, stop in filters.runs(is_steady)[:100]:
         # The first block may hold the last of the tail-off, and far ones may have drifted.
         levels.append(float(np.median(means[start + 1 : min(stop + 2, start + 30)])))
+    if levels and side[-1] < levels[-1] - 6 * noise:  # at rest too briefly to count as steady
+        levels.append(float(side[-1]))
     return levels
 
 
@@ -157,11 +159,15 @@ def _zeros(values: Floats, start: int, stop: int) -> tuple[float | None, float |
     before = _steady_levels(values[:start][::-1], width, height, noise)
     after = _steady_levels(values[stop:], width, height, noise)
     if not before or not after:
-        return next(iter(before), None), next(iter(after), None)
+        only = _past_a_sustain(before or after, 0.0, height) if before or after else None
+        return (only, None) if before else (None, only)
     first, last = (
         _past_a_sustain(before, after[0], height),
         _past_a_sustain(after, before[0], height),
     )
+    counts = np.minimum([start, len(values) - stop], 20 * width)
+    if abs(last - first) < 4 * noise * math.sqrt((1 / counts).sum()):  # no more than chance
+        first = last = float(np.average([first, last], weights=counts))
     return first, (last if last - first < _MOST_SHIFT * height else None)
 
 
