@@ -29,12 +29,13 @@ if __name__ == "__main__":
     for line in sys.stdin:
         dt, rtol, atol, file = json.loads(line)
         signal.setitimer(signal.ITIMER_VIRTUAL, _PATIENCE)
-        started = time.process_time()
+        # With a timer set, the process's clock moves only in whole ticks.
+        started = time.thread_time()
         try:
             _, Y = gas.advance(*states, dt, "pressure", rtol, atol)
         except (CellError, TimeoutError):
             Y = np.full_like(states[2], np.nan)
-        seconds = time.process_time() - started
+        seconds = time.thread_time() - started
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         np.save(file, Y)
         print(seconds / len(Y), flush=True)

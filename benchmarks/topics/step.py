@@ -21,7 +21,7 @@ ERROR = 1e-3
 STEPS = {1e-6: "1 µs", 1e-5: "10 µs", 5e-4: "500 µs"}
 RECORDED = {}
 """The earlier checkout's seconds for each of `STEPS`, with AVX-512."""
-_REPEATS = 15
+_REPEATS = 9
 
 
 @contextmanager
@@ -49,17 +49,27 @@ def _error(flame, exact, Y):
     return (np.abs(Y - exact)[:, columns] / largest).max()
 
 
+def _best_times(jobs):
+    """The jobs take turns, so that a busy spell slows them alike."""
+    return np.min([[job()[0] for job in jobs] for _ in range(_REPEATS)], axis=0).tolist()
+
+
 def _cheapest(step, error_of):
     """The step at its fastest tolerances within `ERROR`."""
     jobs = []
     for ratio in (1e-2, 1e-3, 1e-4, 1e-5):
         # From tight to loose, since the earlier step takes minutes to fail.
-        rtol, passed = 1e-8 / ratio**0.5, []
-        while rtol < 1e-2 and error_of(step(rtol, rtol * ratio)[1]) <= ERROR:
-            passed.append(partial(step, rtol, rtol * ratio))
+        rtol, passed = 3e-8 / ratio**0.5, []
+        while rtol < 1e-2 and (error := error_of(step(rtol, rtol * ratio)[1])) < 5 * ERROR:
+            if error <= ERROR:
+                passed.append(partial(step, rtol, rtol * ratio))
             rtol *= 10**0.25
         jobs += passed[-1:]
-    return min(jobs, key=lambda job: min(job()[0] for _ in range(4)))
+    return jobs[np.argmin(_best_times(jobs))]
+
+
+def _tolerances(job):
+    return " and ".join(f"{value:.0e}" for value in job.args[-2:])
 
 
 def run(settings):
@@ -70,8 +80,8 @@ def run(settings):
             for place, (dt, label) in enumerate(STEPS.items()):
                 error_of = partial(_error, flame, steppers[0](dt, 1e-8, 1e-14)[1])
                 jobs = [_cheapest(partial(step, dt), error_of) for step in steppers]
-                turns = [[job()[0] for job in jobs] for _ in range(_REPEATS)]
-                ours, *measured = np.min(turns, axis=0).tolist()
+                ours, *measured = _best_times(jobs)
                 theirs = measured[0] if measured else RECORDED[flame.name][place]
-                job = f"{flame.name}, step of {label}"
-                yield Row(job, ours, "4ac0d31", theirs, 2, recorded=not measured)
+                job = f"{flame.name}, step of {label}, tolerances {_tolerances(jobs[0])}"
+                peer = f"4ac0d31, {_tolerances(jobs[1])}" if measured else "4ac0d31"
+                yield Row(job, ours, peer, theirs, 2, recorded=not measured)

@@ -78,6 +78,7 @@ def test_a_warm_start_saves_attempts(library, cells):
         state = [values.copy() for values in cells]
         assert call(library.gas_exact_advance_each, *state, 1e-6, 1e-12, substep, counts) == 0
         assert counts.min() == 0 and substep.min() > 0
+        assert (substep > cells[3])[counts == 0].all()
         return counts.sum(), state
 
     substep = np.zeros(len(cells[0]))

@@ -194,6 +194,8 @@ class StiffStep:
         share = maximum(0.5 * sqrt(sqrt(_ABRUPT_CHANGE**2 / change)), _MOST_SHRINKING)
         guess = self.remaining * where_less(change, _ABRUPT_CHANGE**2, 1.0, share)
         step = where_less(0.0, self.step, self.step, guess)
+        # A solver that sizes its own step by this one must be able to lengthen it.
+        step = where_less(reaction, _FROZEN_CHANGE**2, maximum(step, 2 * self.remaining), step)
         return Routine(([self.pace, *self.cell.values()], values), ([self.step], [step]))
 
     def _energy(self, unknowns: Sequence[Real]) -> Real:
@@ -211,7 +213,9 @@ class StiffStep:
 
     def _prepare(self) -> Routine:
         unknowns = self._unknowns(self.cell)
-        trial = where_less(self.remaining, self.step * 1.05, self.remaining, self.step)
+        # A short last substep would not damp the error of a long one before it.
+        earlier = minimum(self.step, self.remaining / 2)
+        trial = where_less(self.remaining, self.step * 1.05, self.remaining, earlier)
         growth = where_less(self.energy, math.inf, self.growth, _MOST_GROWTH)
         held = held_by(self.species, self.cell, self.mechanics)
         gain = self._heating() * trial * rodas.GAMMA
