@@ -65,8 +65,6 @@ def simulate(
     from burnfront.motor.formats import export as exporting
 
     output, exports = Presenter(units, report, as_json), export or []
-    for path in exports:
-        exporting.check_export_name(path)
     motor = read(file, transient=transient, erosive=erosive, ambient_pressure=ambient_pressure)
     claim({"motor export": exports, "motor report": report}, [file, *motor.sources], force=force)
     case = {"dry_mass": dry_mass, "diameter": diameter, "length": length}

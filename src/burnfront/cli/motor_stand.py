@@ -142,14 +142,13 @@ def compare(
 ) -> None:
     """Lay a static fire over the prediction, and fit burn rate and efficiency to it."""
     from burnfront import motor as ballistics
-    from burnfront.motor.formats.files import check_motor_name
+    from burnfront.motor.formats.files import is_ric
 
     presenter = Presenter(units, report, as_json)
     factors = (fit or "").lower().replace("-", "_").replace(",", " ").split()
-    if output:
-        check_motor_name(output)
-        if factors == ["none"]:
-            raise InputError("--output writes the fitted motor; leave out --fit none.")
+    for_openmotor = output is not None and is_ric(output)
+    if output and factors == ["none"]:
+        raise InputError("--output writes the fitted motor; leave out --fit none.")
     motor = read(file, transient=transient, erosive=erosive, ambient_pressure=ambient_pressure)
     inputs = [file, *logs, *motor.sources]
     claim({"fitted motor": output, "comparison report": report}, inputs, force=force)
@@ -157,7 +156,6 @@ def compare(
     if factors == ["none"]:
         presenter.present(ballistics.compare(ballistics.simulate(motor), burn), motor)
         return
-    for_openmotor = output is not None and output.suffix.lower() == ".ric"
     fitted = ballistics.calibrate(motor, burn, factors, erosive=not for_openmotor)
     if output:
         ballistics.write_motor(output, fitted.motor)

@@ -1,9 +1,9 @@
 """The reports of a firing, of a comparison with a static fire, and of a motor's scatter."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from burnfront.grain import Grain
-from burnfront.grain.shape import Dimensions
 from burnfront.motor import Firing, Motor, shown, title
 from burnfront.report import side_view
 from burnfront.report.grain_drawing import dimension_rows, dimensioned
@@ -14,13 +14,8 @@ _MOST_DRAWN = 24
 """Different grains; any more are only described."""
 
 
-def _described(part: Dimensions, system: str) -> str:
-    values = part.values()
-    return ", ".join(
-        f"{title(v.name)} {shown(values[v.name], v.kind, system)}" if v.kind != "switch" else v.name
-        for v in part.variables()
-        if values[v.name] != v.default or v.name in ("ambient_pressure", "divergence_angle")
-    )
+def _described(part: Any, system: str) -> str:
+    return ", ".join(f"{title(name)} {text}" for name, text in dimension_rows(part, system))
 
 
 def _motor(motor: Motor, system: str) -> Iterator[Block]:
@@ -30,16 +25,15 @@ def _motor(motor: Motor, system: str) -> Iterator[Block]:
         own = f" ({made_of.name or 'its own propellant'})" if made_of != motor.propellant else ""
         kinds.setdefault(grain, []).append(f"{number}{own}")
     for place, (grain, numbers) in enumerate(kinds.items()):
-        sizes = ", ".join(f"{title(name)} {text}" for name, text in dimension_rows(grain, system))
         heading = f"{'Grain' if len(numbers) == 1 else 'Grains'} {', '.join(numbers)}"
-        caption = f"{heading}, {title(grain.shape.name)}: {sizes}."
+        caption = f"{heading}, {title(grain.shape.name)}: {_described(grain, system)}."
         yield Picture(dimensioned(grain, system), caption) if place < _MOST_DRAWN else Text(caption)
     for propellant in dict.fromkeys(motor.propellants):
         laws = "; ".join(_described(law, system) for law in propellant.laws)
         yield Text(f"{propellant.name or 'Propellant'}: {_described(propellant, system)}; {laws}.")
     ratio = motor.nozzle.expansion_ratio
     yield Text(f"Nozzle: {_described(motor.nozzle, system)}; expansion ratio {ratio:.3g}.")
-    yield Text(f"Options: {_described(motor.options, system)}.")
+    yield Text(f"Options: {_described(motor.options, system) or 'none, at sea level'}.")
 
 
 def firing_blocks(firing: Firing, system: str = "metric") -> Iterator[Block]:

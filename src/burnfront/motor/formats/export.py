@@ -23,12 +23,6 @@ GRAIN_FORMATS = (".dxf", ".svg", ".stl")
 EXPORT_FORMATS = (".eng", ".rse", *TABLE_FORMATS, *MOTOR_FORMATS, *GRAIN_FORMATS)
 
 
-def check_export_name(path: PathLike) -> None:
-    """Refuse a name whose ending is none of `EXPORT_FORMATS`."""
-    if Path(path).suffix.lower() not in EXPORT_FORMATS:
-        raise InputError(f"{path}: the name must end in one of {', '.join(EXPORT_FORMATS)}.")
-
-
 def export(
     path: PathLike,
     firing: Firing | Reduction,
@@ -72,8 +66,8 @@ def export_all(
 def _writer(
     path: PathLike, firing: Firing | Reduction, system: str | None, points: int, grain: int | None
 ) -> Callable[[], None]:
-    check_export_name(path)
-    suffix = Path(path).suffix.lower()
+    if (suffix := Path(path).suffix.lower()) not in EXPORT_FORMATS:
+        raise InputError(f"{path}: the name must end in one of {', '.join(EXPORT_FORMATS)}.")
     if suffix in TABLE_FORMATS:
         curves = _all_curves(firing) if isinstance(firing, Firing) else firing.view().curves
         return partial(write_curves, path, curves, system)

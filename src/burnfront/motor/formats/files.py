@@ -22,15 +22,11 @@ from burnfront.store import PathLike, write_text
 MOTOR_FORMATS = (".toml", ".ric")
 
 
-def check_motor_name(path: PathLike) -> None:
-    """Refuse a name whose ending is none of `MOTOR_FORMATS`."""
-    if Path(path).suffix.lower() not in MOTOR_FORMATS:
+def is_ric(path: PathLike) -> bool:
+    """Refuses a name whose ending is none of `MOTOR_FORMATS`."""
+    if (suffix := Path(path).suffix.lower()) not in MOTOR_FORMATS:
         raise InputError(f"{path}: a motor file's name must end in .toml or .ric.")
-
-
-def _is_ric(path: PathLike) -> bool:
-    check_motor_name(path)
-    return Path(path).suffix.lower() == ".ric"
+    return suffix == ".ric"
 
 
 def read_motor(path: PathLike) -> Motor:
@@ -41,7 +37,7 @@ def read_motor(path: PathLike) -> Motor:
     >>> read_motor("examples/bates.toml").nozzle.throat_diameter
     0.01
     """
-    if _is_ric(path):
+    if is_ric(path):
         from burnfront.motor.formats.ric import read_ric  # only this format pays for YAML
 
         motor = read_ric(path)
@@ -64,7 +60,7 @@ def write_motor(path: PathLike, motor: Motor) -> None:
 
 
 def motor_text(path: PathLike, motor: Motor) -> str:
-    if not _is_ric(path):
+    if not is_ric(path):
         return tomli_w.dumps(motor_to_table(motor, Path(path).parent))
     from burnfront.motor.formats.ric_writing import ric_text
 
