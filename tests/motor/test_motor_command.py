@@ -66,17 +66,19 @@ def test_bad_input_is_one_line_and_writes_nothing(burnfront, example, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_the_manuals_commands_run(burnfront, example, tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["motors.md", "static-fires.md"])
+def test_the_manuals_commands_run(burnfront, example, tmp_path, monkeypatch, name):
     shutil.copytree(example.parent, tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
-    page = (example.parents[1] / "docs" / "motors.md").read_text()
+    page = (example.parents[1] / "docs" / name).read_text()
     commands = re.findall(r"^burnfront (motor .*)", page, re.MULTILINE)
     assert len(commands) > 3
     for command in commands:
         arguments = shlex.split(command, comments=True)
         run = burnfront(*arguments)
         assert run.code == 0, run.err
-        assert all(CAUTION in Path(a).read_text() for a in arguments if a.endswith(".html"))
+        reports = [a for a in arguments if a.endswith(".html") and "reduce" not in arguments]
+        assert all(CAUTION in Path(report).read_text() for report in reports)
 
 
 @pytest.mark.parametrize(

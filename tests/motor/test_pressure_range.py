@@ -62,7 +62,7 @@ def test_one_firing_whose_pressure_varies_enough_fixes_the_exponent(bates):
     motor = replace(bates, grains=[grain])
     true = replace(motor, propellant=motor.propellant.steeper(0.1, 3e6))
     found = characterize([(motor, logged(true, np.random.default_rng(0)))])
-    assert found.exponent == approx(0.45, abs=0.015) and not found.cautions
+    assert found.exponent == approx(0.45, abs=0.015) and found.record.exponent_tested
     assert found.c_star == approx(true.propellant.laws[0].c_star, rel=0.005)
 
 

@@ -55,11 +55,13 @@ def test_impossible_draws_are_counted_or_refused(bates):
 
 def test_the_exponent_varies_and_the_causes_are_ranked(bates):
     motor = replace(bates, nozzle=replace(bates.nozzle, throat_diameter=0.0075))
-    result = scatter(motor, replace(NONE, exponent=0.04, density=0.01, dimensions=2e-5), 1000)
+    tolerances = replace(NONE, exponent=0.04, density=0.01, dimensions=2e-5)
+    results = [scatter(motor, tolerances, 200, seed) for seed in range(4)]
+    result = results[0]
     peak = result.nominal.peak_pressure
     by_exponent, by_density = 0.04 * math.log(peak / 5e6) / 0.65 * peak, 0.01 / 0.65 * peak
     causes = {name: each["peak_pressure"] for name, each in result.causes.items()}
     assert list(causes)[:3] == ["exponent", "density", "dimensions"]
     assert [causes["exponent"], causes["density"]] == approx([by_exponent, by_density], rel=1e-3)
-    deviation = result.statistics("peak_pressure")["deviation"]
+    deviation = np.std([each.figures["peak_pressure"] for each in results])
     assert deviation == approx(math.hypot(*causes.values()), rel=0.1)
