@@ -107,6 +107,9 @@ def test_bad_arguments(change, message):
     "command",
     [
         "chemistry ignition --fuel H2 --temperature 1000K",
+        "chemistry export -o gas.c",
+        "detonation znd --fuel H2",
+        "detonation run planar -o run.nc",
     ],
 )
 def test_a_mechanism_with_no_reactions_is_refused(burnfront, command, tmp_path, monkeypatch):

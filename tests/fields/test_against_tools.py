@@ -4,6 +4,7 @@ import itertools
 import os
 import shutil
 import subprocess
+import tarfile
 from pathlib import Path
 
 import cantera
@@ -344,3 +345,47 @@ def test_canteras_own_files(tmp_path, states, kind, ending, settings):
     data = open_fields(tmp_path / f"a.{ending}")
     for name, values in {"T": expected.T, "p": expected.P, "Y_OH": expected("OH").Y[:, 0]}.items():
         np.testing.assert_allclose(data[name].values.ravel(), values, 1e-6, 1e-12, err_msg=name)
+
+
+@pytest.mark.parametrize("packing", ["POINT", "BLOCK"])
+@pytest.mark.parametrize("kind", ["TRIANGLE", "QUADRILATERAL", "TETRAHEDRON", "BRICK", "wedges"])
+def test_tecplot_sizes_equal_vtks(tmp_path, kind, packing):
+    """Tecplot itself is not free, so VTK's meshes are written out here and measured by VTK."""
+    is_plane = kind in ("TRIANGLE", "QUADRILATERAL")
+    grid = pyvista.RectilinearGrid([0.0, 1, 3], [0.0, 2, 3], [0.0] if is_plane else [0.0, 1, 5])
+    mesh = grid.cast_to_structured_grid().cast_to_unstructured_grid()
+    mesh = mesh.triangulate() if kind.startswith("T") else mesh
+    mesh.points = mesh.points @ [[1, 0.3, 0], [0.2, 1, 0], [0.1, 0.4, 1]]
+    links = mesh.cell_connectivity.reshape(mesh.n_cells, -1)
+    sizes = np.abs(mesh.compute_cell_sizes()["Area" if is_plane else "Volume"])
+    if kind == "wedges":  # half of each brick, written as a brick with repeated corners
+        kind, links, sizes = "BRICK", links[:, [0, 1, 2, 2, 4, 5, 6, 6]], sizes / 2
+    columns = [*mesh.points.T, 300 + mesh.points[:, 0]]
+    zone = f"ZONE N={mesh.n_points} E={mesh.n_cells} ZONETYPE=FE{kind} DATAPACKING={packing}"
+    if packing == "BLOCK":
+        zone, columns[3] = f"{zone} VARLOCATION=([4]=CELLCENTERED)", np.full(mesh.n_cells, 300)
+    rows = [*(columns if packing == "BLOCK" else np.transpose(columns)), *(links + 1)]
+    lines = ["VARIABLES = x y z T", zone, *(" ".join(map(str, row)) for row in rows)]
+    (tmp_path / "a.dat").write_text("\n".join(lines))
+    volumes = open_fields(tmp_path / "a.dat")["volume"].values
+    assert volumes.sum() == pytest.approx(sizes.sum())
+    assert packing == "POINT" or volumes == pytest.approx(sizes)
+
+
+@SLOW
+@pytest.mark.parametrize("name", ["flames/amrex_pelelmex_3d", "detonation/plt00542.tar.gz"])
+def test_amrex_equals_yt(shared_data, tmp_path, name):
+    frontend = pytest.importorskip("yt.frontends.amrex.api")
+    folder, field, metre = shared_data / name, "temp", 1
+    if folder.is_file():
+        with tarfile.open(folder) as archive:
+            archive.extractall(tmp_path, filter="data")
+        (folder,), field, metre = tmp_path.iterdir(), "Temp", 100
+    leaves = frontend.BoxlibDataset(str(folder)).all_data()
+    x, y, T = (leaves[key].d for key in (("index", "x"), ("index", "y"), ("boxlib", field)))
+    (cells,) = snapshots(open_fields(folder), ["x", "y", "T"])
+    ours, theirs = (
+        np.array(rows)[:, np.lexsort(np.round(rows, 9))]
+        for rows in ((metre * cells["x"], metre * cells["y"], cells["T"]), (x, y, T))
+    )
+    np.testing.assert_allclose(ours, theirs, 1e-9)

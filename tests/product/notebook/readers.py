@@ -1,5 +1,4 @@
-from burnfront.chemistry import Mechanism
-from burnfront.chemistry.ignition import ignition_delays
+from burnfront.chemistry import Mechanism, ignition_delays
 from burnfront.fields import open_fields, summarise
 
 RESULTS = {
