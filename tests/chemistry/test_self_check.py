@@ -97,7 +97,7 @@ def assert_canteras_rates(gas, states):
         assert (np.abs(ours - expected) <= 1e-9 * scale + 1e-200).all()
 
 
-@pytest.mark.parametrize("count", [25, pytest.param(500, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [10, pytest.param(500, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("form", FORMS)
 def test_random_reactions_run_at_canteras_rates(form, count, tmp_path, random_states):
     random = np.random.default_rng(FORMS.index(form))

@@ -20,7 +20,7 @@ from burnfront.errors import SolverError
 from burnfront.runtime.jit import kernel
 from burnfront.runtime.threads import map_blocks
 
-_TOLERANCES = ((3e-5, 1e-13), (1e-6, 1e-15), (1e-8, 1e-17))
+_TOLERANCES = ((2e-3, 1e-12), (1e-5, 1e-14), (1e-8, 1e-17))
 """Relative and absolute. A reactor that fails at one pair starts again at the next."""
 _MOST_ATTEMPTS = 5000
 _FIRST_STEP = 1e-9

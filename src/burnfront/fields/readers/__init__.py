@@ -29,7 +29,7 @@ _BY_CONTENT = {
     "netcdf": rb"CDF[\1\2\5]|\x89HDF",
     "su2": rb"\xec\x2b\x08\0",
     "table": rb"\s*(cell|node)number",  # Fluent's exports have no ending
-    "tecplot": rb"(?ims).*^\s*variables\s*=",
+    "tecplot": rb"(?is)(.*[\r\n])?\s*variables\s*=",
 }
 _LOADED_WHOLE = ("vtk", "table", "tecplot", "su2", "fluent")
 _TIME = re.compile(r"-?\d+(\.\d*)?([eE][-+]?\d+)?")
