@@ -105,7 +105,8 @@ class Reading:
             with located(self.mechanism):
                 mechanism = read_phase(self.mechanism, self.phase, self.thermo)
         own = ("unit", "phase", "thermo")
-        given = {name: value for name, value in vars(self).items() if name not in own} | {
+        given: dict[str, Any] = {name: one for name, one in vars(self).items() if name not in own}
+        given |= {
             "units": pairs("--unit", self.unit),
             "rename": pairs("--rename", self.rename),
             "columns": [name for item in listed(self.columns) for name in _column_names(item)],
