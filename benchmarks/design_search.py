@@ -18,7 +18,7 @@ from benchmarks import hidden_grains as grain_hidden
 from benchmarks import hidden_motors, neutral_stars
 from benchmarks import stored_starts as grain_stored
 from burnfront.design import PAPER, Requirement, build_database, fit_model, score, train
-from burnfront.studies.grain_searches import compare, fresh_stars
+from burnfront.studies.grain_searches import METHODS, compare, fresh_stars
 
 PUBLISHED = replace(PAPER, requirement=Requirement("published"))
 
@@ -70,10 +70,13 @@ def neutral(cases: int = 11) -> None:
 
 
 @app.command()
-def redesigns(cases: int = 200, seed: int = 0) -> None:
+def redesigns(cases: int = 200, seed: int = 0, paper: bool = False) -> None:
+    """With `--paper`, the paper's own model and searches are compared too."""
     table = build_database(PUBLISHED)
-    found = compare(fit_model(table, seed=seed), fit_model(table, "paper"), cases, seed)
-    print(f"Of {found.solvable} solvable starts, solved: {found.solved}; neutral: {found.neutral}")
+    model = fit_model(table, seed=seed)
+    found = compare(model, fit_model(table, "paper") if paper else model, cases, seed)
+    for name in METHODS if paper else METHODS[-1:]:
+        print(f"{name}: {found.solved[name]} of {found.solvable}; {found.neutral[name]} neutral")
 
 
 @app.command()

@@ -97,15 +97,15 @@ def test_a_lower_limit_leaves_the_upper_one():
 def test_a_far_limit_is_named_with_how_far_it_must_give():
     impulse = Limit("total_impulse", "min", "1000 N*s")
     found = optimize(tubes(impulse, Limit("peak_pressure", "max", "0.02 MPa"), tolerance=0))
-    (blocker,) = found.blockers
-    assert blocker.limit.figure == "peak_pressure_high"
+    ((limit, design),) = found.blockers.items()
+    assert limit.figure == "peak_pressure_high"
     firings = [
         simulate(replace(BATES, grains=[Grain(shape=shape, length=0.077)] * 3))
         for shape in (Tube(outer_radius=0.023, core_radius=r) for r in np.arange(5, 12, 0.1) / 1e3)
     ]
     firings = [each for each in firings if each.total_impulse >= 1000 and each.port_to_throat >= 2]
     least = min(each.peak_pressure_high for each in firings)
-    assert blocker.design.worst[blocker.limit] == pytest.approx(least, rel=0.01)
+    assert design.worst[limit] == pytest.approx(least, rel=0.01)
     assert f"(to {least / 1e6:.1f}"[:6] in found.verdict
 
 

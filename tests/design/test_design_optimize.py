@@ -89,9 +89,8 @@ def test_steps_limits_and_tolerances_of_a_tube():
     (design,) = optimize(brief).designs
     # The widest port is the most neutral, and 60 % allows 23 mm × √0.4 = 14.55 mm.
     assert design.grain.shape.core_radius == 0.014
-    core = next(each for each in design.sensitivity if each.variable == "core_radius")
-    expected = [(14**2 - radius**2) / 23**2 for radius in (13.8, 14.2)]
-    assert core.changes["loading"] == pytest.approx(expected)
+    expected = [1 - radius**2 / 23**2 for radius in (13.8, 14.2)]
+    assert design.sensitivity["core_radius"]["loading"] == pytest.approx(expected)
     assert design.worst[limits[0]] == pytest.approx(1 - (14.2 / 22.8) ** 2)
     # At 0.4 mm either way, a port of 14 mm could leave only 59.4 %.
     assert optimize(replace(brief, tolerance=4e-4)).designs[0].grain.shape.core_radius == 0.013
@@ -103,9 +102,9 @@ def test_the_limit_that_blocks_is_named():
     assert not found.designs
     assert found.nearest.figures["loading"] == pytest.approx(0.6, abs=0.005)
     assert found.nearest.broken == ("relative σ < 10",)
-    assert [blocker.limit for blocker in found.blockers] == [limits[0], None]
+    assert list(found.blockers) == [limits[0], Limit("misfit", "max", 10)]
     # σ is a tube's rise over √12, so 10 % needs a port of 0.705 radii: a loading of 50.3 %.
-    assert found.blockers[0].design.figures["loading"] == pytest.approx(0.503, abs=0.01)
+    assert found.blockers[limits[0]].figures["loading"] == pytest.approx(0.503, abs=0.01)
     assert "loading ≥ 60 %" in found.verdict
 
 

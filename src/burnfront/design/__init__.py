@@ -40,7 +40,7 @@ from burnfront.design.search.output import write_designs
 from burnfront.design.search.proportions import SEARCHABLE_SHAPES, USUAL_RANGES
 from burnfront.design.search.redesign import redesign
 from burnfront.design.search.redesign_result import NoDesignError, Redesign
-from burnfront.design.search.results import Blocker, Candidate, Optimization, Sensitivity
+from burnfront.design.search.results import Candidate, Optimization
 from burnfront.design.search.target import Target
 from burnfront.design.search.target_file import read_target
 from burnfront.design.stored.curves import Curves

@@ -116,7 +116,8 @@ class DesignModel(Result):
     def curves(self, frame: Any) -> Curves:
         """Each design's whole curve; NaN outside the ranges."""
         if self.curve is None:
-            raise InputError(no_curves())
+            goal = argument("goals", ["curve"], flag="--learn")
+            raise InputError(f"the model has not learnt curves; train it with {goal}.")
         return self.curve(self.space.family.from_columns(frame))
 
     def margin_of(self, designs: Floats) -> Floats:
@@ -186,11 +187,6 @@ class DesignModel(Result):
             tables=[Table(ranges, "Outside these ranges it answers “unknown”."), Table(settings)],
             charts=[Chart([Series(settings[0], settings[1], "bars")])],
         )
-
-
-def no_curves() -> str:
-    goal = argument("goals", ["curve"], flag="--learn")
-    return f"the model has not learnt curves; train it with {goal}."
 
 
 def classes_of(margin: Floats) -> NDArray[np.int_]:

@@ -8,14 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from burnfront.design.search.limits import (
-    AIMS,
-    MISFIT,
-    SLIVER_LIMIT,
-    Limit,
-    judged_high,
-    motor_limits,
-)
+from burnfront.design.search.limits import AIMS, Limit, judged_high, usual_limits
 from burnfront.design.search.proportions import USUAL_RANGES
 from burnfront.design.search.target import Target
 from burnfront.design.stored import DesignSpace, Family, Requirement, si_value
@@ -27,8 +20,6 @@ from burnfront.grain.arrays import Floats
 from burnfront.motor import Motor, Nozzle
 
 MAX_DESIGNS, MAX_EFFORT = 20, 50
-_NEUTRAL_LIMITS = (Limit("sliver_fraction", "max", SLIVER_LIMIT), Limit("loading", "min", 0.5))
-"""Without them, the most neutral grain is a thin shell, or is mostly sliver."""
 _FRACTION_STEP, _FRACTION_TOLERANCE = 1e-3, 5e-3
 
 
@@ -111,8 +102,7 @@ class Brief:
     def default_limits(self) -> tuple[Limit, ...]:
         """The motor's and a neutral target's, on each side that `limits` leave open."""
         limited = {(limit.subject, limit.side) for limit in self.limits}
-        usual = [*_NEUTRAL_LIMITS] if isinstance(self.target, Requirement) else []
-        usual += motor_limits(self.motor) if self.motor else []
+        usual = usual_limits(self.motor, is_neutral=isinstance(self.target, Requirement))
         return tuple(limit for limit in usual if (limit.figure, limit.side) not in limited)
 
     @cached_property
@@ -138,11 +128,6 @@ class Brief:
         if isinstance(self.target, Target):
             return self.target.tolerance
         return self.target.limit if self.target else math.inf
-
-    @property
-    def target_limits(self) -> list[Limit]:
-        """The target's tolerance as a limit, if there is a target."""
-        return [Limit(MISFIT, "max", self.most_misfit)] if self.target else []
 
     @property
     def quantity(self) -> str:
@@ -201,13 +186,11 @@ class Brief:
             tolerance = 0.0 if variable.name == "core_step" else tolerance
             step = _lookup(self.steps, family, variable, step)
             tolerance = _lookup(self.tolerances, family, variable, tolerance)
-            steps[place], tolerances[place] = (
-                si_value(x, variable.kind) for x in (step, tolerance)
-            )
+            with located(f"{variable.name}'s step or tolerance"):
+                steps[place] = si_value(step, variable.kind)
+                tolerances[place] = si_value(tolerance, variable.kind)
             if not (1e-15 <= steps[place] < math.inf and 0 <= tolerances[place] < math.inf):
-                raise InputError(
-                    f"{variable.name}: a step must be above zero, and a tolerance zero or more."
-                )
+                raise InputError("a step must be above zero, and a tolerance zero or more.")
         least, most = space.multiples(steps)
         if (is_empty := space.free & (least > most)).any():
             variable = family.variables[is_empty.argmax()]

@@ -1,7 +1,7 @@
 """The file of `design optimize`: TOML in which every quantity carries its unit."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ import numpy as np
 from burnfront.design.search.brief import Brief, usual_shapes, variables_of
 from burnfront.design.search.limits import LIMIT_KINDS, Limit
 from burnfront.design.search.target_file import target_from_table
-from burnfront.design.stored import Family, parse_value
+from burnfront.design.stored import Family
 from burnfront.design.stored.entries import flat_entries, named_motor, parse_range
 from burnfront.design.stored.measurement import OTHER_NAMES
 from burnfront.design.stored.stack import DIAMETERS, STAND_IN, StackFamily
@@ -54,11 +54,10 @@ def brief_from_table(table: Mapping[str, Any], folder: Path | None = None) -> Br
         stack = {key: grain.pop(key) for key in ("inhibited", "segments") if key in grain}
         families = [Family.named(name, "") for name in shapes]
         stacks = [StackFamily.around(f, None, aft) for f in families for aft in aft_shapes or [""]]
-        variables = variables_of(stacks)
-        ranges = _by_variable(grain, variables, _range)
+        ranges = _ranges(grain, variables_of(stacks))
     motor, nozzle = _motor(tables, folder, ranges.get("outer_radius", (1.0, 1.0)))
     with located("[machining]"):
-        machining = _machining(tables.get("machining", {}), variables | _NOZZLE)
+        machining = _machining(tables.get("machining", {}))
     with located("[search]"):
         keys = ("designs", "aims", "effort", "peak_pressure")
         search = known_entries(tables.get("search", {}), "setting", keys)
@@ -96,31 +95,19 @@ def _shapes(grain: dict[str, Any], key: str, usual: Sequence[str]) -> list[str]:
     return [*map(str, _listed(grain.pop(key if key in grain else f"{key}s", usual)))]
 
 
-def _by_variable(
-    table: object, variables: Mapping[str, Variable], parse: Callable[[Variable, Any], Any]
-) -> dict[str, Any]:
+def _ranges(table: object, variables: Mapping[str, Variable]) -> dict[str, tuple[float, float]]:
     entries = known_entries(flat_entries(table), "variable", variables)
-    return {key: parse(variables[key], entry) for key, entry in entries.items()}
+    if wrong := [key for key, entry in entries.items() if len(_listed(entry)) > 2]:
+        raise InputError(f"write {wrong[0]} as one value, or as [low, high].")
+    return {key: parse_range(variables[key], entry)[0] for key, entry in entries.items()}
 
 
-def _range(variable: Variable, entry: object) -> tuple[float, float]:
-    if isinstance(entry, list) and len(entry) != 2:
-        raise InputError(f"write {variable.name} as one value, or as [low, high].")
-    return parse_range(variable, entry)[0]
-
-
-def _machining(table: object, variables: Mapping[str, Variable]) -> dict[str, Any]:
-    def size(variable: Variable, entry: object) -> float:
-        with located(variable.name):
-            return parse_value(entry, variable.kind)
-
+def _machining(table: object) -> dict[str, Any]:
+    """As text, so that a length without a unit is refused."""
     found = known_entries(table, "setting", ("step", "steps", "tolerance", "tolerances"))
     for key, entry in found.items():
-        with located(key):
-            is_table = key.endswith("s")
-            found[key] = (
-                _by_variable(entry, variables, size) if is_table else parse_value(entry, "length")
-            )
+        is_table = key.endswith("s")
+        found[key] = {k: str(v) for k, v in flat_entries(entry).items()} if is_table else str(entry)
     return found
 
 
@@ -132,11 +119,8 @@ def _limits(table: object) -> Iterator[Limit]:
         side, _, name = ("", "", key) if key in names else key.partition("_")
         if not side and not (isinstance(entry, list) and len(entry) == 2):
             raise InputError(f"write {key} as [least, most], or use min_{key} or max_{key}.")
-        figure = OTHER_NAMES.get(name, name)
         for end, bound in [(side, entry)] if side else zip(("min", "max"), entry, strict=True):
-            with located(key):
-                value = parse_value(bound, LIMIT_KINDS[figure])
-            yield Limit(figure, end, value)
+            yield Limit(OTHER_NAMES.get(name, name), end, str(bound))
 
 
 def _motor(
@@ -148,7 +132,7 @@ def _motor(
     if "motor" in tables and "propellant" in tables:
         raise InputError("give a motor file or a [propellant] table, not both.")
     with located("[nozzle]"):
-        ranges = _by_variable(tables.get("nozzle", {}), _NOZZLE, _range)
+        ranges = _ranges(tables.get("nozzle", {}), _NOZZLE)
     if "motor" in tables:
         motor = named_motor(tables["motor"], folder)
     else:

@@ -26,10 +26,7 @@ def price(space: DesignSpace, high: bool = False) -> int:
 
 
 def by_burn_back(
-    errors: Callable[[Measurement], Errors],
-    watched: Sequence[str],
-    measure: str,
-    keep: bool = False,
+    errors: Callable[[Measurement], Errors], watched: Sequence[str], measure: str, keep: bool
 ) -> Measure:
     """With `keep`, each trial holds a table's row for its first grain."""
     names = [*watched, "peak_pressure"] if HIGH_PRESSURE in watched else watched
@@ -67,9 +64,7 @@ class Evaluator:
     def __call__(self, space: DesignSpace, designs: Floats, high: bool) -> list[Trial | None]:
         high &= getattr(space.family, "motor", None) is not None
         keys = [(space, design.tobytes(), high) for design in designs]
-        fresh = {
-            key: each for key, each in zip(keys, designs, strict=True) if key not in self._known
-        }
+        fresh = {key: row for key, row in zip(keys, designs, strict=True) if key not in self._known}
         before, count = self._progress, self.burn_backs
         for key, found in zip(fresh, self._measure(space, [*fresh.values()], high), strict=True):
             if isinstance(found, str):

@@ -25,8 +25,8 @@ class Finalist:
     """A design, measured at the ends of its tolerances."""
 
     trial: Trial
-    ends: dict[int, list[Trial | None]]
-    """By the place of each variable that has a tolerance: it too small, and too large."""
+    ends: dict[str, list[Trial | None]]
+    """For each variable that has a tolerance: it too small, and too large."""
     worst: dict[Limit, float]
     """For each limit, its figure with all the variables at their worse ends."""
 
@@ -67,10 +67,7 @@ def finish(
 def check(evaluate: Evaluator, problem: Problem, trial: Trial, tolerances: Floats) -> Finalist:
     """A variable that is zero, or a taper of one, stands for no such feature, and stays so."""
     variables = trial.space.family.variables
-    is_absent = [
-        value == 0 or (variable.name.endswith("taper") and value == 1)
-        for variable, value in zip(variables, trial.design, strict=True)
-    ]
+    is_absent = trial.design == [1 if v.name.endswith("taper") else 0 for v in variables]
     shifts = np.diag(np.where(is_absent, 0, tolerances))
     places = np.flatnonzero(shifts.diagonal()).tolist()
     low, high = np.array([(variable.low, variable.high) for variable in variables]).T
@@ -104,24 +101,21 @@ def check(evaluate: Evaluator, problem: Problem, trial: Trial, tolerances: Float
                 signs, value = signs * flip, other.figures[limit.figure]
         return worse(value, summed)
 
-    return Finalist(
-        trial, dict(zip(places, pairs, strict=True)), {x: worst(x) for x in problem.limits}
-    )
+    ends = {variables[place].name: pair for place, pair in zip(places, pairs, strict=True)}
+    return Finalist(trial, ends, {limit: worst(limit) for limit in problem.limits})
 
 
 def _rounded(evaluate: Evaluator, problem: Problem, trial: Trial, steps: Floats) -> Trial | None:
     """The best design nearby whose free variables are multiples of their steps."""
     space, moving = trial.space, trial.space.moving
-    least, most = space.multiples(steps)
+    least, most = (each[moving] for each in space.multiples(steps))
     moves = np.random.default_rng(0).integers(-1, 2, (_NEIGHBOURS, moving.sum()))
     moves = np.array([[0] * moving.sum(), *dict.fromkeys(map(tuple, moves))])
     tries = _SOLID_TRIES if space.has_solids else _TRIES
     slopes, best = slopes_at(evaluate, problem, trial), list[Trial]()
     for _ in range(_PASSES):
         designs = np.tile(trial.design, (len(moves), 1))
-        multiples = ((trial.design / steps).round()[moving] + moves).clip(
-            least[moving], most[moving]
-        )
+        multiples = ((trial.design / steps).round()[moving] + moves).clip(least, most)
         designs[:, moving] = (multiples * steps[moving]).round(15) + 0.0  # never −0
         shifts = (designs - trial.design)[:, moving] / (space.high - space.low)[moving]
         order = np.argsort(problem.penalised(problem.vector(trial) + shifts @ slopes))

@@ -75,8 +75,8 @@ class Limit:
         """The figure, whichever estimate of it is judged."""
         return "peak_pressure" if self.figure == HIGH_PRESSURE else self.figure
 
-    def show(self, value: float) -> str:
-        return show_value(value, self.kind)
+    def show(self, value: float, units: str = "metric") -> str:
+        return show_value(value, self.kind, units)
 
     def excess(self, value: float) -> float:
         """How far a value lies past the limit, relatively; zero or less if it meets it.
@@ -98,6 +98,12 @@ def motor_limits(motor: Motor) -> list[Limit]:
         Limit("port_to_throat", "min", motor.limits.min_port_to_throat),
         *(Limit(figure, "max", size) for figure, size in case.items() if size),
     ]
+
+
+def usual_limits(motor: Motor | None, is_neutral: bool) -> list[Limit]:
+    """Without its two, the most neutral grain is a thin shell, or is mostly sliver."""
+    neutral = [Limit("sliver_fraction", "max", SLIVER_LIMIT), Limit("loading", "min", 0.5)]
+    return [*(neutral if is_neutral else []), *(motor_limits(motor) if motor else [])]
 
 
 def judged_high(limit: Limit) -> Limit:

@@ -4,6 +4,7 @@ import math
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -14,20 +15,20 @@ from burnfront.design.search.limits import AIMS, MISFIT, Limit
 from burnfront.design.search.multistart import SLACK, Multistart, are_alike, distinct
 from burnfront.design.search.problem import Errors, Problem, Trial, level_errors
 from burnfront.design.search.proportions import OPEN_TO_THE_CASE
-from burnfront.design.search.results import Blocker, Candidate, Optimization
+from burnfront.design.search.results import Candidate, Optimization
 from burnfront.design.search.starts import Stored, proposals
 from burnfront.design.search.target import Target
 from burnfront.design.stored import DesignSpace, DesignTable, Family, Measurement, Requirement
 from burnfront.design.stored.curves import rated_depths
 from burnfront.errors import BurnfrontWarning, InputError
 from burnfront.grain.arrays import Floats
-from burnfront.runtime.progress import task
+from burnfront.runtime.progress import Advance, task
 
 _CLOSE_ENOUGH = 3e-3
 """A misfit that is not worth bettering: machining and 3-D burn-back are no more exact."""
 _TRADE_LEVELS = np.array([0.15, 0.35, 0.6, 0.85])
 _SIDE_SEARCH = 0.15
-"""The share of the budget for each search that follows the first."""
+"""The share of the budget for a search without one limit."""
 
 
 def optimize(
@@ -58,10 +59,7 @@ def optimize(
         message = "the stored designs have no shape or range in common with the brief."
         warnings.warn(message, BurnfrontWarning, stacklevel=2)
     with task("Searching", 1) as advance:
-        measure = by_burn_back(
-            lambda found: _errors(brief, found), brief.watched, brief.measure, keep
-        )
-        search = _Search(brief, Evaluator(measure, BUDGET * brief.effort, advance), seed)
+        search = _Search(brief, keep, advance, seed)
         finalists, blockers = search.finalists(starts), {}
         if not search.meets(finalists[0]):
             blockers = dict(search.blockers(finalists[0]))
@@ -72,11 +70,7 @@ def optimize(
             brief,
             designs=tuple(designs[: brief.designs]),
             nearest=None if designs else Candidate.of(brief, best),
-            blockers=tuple(
-                Blocker(None if limit.figure == MISFIT else limit, Candidate.of(brief, each))
-                for limit, each in blockers.items()
-                if not designs
-            ),
+            blockers={x: Candidate.of(brief, each) for x, each in blockers.items() if not designs},
             trade_offs={
                 aim: tuple(Candidate.of(brief, each) for each in search.trade_off(aim, best))
                 for aim in brief.traded
@@ -105,8 +99,10 @@ def _errors(brief: Brief, found: Measurement) -> Errors:
 
 
 class _Search:
-    def __init__(self, brief: Brief, evaluate: Evaluator, seed: int) -> None:
-        self.brief, self.evaluate, self.seed = brief, evaluate, seed
+    def __init__(self, brief: Brief, keep: bool, advance: Advance, seed: int) -> None:
+        measure = by_burn_back(partial(_errors, brief), brief.watched, brief.measure, keep)
+        self.evaluate = Evaluator(measure, BUDGET * brief.effort, advance)
+        self.brief, self.seed = brief, seed
         enough = 0.8 * brief.most_misfit
         if isinstance(brief.target, Target):
             enough = min(enough, _CLOSE_ENOUGH)
@@ -118,12 +114,10 @@ class _Search:
 
     def ranked(self, finalists: Sequence[Finalist]) -> list[Finalist]:
         """Best first, each judged by the brief's own limits, with none alike."""
-        checked = {
-            each.trial: check(
-                self.evaluate, self.problem, each.trial, self.brief.machining(each.trial.space)[1]
-            )
-            for each in finalists
-        }
+        checked = {}
+        for trial in (each.trial for each in finalists):
+            tolerances = self.brief.machining(trial.space)[1]
+            checked[trial] = check(self.evaluate, self.problem, trial, tolerances)
         order = sorted(checked, key=lambda trial: (checked[trial].breach, trial.figures[MISFIT]))
         return [checked[trial] for trial in distinct(order, len(order))]
 
@@ -151,10 +145,10 @@ class _Search:
                 refusals = self.evaluate.refusals.most_common(1)
                 why = refusals[0][0] if refusals else "none can be rounded."
                 raise InputError(f"no design in these ranges is possible; for example, {why}")
-            is_spoilt = sum(map(self.meets, found)) < min(wanted, len(distinct(good, wanted)))
-            if not is_spoilt or (turn and self.meets(found[0])):
+            met, stricter = sum(map(self.meets, found)), found[0].allowed_for(problem)
+            if not good or met >= (wanted if stricter.high != problem.high else 1):
                 break
-            problem, budget, starts = found[0].allowed_for(problem), budget / 2, {}
+            problem, budget, starts = stricter, budget / 2, {}
         return found
 
     def trade_off(self, aim: str, best: Finalist) -> list[Finalist]:
@@ -178,40 +172,44 @@ class _Search:
     def blockers(self, nearest: Finalist) -> Iterator[tuple[Limit, Finalist]]:
         """Each demand that alone stands in the way, and the design that comes nearest to it."""
         problem = replace(nearest.allowed_for(self.problem), enough=self.brief.most_misfit)
+        target = [Limit(MISFIT, "max", self.brief.most_misfit)] if self.brief.target else []
         for limit in problem.limits:
             others = replace(problem, limits=[x for x in problem.limits if x is not limit])
             start = min(self.evaluate.trials, key=others.cost)
             values = nearest.worst[limit], start.figures[limit.figure]
             if max(map(limit.excess, values)) < -2 * SLACK:
                 continue  # it presses on neither
-            end = self._searched(others, start)
+            end = self._searched(others, start, _SIDE_SEARCH)
             if not self._is_good(others, end):
                 continue
 
             def past(trial: Trial, limit: Limit = limit) -> float:
                 return limit.excess(trial.figures[limit.figure]) + problem.margins[limit]
 
-            limits = [*others.limits, *self.brief.target_limits]
+            def ratio(trial: Trial, end: Trial = end) -> Floats:
+                """Against the start, so that a gain counts the same however far the limit is."""
+                return np.exp([past(trial) - past(end)]) / 5
+
             relaxed = replace(
                 problem,
-                limits=limits,
-                residuals=lambda trial: np.array([max(past(trial) + SLACK, 0) / 5]),
+                limits=[*others.limits, *target],
+                residuals=ratio,
                 score=past,
                 enough=0,
                 floor=-SLACK / 2,
             )
-            for trial in (self._searched(relaxed, end), end):
+            for trial in (self._searched(relaxed, end, 3 * _SIDE_SEARCH), end):
                 if (finalist := self._finish(relaxed, trial)) and not finalist.breach:
                     yield limit, self.ranked([finalist])[0]
                     break
         if not nearest.breach:
-            yield self.brief.target_limits[0], nearest
+            yield target[0], nearest
 
     def _is_good(self, problem: Problem, trial: Trial) -> bool:
         return trial.figures[MISFIT] < self.brief.most_misfit and problem.breach(trial) <= SLACK
 
-    def _searched(self, problem: Problem, start: Trial) -> Trial:
-        search = Multistart(self.evaluate, problem, _SIDE_SEARCH * self.evaluate.budget, self.seed)
+    def _searched(self, problem: Problem, start: Trial, share: float) -> Trial:
+        search = Multistart(self.evaluate, problem, share * self.evaluate.budget, self.seed)
         return [*search.run({start.space: start.design[None]}), start][0]
 
     def _finish(self, problem: Problem, trial: Trial) -> Finalist | None:

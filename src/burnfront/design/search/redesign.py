@@ -12,8 +12,9 @@ from burnfront.design.search.evaluator import BUDGET, Evaluator, by_burn_back
 from burnfront.design.search.finishing import Finalist, check, finish
 from burnfront.design.search.limits import SLIVER_LIMIT, Limit, judged_high, motor_limits
 from burnfront.design.search.multistart import Multistart
-from burnfront.design.search.problem import Problem, Trial, level_errors
+from burnfront.design.search.problem import Errors, Problem, Trial, level_errors
 from burnfront.design.search.redesign_result import NoDesignError, Redesign
+from burnfront.design.search.starts import Stored
 from burnfront.design.stored import DesignSpace, DesignTable, Measurement, si_value
 from burnfront.design.stored.family import Family, design_of, family_of
 from burnfront.design.stored.stack import StackFamily, as_design
@@ -64,7 +65,7 @@ def redesign(
     """
     space, start = _search_space(model.space, grain, [fix] if isinstance(fix, str) else list(fix))
     measure = model.requirement.measure
-    limits = _limits(model, space.family, Measurement.of(grain, measure), sliver_limit)
+    limits = _limits(model, Measurement.of(grain, measure), sliver_limit)
     watched = list(dict.fromkeys(["neutrality", *(limit.figure for limit in limits)]))
     flat = [limit for limit in limits if limit.figure == "neutrality"]
     origin = space.to_unit(start)
@@ -82,13 +83,8 @@ def redesign(
         high=isinstance(grain, Motor),
     )
     with task("Redesigning", 1) as advance:
-        trials = by_burn_back(
-            lambda x: level_errors(x.rated, x.figure("neutrality")), watched, measure
-        )
-        evaluate = Evaluator(trials, BUDGET, advance)
-        starts = np.vstack(
-            [start.clip(space.low, space.high), _proposals(model, space, start, seed)]
-        )
+        evaluate = Evaluator(by_burn_back(_flatness, watched, measure, keep=False), BUDGET, advance)
+        starts = _starts(model, space, start, seed)
         first = evaluate.possible(space, starts[:1], False) if space.within(start).all() else []
         best = check(evaluate, problem, first[0], 0 * start) if first else None
         if not best or best.breach:
@@ -109,7 +105,7 @@ def redesign(
         model=model,
         family=family,
         designs=(start, design),
-        figures=best.trial.figures | {limit.figure: value for limit, value in best.worst.items()},
+        figures={name: best.trial.figures[name] for name in watched},
         limits=limits,
         change=problem.score(best.trial),
         burn_backs=evaluate.burn_backs,
@@ -119,15 +115,17 @@ def redesign(
     return found
 
 
+def _flatness(found: Measurement) -> Errors:
+    return level_errors(found.rated, found.figure("neutrality"))
+
+
 def _solved(
     evaluate: Evaluator, problem: Problem, starts: Floats, budget: float, seed: int
 ) -> Finalist:
     """The best design, rounded unless that breaks a limit."""
     (space,) = problem.spaces
-    ends = Multistart(evaluate, problem, budget, seed).run(
-        {space: starts}, least=min(len(starts), 3)
-    )
-    if not ends:
+    search = Multistart(evaluate, problem, budget, seed)
+    if not (ends := search.run({space: starts}, least=min(len(starts), 3))):
         raise InputError("no design in the model's ranges is possible; fix fewer variables.")
     exact = np.zeros(len(space.low))
     found = finish(evaluate, problem, ends[0], space.usual_steps, exact)
@@ -138,10 +136,8 @@ def _solved(
     return min(either, key=lambda each: each.breach)
 
 
-def _proposals(
-    model: DesignModel | DesignTable, space: DesignSpace, start: Floats, seed: int
-) -> Floats:
-    """The nearest designs that the model thinks good."""
+def _starts(model: Stored, space: DesignSpace, start: Floats, seed: int) -> Floats:
+    """The start itself, then the nearest designs that the model thinks good."""
     if isinstance(model, DesignTable):
         columns = space.family.to_columns(start) | dict(model.valid.frame.items())
         designs = space.family.from_columns(columns).clip(space.low, space.high)
@@ -151,12 +147,10 @@ def _proposals(
         margins = model.margin(space.family.to_columns(designs))
     distances = np.linalg.norm(space.to_unit(designs) - space.to_unit(start), axis=1)
     order = np.lexsort([distances, -np.minimum(margins, 0)])
-    return designs[order[:_PROPOSED]]
+    return np.vstack([start.clip(space.low, space.high), designs[order[:_PROPOSED]]])
 
 
-def _limits(
-    model: DesignModel | DesignTable, family: Family, start: Measurement, slivers: Any
-) -> list[Limit]:
+def _limits(model: Stored, start: Measurement, slivers: Any) -> list[Limit]:
     slivers = max(SLIVER_LIMIT, start.sliver_fraction) if slivers is None else slivers
     if not 0 <= (slivers := si_value(slivers, "share")) <= 1:
         raise InputError(f"the sliver limit ({slivers:g}) must be a share from 0 to 1.")

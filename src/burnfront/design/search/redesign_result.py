@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from burnfront.design.learning.model import DesignModel
-from burnfront.design.search.limits import LIMIT_KINDS, MISFIT, Limit
+from burnfront.design.search.limits import LIMIT_KINDS, Limit
 from burnfront.design.stored import DesignTable, Family, Measurement, figure_entry
 from burnfront.errors import SolverError
 from burnfront.grain.arrays import Floats
@@ -66,18 +66,11 @@ class Redesign(Result):
             depth, surface = Measurement.of(made, requirement.measure).curve("area")
             axes = Entry("depth", depth, "length"), Entry("burning_surface", surface, kind)
             series.append(Series(*axes, label=label))
+        figures = [figure_entry(k, value, LIMIT_KINDS[k]) for k, value in self.figures.items()]
         verdict = "misses" if self.broken else "confirms"
         return View(
             f"Burn-back {verdict} {', '.join(map(str, self.broken or self.limits))}",
-            figures=[
-                *(
-                    figure_entry(k, v, LIMIT_KINDS[k])
-                    for k, v in self.figures.items()
-                    if k != MISFIT
-                ),
-                Entry("margin", self.margin),
-                Entry("change", self.change),
-            ],
+            figures=[*figures, Entry("margin", self.margin), Entry("change", self.change)],
             tables=[Table([Entry(name, list(cells)) for name, cells in columns.items()])],
             charts=[Chart(series, from_zero=True)],
             details={

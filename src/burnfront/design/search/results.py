@@ -17,7 +17,6 @@ from burnfront.design.stored import (
     Measurement,
     Requirement,
     figure_entry,
-    show_value,
 )
 from burnfront.design.stored.family import Family, values_of
 from burnfront.grain import Grain
@@ -28,16 +27,6 @@ from burnfront.results import Chart, Entry, Result, Series, Table, View
 _AXIS_KINDS = {"depth": "length", "thrust": "force"}
 _MAIN_GRAIN_FIGURES = ("neutrality", "sliver_fraction", "loading", "mean_area")
 _MAIN_MOTOR_FIGURES = ("total_impulse", "burn_time", "peak_pressure", "loading")
-
-
-@dataclass(frozen=True)
-class Sensitivity:
-    """What happens if one variable is made too small or too large by its tolerance."""
-
-    variable: str
-    tolerance: float
-    changes: dict[str, tuple[float, ...]]
-    """Of `misfit` and of each watched figure, for (too small, too large); NaN if impossible."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +43,8 @@ class Candidate(Result):
         Its figures by name, and each limit's at the ends of the tolerances.
     curve
         Depth and area, or time and pressure or thrust.
+    sensitivity
+        By variable and figure: its values with that variable alone too small, and too large.
     """
 
     brief: Brief
@@ -66,19 +57,18 @@ class Candidate(Result):
     worst: dict[Limit, float]
     curve: tuple[Floats, Floats]
     alerts: tuple[Alert, ...]
-    sensitivity: tuple[Sensitivity, ...]
+    sensitivity: dict[str, dict[str, list[float]]]
 
     @classmethod
     def of(cls, brief: Brief, finalist: Finalist) -> Self:
         trial, family = finalist.trial, finalist.trial.space.family
         found = Measurement.of(family.make(trial.design), brief.measure)
-        firing, tolerances, sensitivity = found.firing, brief.machining(trial.space)[1], []
-        for place, ends in finalist.ends.items():
-            changes = {
-                name: tuple(end.figures[name] - value if end else math.nan for end in ends)
-                for name, value in trial.figures.items()
+        firing, sensitivity = found.firing, {}
+        for name, ends in finalist.ends.items():
+            values = {
+                k: [end.figures[k] if end else math.nan for end in ends] for k in trial.figures
             }
-            sensitivity.append(Sensitivity(family.names[place], tolerances[place], changes))
+            sensitivity[name] = values
         return cls(
             brief,
             family,
@@ -90,7 +80,7 @@ class Candidate(Result):
             finalist.worst,
             found.curve(brief.quantity),
             firing.alerts if firing else (),
-            tuple(sensitivity),
+            sensitivity,
         )
 
     @property
@@ -100,9 +90,7 @@ class Candidate(Result):
     @property
     def broken(self) -> tuple[str, ...]:
         """The demands that it does not meet, in words, with the figures that break its limits."""
-        limits = [
-            f"{x} ({x.show(value)})" for x, value in self.worst.items() if x.excess(value) > 0
-        ]
+        limits = [f"{x} ({x.show(v)})" for x, v in self.worst.items() if x.excess(v) > 0]
         if self.misfit >= self.brief.most_misfit:
             limits.insert(0, str(self.brief.target))
         return tuple(limits)
@@ -121,23 +109,20 @@ class Candidate(Result):
     def view(self, units: str = "metric") -> View:
         brief, alerts = self.brief, [alert.message(units) for alert in self.alerts]
         notes = [*(f"misses {demand}." for demand in self.broken), *alerts]
-        variables = dict(zip(self.family.names, self.family.variables, strict=True))
-        rows = self.sensitivity
-        sizes = [f"{row.variable} ± {variables[row.variable].show(row.tolerance)}" for row in rows]
-        ends = {
-            name: np.array([row.changes[name] for row in rows]) + self.readings[name]
-            for name in (MISFIT, *brief.watched)
-        }
+        rows, sizes = self.sensitivity.values(), list(self.sensitivity)
+        ends = {name: np.array([row[name] for row in rows]) for name in (MISFIT, *brief.watched)}
         if brief.target and rows:
             most = np.nan_to_num(ends[MISFIT]).max(axis=1)
-            notes.append(f"{sizes[most.argmax()]} gives up to {brief.show_misfit(most.max())}.")
-        columns = [Entry("tolerance", sizes), *(_entry(brief, *pair) for pair in ends.items())]
+            notes.append(
+                f"{sizes[most.argmax()]}'s tolerance gives {brief.show_misfit(most.max())}."
+            )
+        columns = [Entry("dimension", sizes), *(_entry(brief, *pair) for pair in ends.items())]
         about = {"shape": self.grain.shape.name, "inhibited": self.grain.inhibited}
         return View(
             self.dimensions,
             figures=[_entry(brief, name, value) for name, value in self.readings.items()],
             curves=_axes(brief, *self.curve),
-            tables=[Table(columns, "With one dimension too small, too large")] if rows else [],
+            tables=[Table(columns, "At the two ends of each one's tolerance")] if rows else [],
             notes=notes,
             details={
                 "grain": about | values_of(self.grain),
@@ -147,22 +132,13 @@ class Candidate(Result):
                 "at_tolerances": {f"{x.side}_{x.figure}": v for x, v in self.worst.items()},
                 "broken": self.broken,
                 "alerts": alerts,
-                "sensitivity": [vars(each) for each in rows],
+                "sensitivity": self.sensitivity,
             },
         )
 
     def to_dict(self) -> dict[str, Any]:
         """Its dimensions and figures, without its curve."""
         return replace(self.view(), curves=()).to_dict()
-
-
-@dataclass(frozen=True, eq=False)
-class Blocker:
-    """One demand that stands alone in the way: `design` meets all the others, and nearly it."""
-
-    limit: Limit | None
-    """None for the target's own tolerance."""
-    design: Candidate
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,7 +150,8 @@ class Optimization(Result):
     designs
         Distinct `Candidate`s that meet the brief, the least misfit first; may be empty.
     nearest, blockers, verdict
-        If there are none: the closest, each demand that alone is in the way, and a sentence.
+        If there are none: the closest; each limit alone in the way, with a design that meets
+        all the others (the target's is one on `misfit`); and a sentence.
     trade_offs
         For each aim, designs within the limits that do ever better on it, at ever more misfit.
     tables
@@ -184,7 +161,7 @@ class Optimization(Result):
     brief: Brief
     designs: tuple[Candidate, ...]
     nearest: Candidate | None
-    blockers: tuple[Blocker, ...]
+    blockers: dict[Limit, Candidate]
     trade_offs: dict[str, tuple[Candidate, ...]]
     burn_backs: int
     tables: tuple[DesignTable, ...]
@@ -196,10 +173,10 @@ class Optimization(Result):
             count = len(self.designs)
             return f"{count} design{'s meet' if count > 1 else ' meets'} the brief."
         reasons = [
-            f"{b.limit} (to {b.limit.show(b.design.worst[b.limit])})"
-            if b.limit
-            else f"{self.brief.target} (to {self.brief.show_misfit(b.design.misfit)})"
-            for b in self.blockers
+            f"{limit} (to {limit.show(design.worst[limit])})"
+            if limit.figure != MISFIT
+            else f"{self.brief.target} (to {self.brief.show_misfit(design.misfit)})"
+            for limit, design in self.blockers.items()
         ]
         if reasons:
             return f"No design found meets the brief. Relax {', or '.join(reasons)}."
@@ -213,11 +190,8 @@ class Optimization(Result):
         """The designs or else the nearest misses, by the stems of their files."""
         if self.nearest is None:
             return {f"design-{number}": each for number, each in enumerate(self.designs, 1)}
-        return {"nearest": self.nearest} | {
-            f"relaxed-{each.limit.side}_{each.limit.subject}": each.design
-            for each in self.blockers
-            if each.limit
-        }
+        relaxed = {f"relaxed-{x.side}_{x.subject}": each for x, each in self.blockers.items()}
+        return {"nearest": self.nearest} | {k: v for k, v in relaxed.items() if MISFIT not in k}
 
     def trades(self, aim: str) -> dict[str, Candidate]:
         """One aim's trade-offs, by the stems of their files."""
@@ -232,9 +206,7 @@ class Optimization(Result):
         if limits:
             columns = [Entry("limit", list(map(str, limits))), Entry("set_by", origins)]
             for name, each in named.items():
-                columns.append(
-                    Entry(name, [show_value(each.worst[x], x.kind, units) for x in limits])
-                )
+                columns.append(Entry(name, [x.show(each.worst[x], units) for x in limits]))
             tables.append(Table(columns, "With every dimension at the worse end of its tolerance"))
         curves = [Series(*_axes(brief, *each.curve), label=name) for name, each in named.items()]
         if isinstance(brief.target, Target):
@@ -254,7 +226,7 @@ class Optimization(Result):
             details={
                 "designs": [design.to_dict() for design in self.designs],
                 "nearest": self.nearest and self.nearest.to_dict(),
-                "blocked_by": [b.limit.subject if b.limit else "target" for b in self.blockers],
+                "blocked_by": [x.subject.replace(MISFIT, "target") for x in self.blockers],
                 "verdict": self.verdict,
                 "limits": [vars(x) | {"set_by": by} for x, by in zip(limits, origins, strict=True)],
                 "trade_offs": {

@@ -9,7 +9,7 @@ import numpy as np
 
 from burnfront.design.learning.fitting import fit_model
 from burnfront.design.learning.goals import Goals
-from burnfront.design.learning.model import DesignModel, no_curves
+from burnfront.design.learning.model import DesignModel
 from burnfront.design.search.brief import Brief
 from burnfront.design.search.evaluator import BUDGET, Evaluator, price
 from burnfront.design.search.limits import MISFIT
@@ -30,13 +30,9 @@ _SHOWN = ("web", "sliver_fraction", "loading", "mean_area")
 
 def proposals(brief: Brief, space: DesignSpace, stored: Sequence[Stored], seed: int) -> Floats:
     """The designs in `space` that the stored tables and models make most promising, best first."""
-    family = space.family
-    models = [
-        m for m in stored if isinstance(m, DesignModel) and m.space.family.shape is family.shape
-    ]
-    tables = [t for t in stored if isinstance(t, DesignTable) and t.family.shape is family.shape]
-    if any(model.curve is None for model in models):
-        raise InputError(no_curves())
+    family, shape = space.family, space.family.shape
+    models = [m for m in stored if isinstance(m, DesignModel) and m.space.family.shape is shape]
+    tables = [t for t in stored if isinstance(t, DesignTable) and t.family.shape is shape]
     tables = [table for table in (_scaled(table, space) for table in tables) if len(table)]
     if space.has_solids:  # then a model takes less time than the burn-backs that it saves
         for table in tables:
@@ -62,9 +58,7 @@ def _guesses(brief: Brief, space: DesignSpace, designs: Floats, curves: Curves) 
     else:
         errors = list(map(level_errors, rated))
     loading = np.trapezoid(curves.perimeter, depth) / (math.pi * designs[:, 0] ** 2)
-    rows = zip(
-        curves.web, curves.sliver_fraction, loading, rated.mean(axis=1) * length, strict=True
-    )
+    rows = np.column_stack([curves.web, curves.sliver_fraction, loading, rated.mean(1) * length])
     return [
         Trial(space, design, own, dict(zip(_SHOWN, row, strict=True)) | {MISFIT: own.misfit})
         for design, own, row in zip(designs, errors, rows, strict=True)

@@ -9,9 +9,9 @@ import numpy as np
 
 from burnfront.design.search.problem import Errors
 from burnfront.design.stored import si_value
-from burnfront.errors import InputError, unknown
+from burnfront.errors import InputError, located, unknown
 from burnfront.grain.arrays import Floats
-from burnfront.units import to_si
+from burnfront.units import Kind
 
 AXES = {
     "area": ("depth", "m", "m^2"),
@@ -126,14 +126,17 @@ def _square(x: Floats, y: Floats) -> float:
     return float(np.diff(x) @ (y[:-1] ** 2 + y[:-1] * y[1:] + y[1:] ** 2)) / 3
 
 
+def _in_si(row: Any, units: list[str], number: int) -> list[float]:
+    with located(f"point {number}"):
+        return [si_value(value, Kind(unit)) for value, unit in zip(row, units, strict=True)]
+
+
 def _checked(points: Any, quantity: str) -> Floats:
     along, *units = AXES[quantity]
     form = f"the target needs from 2 to {MAX_POINTS:,} points, each [{along}, {quantity}]."
     try:
         if not isinstance(points, np.ndarray):
-            points = [
-                [to_si(*pair, "points") for pair in zip(p, units, strict=True)] for p in points
-            ]
+            points = [_in_si(row, units, number) for number, row in enumerate(points, 1)]
         table = np.array(points, dtype=float)
     except InputError:
         raise

@@ -5,14 +5,13 @@ import warnings
 from collections.abc import Mapping
 from contextlib import nullcontext, suppress
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import burnfront.motor
 from burnfront.design.search.target import AXES, Target
-from burnfront.design.stored import Requirement, parse_value
+from burnfront.design.stored import Requirement
 from burnfront.documents import known_entries
 from burnfront.errors import BurnfrontWarning, InputError, located, naming_arguments, unknown
 from burnfront.grain.arrays import Floats
@@ -20,7 +19,6 @@ from burnfront.grain.entries import beside
 from burnfront.motor.stand.log_columns import ROLES
 from burnfront.store import PathLike
 from burnfront.tables import Role, find_column, read_column, read_table
-from burnfront.units import parse_quantity
 
 _KINDS = ("neutral", *AXES)
 _NEUTRAL_KEYS, _CURVE_KEYS = ("measure", "limit"), ("tolerance", "open_end")
@@ -51,10 +49,11 @@ def target_from_table(table: object, folder: Path | None) -> Requirement | Targe
             raise InputError("write neutral = true, and the most σ as limit = 0.5.")
         return Requirement(**entries)
     if "tolerance" in entries:
-        with located("tolerance"):
-            entries["tolerance"] = parse_value(entries["tolerance"], "share")
-    if not isinstance(entry, str):
-        return Target(kind, _points(entry, kind), **entries)
+        entries["tolerance"] = str(entries["tolerance"])
+    if not isinstance(entry, str):  # as text, so that a number without a unit is refused
+        rows = entry if isinstance(entry, list) else []
+        points = [list(map(str, row)) if isinstance(row, list) else [] for row in rows]
+        return Target(kind, points, **entries)
     with naming_arguments(_as_key):
         target = read_target(beside(folder, entry), kind, reading.pop("columns", None), **reading)
     return Target(kind, target.points, **entries)
@@ -134,17 +133,3 @@ def _measured(path: PathLike, quantity: str, sheet: str | None, choices: dict[st
     for note in (*found.notes, delay):
         warnings.warn(f"{path}: {note}", BurnfrontWarning, stacklevel=2)
     return np.column_stack([time - lit, values])[risen:]
-
-
-def _points(entry: Any, quantity: str) -> list[list[float]]:
-    along, *units = AXES[quantity]
-    form = f'["1 {units[0]}", "2 {units[1]}"]'
-    if not isinstance(entry, list):
-        raise InputError(f"{quantity} must name a file, or list points like {form}.")
-    points = []
-    for number, point in enumerate(entry, 1):
-        with located(f"point {number}"):
-            if not isinstance(point, list) or len(point) != 2:
-                raise InputError(f"write its {along} and its {quantity}, like {form}.")
-            points.append([parse_quantity(*pair) for pair in zip(point, units, strict=True)])
-    return points

@@ -7,12 +7,12 @@ from typing import Any
 
 from burnfront.errors import InputError
 from burnfront.results import Entry
-from burnfront.units import parse_quantity, si_unit, to_si
+from burnfront.units import Kind, parse_quantity, si_unit, to_si
 
 _PER_CENT = ("share", "change")
 
 
-def parse_value(entry: object, kind: str) -> float:
+def parse_value(entry: object, kind: str | Kind) -> float:
     """The SI value of a file's entry. A share may be written as 0.15 or as "15 %"."""
     if unit := si_unit(kind):
         return parse_quantity(entry, unit)
@@ -30,11 +30,11 @@ def parse_value(entry: object, kind: str) -> float:
     return value
 
 
-def si_value(value: Any, kind: str) -> Any:
+def si_value(value: Any, kind: str | Kind) -> Any:
     """A Python argument in SI: text as in a file, a Pint quantity, or a number that is SI."""
     if isinstance(value, str):
         return parse_value(value, kind)
-    return to_si(value, si_unit(kind), kind)
+    return to_si(value, si_unit(kind), "the quantity")
 
 
 def figure_entry(name: str, value: Any, kind: str) -> Entry:
