@@ -19,7 +19,11 @@ from benchmarks.harness import ROOT, Row, environment
 ERROR = 1e-3
 """In the change of H2O, CO, OH or NO, over that species' largest change."""
 STEPS = {1e-6: "1 µs", 1e-5: "10 µs", 5e-4: "500 µs"}
-RECORDED = {}
+RECORDED = {
+    "GRI-3.0": (3.89e-6, 10.1e-6, 51.3e-6),
+    "hydrogen": (0.527e-6, 1.58e-6, 1.9e-6),
+    "dodecane": (15.2e-6, 31.9e-6, 77.8e-6),
+}
 """The earlier checkout's seconds for each of `STEPS`, with AVX-512."""
 _REPEATS = 9
 
