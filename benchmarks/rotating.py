@@ -1,7 +1,8 @@
-"""The figures of docs/rotating.md: `python -m benchmarks.rotating [finer] [surrogate]`.
+"""The figures of docs/rotating.md: `python -m benchmarks.rotating [finer | surrogate [SEED]]`.
 
 The default run, its regimes and its heat balance take about a minute of one core. `finer` adds two
-laps with cells of half the size. `surrogate` trains on the first two laps, and drives five more.
+laps with cells of half the size. `surrogate` instead trains on the first two laps, and drives five
+more; a number after it is the seed.
 """
 
 import sys
@@ -13,7 +14,7 @@ import numpy as np
 
 from burnfront.chemistry import Mechanism
 from burnfront.detonation import load_case, simulate
-from burnfront.regimes import analyse_regimes, label_runs
+from burnfront.regimes import analyse_regimes, fit_regimes, label_runs
 
 HEATING_VALUE = 119.96e6
 """Of hydrogen, with the water as vapour [J/kg]."""
@@ -44,27 +45,26 @@ def heat_shares(regimes, run):
 
 
 def with_finer_cells(run, regimes):
-    case = load_case("rotating", start=run.snapshots, snapshot=-1, laps=2, snapshots=9)
-    finer, seconds = timed(case.model_copy(update={"cell_size": half(run.case.cell_size)}))
+    start = {"start": run.snapshots, "snapshot": -1, "cell_size": run.grid.dx / 2}
+    finer, seconds = timed(load_case("rotating", **start, laps=2, snapshots=9))
     print(f"\n{finer}\n{seconds:.0f} s of CPU")
     print("heat shares, %:", (100 * heat_shares(regimes, finer)).round(1))
 
 
-def half(length):
-    return length._replace(value=length.value / 2)
+def with_surrogate(gas, seed=0):
+    from burnfront.surrogate import Effort, train
 
-
-def with_surrogate(run, regimes, gas):
-    from burnfront.surrogate.training import train
-
-    first = run.snapshots.isel(time=slice(2 * SNAPSHOTS_A_LAP + 1))
-    started = time.process_time()
-    model = train([first], gas, analyse_regimes(first).regimes)
+    first = simulate(
+        load_case("rotating", laps=2, snapshots=2 * SNAPSHOTS_A_LAP + 1), gas
+    ).snapshots
+    regimes, started = fit_regimes(first), time.process_time()
+    model = train(first, gas, regimes, effort=Effort(baseline=False, seed=int(seed)))
     print(f"\ntraining took {time.process_time() - started:.0f} s of CPU")
     case = load_case("rotating", start=first, snapshot=-1, laps=5, snapshots=21)
     simulate(load_case("rotating", steps=1), gas, model)  # compiles
     (exact, slow), (learnt, fast) = timed(case, gas), timed(case, gas, model)
-    print(f"{learnt}\nspeed over exact chemistry's: {learnt.wave_speed / exact.wave_speed:.4f}")
+    print(f"{learnt}\n\n{model.audit}\n")
+    print(f"speed over exact chemistry's: {learnt.wave_speed / exact.wave_speed:.4f}")
     for name, own in (("exact", exact), ("surrogate", learnt)):
         print(f"heat shares, %, {name}:", (100 * heat_shares(regimes, own)).round(1))
     print(f"whole run: {slow:.1f} s exact, {fast:.1f} s with the surrogate, {slow / fast:.2f}×")
@@ -72,6 +72,9 @@ def with_surrogate(run, regimes, gas):
 
 def main(parts):
     gas = Mechanism.load("h2o2.yaml")
+    if parts[:1] == ["surrogate"]:
+        with_surrogate(gas, *parts[1:])
+        return
     run, seconds = timed(load_case("rotating"), gas)
     times = [lap.time for lap in run.laps[-3:]]
     print(f"{run}\n{seconds:.0f} s of CPU")
@@ -81,8 +84,6 @@ def main(parts):
     print(f"\n{analysis}\nheat released over fuel burnt: {heat_over_fuel(run):.3f}")
     if "finer" in parts:
         with_finer_cells(run, analysis.regimes)
-    if "surrogate" in parts:
-        with_surrogate(run, analysis.regimes, gas)
 
 
 if __name__ == "__main__":

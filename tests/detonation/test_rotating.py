@@ -95,6 +95,11 @@ def test_a_flame_in_the_inlet_is_named_as_what_starved_the_wave(burnfront, tmp_p
     assert "a flame has anchored in the inlet" in found["notes"][0]
 
 
+def test_a_short_run_takes_no_snapshot_twice(hydrogen):
+    times = simulate(load_case("rotating", laps=0.05, **SMALL), hydrogen).snapshots["time"]
+    assert (np.diff(times) > 0).all()
+
+
 @pytest.mark.filterwarnings("ignore:resuming")
 def test_an_interrupted_annulus_resumes_exactly(hydrogen, tmp_path, monkeypatch):
     case, step = load_case("rotating", laps=0.1, snapshots=3, **SMALL), Flow.step

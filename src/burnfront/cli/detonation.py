@@ -23,8 +23,9 @@ from burnfront.store import claim
 
 if TYPE_CHECKING:
     from burnfront.chemistry import Mechanism
-    from burnfront.detonation import Case, Chemistry
+    from burnfront.detonation import Case
     from burnfront.results import Result
+    from burnfront.surrogate import Surrogate
 
 app = typer.Typer(help="CJ states, ZND profiles and simulated detonations.", no_args_is_help=True)
 
@@ -180,10 +181,12 @@ def run(
         from burnfront.report.page import write_report
 
         write_report(report, result.view().title, run_blocks(result))
-    show(result, as_json)
+    show(result, as_json, audit=model and model.audit)
+    if model and not as_json:
+        print(f"\n{model.audit}")
 
 
-def _surrogate(path: Path, case: "Case") -> "tuple[Mechanism, Chemistry, str]":
+def _surrogate(path: Path, case: "Case") -> "tuple[Mechanism, Surrogate, str]":
     """A model's mechanism, the model, and a name that changes when the model does."""
     from burnfront.chemistry import Mechanism
     from burnfront.runtime.cache import source_digest

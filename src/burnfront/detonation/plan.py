@@ -122,7 +122,8 @@ def _stops(fresh: FreshGas, grid: Grid, times: Floats) -> Floats:
     if case.steps:
         return np.unique(np.linspace(0, case.steps, count).round())
     if case.laps:
-        return np.linspace(0, case.laps, count)
+        most = 2 + int(case.laps * grid.columns / 4)  # so that steps lie between snapshots
+        return np.linspace(0, case.laps, min(count, most))
     if case.duration:
         duration = case.duration
     elif case.travel:
