@@ -107,8 +107,6 @@ class Analysis(Result):
             "Combustion regimes", tables=[table], charts=charts, notes=notes, details=details
         )
 
-    summary = Result.to_dict
-
 
 @dataclass(frozen=True)
 class Reduction(Result):
