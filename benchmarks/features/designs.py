@@ -109,7 +109,7 @@ def redesign_on_page(bench, stars):
 
 def optimize_on_page(bench, effort):
     bench.visit("Design")
-    bench.page.get_by_label("Follow a target curve").check()
+    bench.page.get_by_label("Meet a brief").check()
     bench.choose("Effort", "usual" if effort == 1 else "quick")
     return bench.press("Search")
 

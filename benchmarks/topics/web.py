@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import ezdxf
 import numpy as np
 from playwright.sync_api import Page
 
@@ -48,6 +49,17 @@ def run(settings: Settings) -> Iterator[Row]:
             slide = f"{variable} slider", ".curves .chart svg", np.linspace(8.1, 11.1, 31).tolist()
             yield _row(f"Workbench: slider to curve, {shape.lower()}", 0.1, page, *slide)
 
+        angles = np.linspace(0, 2 * np.pi, 2000, endpoint=False)
+        radii = 15 + 4 * np.cos(7 * angles) + np.sin(2 * angles)
+        drawing = ezdxf.new(units=ezdxf.units.MM)
+        corners = np.c_[radii * np.cos(angles), radii * np.sin(angles)]
+        drawing.modelspace().add_lwpolyline(corners.tolist(), close=True)
+        drawing.saveas(Path(folder, "port.dxf"))
+        bench.press("Open", "Port", "port.dxf")
+        for variable, ends in {"Length": (250, 350), "Outer radius": (35, 45)}.items():
+            slide = f"{variable} slider", ".curves .chart svg", np.linspace(*ends, 21).tolist()
+            job = f"Workbench: slider to curve, {variable.lower()} of a drawing of 2,000 corners"
+            yield _row(job, 0.1, page, *slide)
         write_wave(Path(folder, "wave.nc"), _SNAPSHOTS, _SIDE)
         bench.visit("Regimes")
         for name in ("Open a data set", "wave.nc", "Find regimes"):

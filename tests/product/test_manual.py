@@ -57,7 +57,13 @@ NOT_RUN = {
     r"\b(pip install|uv sync|git clone|pytest|python -m benchmarks)\b|^\.ci/run": "for a clone",
 }
 """Lines that are not run, and why. A `burnfront` command's options must still exist."""
-READERS = {"database": read_spec, "target": read_brief, "nozzle": read_motor, "grain": read_grain}
+READERS = {
+    "database": read_spec,
+    "motor": read_brief,
+    "target": read_brief,
+    "nozzle": read_motor,
+    "grain": read_grain,
+}
 
 
 def blocks(page):

@@ -1,9 +1,11 @@
 import http.client
 import json
+import os
 import shlex
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -13,7 +15,9 @@ import pytest
 import xarray as xr
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE_MS = 180_000  # a first call may compile kernels
+from burnfront.motor import read_motor, shown, simulate
+
+PATIENCE_MS = int(os.environ.get("PAGE_PATIENCE_MS", 180_000))  # a first call may compile kernels
 
 
 @dataclass
@@ -53,19 +57,32 @@ class Server:
         return status
 
 
+@contextmanager
+def serving(folder, port=0):
+    command = [sys.executable, "-c", "from burnfront.cli import main; main()", "serve"]
+    arguments = [*command, "--port", str(port), "--json"]
+    with subprocess.Popen(arguments, cwd=folder, stdout=subprocess.PIPE) as process:
+        try:
+            yield Server(json.loads(process.stdout.readline())["url"], folder)
+        finally:
+            process.kill()
+
+
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """`burnfront serve`, in a folder that has a sibling called `outside`."""
     folder = tmp_path_factory.mktemp("workbench") / "served"
     shutil.copytree(Path(__file__).parents[2] / "examples", folder)
     shutil.copytree(folder, folder.with_name("outside"))
-    command = [sys.executable, "-c", "from burnfront.cli import main; main()", "serve"]
-    arguments = [*command, "--port", "0", "--json"]
-    with subprocess.Popen(arguments, cwd=folder, stdout=subprocess.PIPE) as process:
-        try:
-            yield Server(json.loads(process.stdout.readline())["url"], folder)
-        finally:
-            process.kill()
+    with serving(folder) as running:
+        yield running
+
+
+@pytest.fixture
+def restarted(server):
+    """Another launch in the same folder, which has nothing of the first in its memory."""
+    with serving(server.folder) as running:
+        yield running
 
 
 @pytest.fixture(scope="session")
@@ -138,6 +155,44 @@ class Workbench:
         )
         self.page.dispatch_event("body", "drop", {"dataTransfer": files})
 
+    def open(self, name, kind="Motor or grain"):
+        self.pick("Open", kind)
+        self.page.get_by_role("dialog").get_by_role("button", name=name).first.click()
+
+    def save(self, name):
+        self.press("Save…")
+        self.type("File", name)
+        expect(self.page.locator("#messages")).to_contain_text(f"Saved {name}")
+
+    def settle(self):
+        """Waits until no result on show is marked as on its way."""
+        expect(self.page.locator(".view:visible [aria-busy=true]:visible")).to_have_count(0)
+
+    @contextmanager
+    def holding(self, action, then="answer"):
+        """Holds the requests for an action. They are then answered, last first, or they `fail`."""
+        held = []
+        self.page.route(f"**/api/{action}", lambda route: held.append(route))
+
+        def arrived(count=1):
+            while len(held) < count:
+                self.page.wait_for_timeout(10)
+
+        yield arrived
+        self.page.route(f"**/api/{action}", lambda route: route.continue_())
+        for route in reversed(held):
+            route.abort() if then == "fail" else route.continue_()
+        self.page.unroute(f"**/api/{action}")
+
+    @contextmanager
+    def failing(self, action):
+        self.page.route(f"**/api/{action}", lambda route: route.abort())
+        yield
+        self.page.unroute(f"**/api/{action}")
+
+    def new_tab(self):
+        return Workbench(self.page.context.new_page(), self.server)
+
     def commands(self):
         """The arguments of each command that the view shows."""
         lines = self.page.locator(".command code:visible").inner_text().splitlines()
@@ -161,6 +216,17 @@ class Workbench:
 
 
 @pytest.fixture
+def bates(bench):
+    """The example BATES motor, open on the page."""
+    bench.visit("motor")
+    bench.open("bates.toml")
+    motor = read_motor("bates.toml")
+    impulse = shown(simulate(motor).total_impulse, "impulse")
+    expect(bench.figure("Total impulse")).to_have_text(impulse)
+    return motor
+
+
+@pytest.fixture
 def bench(browser, server, monkeypatch):
     """A fresh page. The test fails on any console error, or any request to another address."""
     monkeypatch.chdir(server.folder)
@@ -172,6 +238,6 @@ def bench(browser, server, monkeypatch):
     context.on("request", lambda request: requests.append(request.url.removeprefix("blob:")))
     yield Workbench(context.new_page(), server)
     context.close()
-    assert not errors
+    assert not [error for error in errors if "net::ERR_FAILED" not in error]  # failed on purpose
     assert requests
     assert [url for url in requests if not url.startswith(server.bare_url)] == []

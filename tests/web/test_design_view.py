@@ -9,14 +9,12 @@ from burnfront.motor import read_motor, simulate
 
 HAS_KEY = """async (key) => {
     const { design } = await import("/design/model.js");
-    return [design.jobs.search, design.found?.key].includes(key);
+    return [design.jobs.search?.key, design.found?.key].includes(key);
 }"""
 
 
 def saved(bench, name):
-    bench.press("Save…")
-    bench.type("File", name)
-    expect(bench.page.locator("#messages")).to_contain_text(f"Saved {name}")
+    bench.save(name)
     return read_motor(name)
 
 
@@ -45,7 +43,7 @@ def test_a_grain_is_moved_on_the_map_and_made_neutral(bench, burnfront):
     assert not bench.overflows(360)
     commands = bench.commands()
     assert burnfront(*commands[0], "--json").json["neutral"] > 0
-    assert [words[1] for words in commands] == ["database", "train", "redesign"]
+    assert [words[1] for words in commands] == ["database", "redesign"]
 
     page.get_by_role("link", name="Motor").click()
     (grain,) = saved(bench, "neutral.toml").grains
@@ -57,7 +55,7 @@ def test_a_grain_is_moved_on_the_map_and_made_neutral(bench, burnfront):
 def test_a_target_is_drawn_and_loaded_and_a_candidate_opened(bench, burnfront):
     page = bench.page
     bench.visit("design")
-    page.get_by_label("Follow a target curve").check()
+    page.get_by_label("Meet a brief").check()
     points = page.get_by_label("Points: time [s], thrust [N]")
     expect(points).to_have_value(re.compile(r"^0, \d+\n[\d.]+, \d+$"))
     click_at(page, ".target", 0.3, 0.5)
@@ -85,12 +83,14 @@ def test_a_target_is_drawn_and_loaded_and_a_candidate_opened(bench, burnfront):
     key = began.value.json()["value"]
     assert any(page.evaluate(HAS_KEY, key) for _ in range(200))
     page.reload()
-    expect(page.locator(".launch")).to_contain_text("the brief.")
+    expect(page.locator(".stage:visible")).to_contain_text("Download the report")
     assert bench.unnamed_controls() == []
     assert not bench.overflows(360)
     by_command = burnfront(*bench.commands()[0][:3], "--json").json["designs"][0]
     page.get_by_role("checkbox", name="Moon").check()
-    expect(page.locator(".launch")).to_contain_text("The brief has changed")
+    expect(page.locator(".candidates .card")).to_have_count(0)
+    bench.press("Go back to it")
+    expect(page.get_by_role("checkbox", name="Moon")).not_to_be_checked()
 
     page.get_by_role("button", name="Open in Motor").first.click()
     motor = saved(bench, "found.toml")

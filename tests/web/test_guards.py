@@ -97,12 +97,15 @@ def test_motors_outside_the_folder_are_neither_read_nor_written(server):
 
     motor = server.call("motor/catalogue")["value"]["first"]
     assert (
-        OUTSIDE in server.call("motor/save", motor=motor, path="link/a.toml", replace=True)["error"]
+        OUTSIDE
+        in server.call("motor/save", motor=motor, path="link/a.toml", replace="any")["error"]
     )
     assert not (outside / "a.toml").exists()
     changes = {"drawing": "../outside/port.dxf"}
     (folder / "own.dxf").write_text("")
-    refusal = server.call("grain/read", path="own.dxf", length=1, inhibited="both", changes=changes)
+    refusal = server.call(
+        "grain/read", path="own.dxf", length=1, inhibited="both", radius=0.04, changes=changes
+    )
     assert "changes drawing" in refusal["error"]
     motor["grain"] = [{"shape": "custom", "length": 0.1, "count": 1, **changes}]
     assert OUTSIDE in server.call("motor/simulate", motor=motor, system="metric")["error"]

@@ -21,16 +21,6 @@ def with_core(motor, radius):
     return replace(motor, grains=grains)
 
 
-@pytest.fixture
-def bates(bench):
-    bench.visit("motor")
-    bench.pick("Open", "Motor or grain")
-    bench.page.get_by_role("button", name="bates.toml").click()
-    motor = read_motor("bates.toml")
-    expect(bench.figure("Total impulse")).to_have_text(impulse(motor))
-    return motor
-
-
 def test_a_motor_is_edited_compared_saved_and_exported(bench, bates, burnfront):
     page, total = bench.page, bench.figure("Total impulse")
     bench.press("Pin")
@@ -99,7 +89,7 @@ def test_an_impossible_value_is_marked_and_keeps_the_last_result(bench, bates):
     expect(core).not_to_have_attribute("aria-invalid", "true")
 
     bench.type("Throat diameter", "5")
-    expect(page.locator(".alerts")).to_contain_text("Pressure peaks at")
+    expect(page.locator(".alerts")).to_contain_text("pressure peaks at")
 
 
 def test_bad_files_get_a_message_and_names_stay_text(bench, bates, tmp_path):
@@ -140,7 +130,7 @@ def test_grains_are_stacked_drawn_and_turned(bench, bates, tmp_path):
     drawing.modelspace().add_lwpolyline([(-9, -9), (9, -9), (9, 9), (-9, 9)], close=True)
     drawing.saveas(tmp_path / "port.dxf")
     bench.drop("port.dxf", (tmp_path / "port.dxf").read_bytes())
-    bench.press("Try again")  # the drawing has no case, and the grain's own is offered
+    # The drawing has no case, so the grain's own is kept.
     expect(mass).to_have_text(with_square_port(0.018))
     expect(page.get_by_label("Inhibited ends")).to_have_value("aft")
 
@@ -227,6 +217,6 @@ def test_a_static_fire_is_laid_over_the_curves_and_fitted(bench, bates):
     )
     expect(bench.page.locator(".curves .legend")).to_contain_text("Measured")
     bench.press("Fit the motor to it")
-    expect(bench.page.locator(".stage")).to_contain_text("Fitted: burn rate")
+    expect(bench.page.locator(".stage")).to_contain_text("The motor is fitted")
     bench.page.get_by_role("heading", name="Propellant", exact=True).click()
     assert float(bench.box("Rate").input_value()) == pytest.approx(6.6, rel=0.01)

@@ -1,6 +1,8 @@
 import zipfile
 
 import numpy as np
+import pytest
+import xarray as xr
 from playwright.sync_api import expect
 
 from burnfront.regimes import RegimeMap
@@ -90,8 +92,12 @@ def test_a_case_is_run_and_a_surrogate_trained_and_checked(bench):
     bench.press("Check")
     expect(page.locator(".verdict")).to_contain_text("It was trained on these data")
 
+    expect(page.locator(".verdict")).to_contain_text("Checked on burnfront-work/planar-quick.nc")
+
+    page.locator("#regime-1").click()
+    bench.type("Regime's name", "renamed later")
     model = Surrogate.load(bench.download("Download", "Surrogate (.model)"))
-    assert (model.target, len(model.networks.names)) == ("rates", 2)
+    assert (model.target, model.networks.names[1]) == ("rates", "renamed later")
     archive = bench.download("Download", "as C")
     assert sorted(name[-2:] for name in zipfile.ZipFile(archive).namelist()) == [".c", ".h"]
     assert [" ".join(words[:2]) for words in bench.commands()] == [
@@ -100,3 +106,64 @@ def test_a_case_is_run_and_a_surrogate_trained_and_checked(bench):
         "surrogate train",
         "surrogate check",
     ]
+    bench.press("Check on…")
+    page.get_by_role("dialog").get_by_role("button", name="bates.toml").click()
+    expect(page.locator(".verdict")).not_to_contain_text("Checked on")
+
+
+def test_a_rotating_wave_has_derived_features_and_heat_by_regime(bench, burnfront):
+    page = bench.page
+    bench.visit("regimes")
+    page.get_by_label("Built-in case").select_option("rotating")
+    page.get_by_label("Coarse").check()
+    bench.press("Run the case")
+    page.get_by_label("Field", exact=True).select_option("progress_variable")
+    page.get_by_role("checkbox", name="log(Y_OH)").check()
+    page.get_by_label("Number of regimes").select_option("4")
+    bench.press("Find regimes")
+    heat = page.locator(".card", has_text="Heat release by regime")
+    expect(heat.locator(".chart").first).to_be_visible()
+    found = burnfront(*bench.commands()[1], "--json").json
+    assert "log(Y_OH)" in found["features"]
+    expect(heat).to_contain_text(f"{100 * max(found['heat_shares']):.3g}"[:3])
+
+
+def test_data_larger_than_the_screen_are_thinned_and_zooming_brings_the_cells_back(bench):
+    page, x, y = bench.page, np.arange(1500), np.arange(600)
+    stripes = np.broadcast_to(300.0 + 2000 * (x % 2), (len(y), len(x)))
+    fields = {"T": (("y", "x"), stripes), "p": (("y", "x"), 1e5 + 0 * stripes)}
+    xr.Dataset(fields, {"x": 1e-4 * x, "y": 1e-4 * y}).to_netcdf("large.nc")
+    bench.visit("regimes")
+    bench.press("Open a data set…")
+    page.get_by_role("button", name="large.nc").click()
+    canvas, chart = page.locator(".panel canvas").last, page.locator(".panel .chart").last
+    expect(canvas).to_have_attribute("width", "867")  # of 1,500, for 300,000 pixels
+
+    def zoom(key, times):
+        for _ in range(times):
+            chart.press(key)
+            bench.settle()
+
+    zoom("+", 1)
+    assert int(canvas.get_attribute("width")) in range(749, 753)
+    row = canvas.evaluate("c => [...c.getContext('2d').getImageData(0, 0, 40, 1).data]")[::4]
+    assert len(set(row[::2])) == len(set(row[1::2])) == 1 != len(set(row))
+    zoom("+", 11)
+    zoom("-", 14)
+    expect(canvas).to_have_attribute("width", "867")
+
+
+@pytest.mark.slow
+def test_a_surrogate_of_full_effort_is_trained_and_checked(bench):
+    page = bench.page
+    page.context.set_default_timeout(1_800_000)
+    bench.visit("regimes")
+    page.get_by_label("Built-in case").select_option("planar")
+    bench.press("Run the case")
+    bench.press("Find regimes")
+    bench.press("Train")
+    bench.press("Check")
+    expect(page.locator(".verdict")).to_contain_text("Checked on", timeout=600_000)
+    model = Surrogate.load(bench.download("Download", "Surrogate (.model)"))
+    assert model.origin["examples"] > 100_000
+    assert model.target == "step"

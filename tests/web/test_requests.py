@@ -2,15 +2,16 @@
 
 import copy
 import json
+import shutil
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from mangling import places
 
-from burnfront.documents import read_toml
-
 JUNK = [None, True, -1, 0, 2.5, 1e300, 10**30, float("nan"), "", "x\0", "*", [], [1], {}, {"x": 1}]
+STATED = {"srm1d-machbuster.csv": {"time": "s"}, "srm1d-zerox.csv": {"time": "s"}}
+"""What some real logs leave unsaid, and the page asks for."""
 DROPPED, RENAMED = "dropped", "renamed"
 
 
@@ -19,18 +20,19 @@ def requests(server, layers):
     """A sound request for each action that reads more than a job's key."""
     motor = server.call("motor/catalogue")["value"]["first"]
     grain, source = motor["grain"][0], {"path": "layers.nc", "unit": [], "group": None}
-    fire = {"motor": motor, "system": "metric", "path": "static_fire.csv", "choices": {}}
+    log = {"path": "static_fire.csv", "choices": {}, "start": None}
     axes = {"web": [0.01, 0.02], "points": [5, 6]}
     return {
         "session/listing": {"path": "", "endings": [".toml"]},
         "session/quantity": {"text": "1 mm", "unit": "m"},
         "motor/read": {"path": "bates.toml"},
         "motor/simulate": {"motor": motor, "system": "metric", "selected": 0},
-        "motor/save": {"motor": motor, "path": "damaged.toml", "replace": True},
-        "motor/compare": fire,
+        "motor/save": {"motor": motor, "path": "damaged.toml", "replace": None},
+        "stand/reduce": {"log": log, "system": "metric"},
+        "stand/compare": {"motor": motor, "system": "metric", "log": log},
         "grain/starter": {"shape": "revolved", "radius": 0.04, "length": 0.1},
         "grain/export": {"grain": grain, "ending": ".svg"},
-        "neutral/region": {"grain": grain, "axes": axes, "limit": 0.5, "slivers": 0.15},
+        "maps/neutrality": {"grain": grain, "axes": axes, "limit": 0.5, "slivers": 0.15},
         "regimes/fit": {"source": source, "clusters": 2, "features": ["T", "p"]},
         "data/frame": {"source": source, "snapshot": 0, "field": "T", "window": [[0, 0.5]]},
     }
@@ -40,7 +42,7 @@ def outcome(server, action, body):
     status, headers, answer = server.request("POST", f"/api/{action}", body)
     assert status == 200
     found = json.loads(headers["Outcome"] or answer)
-    while action in ("neutral/region", "regimes/fit") and "value" in found:
+    while action in ("maps/neutrality", "regimes/fit") and "value" in found:
         if (job := server.call("session/job", key=found["value"])["value"])["state"] != "running":
             return job
     return found
@@ -75,7 +77,7 @@ def test_a_request_with_one_wrong_value_never_fails_unexpectedly(server, request
         (b'{"path": "\xff"}', "invalid unicode"),
         (b"[" * 100_000, "recursion limit"),
         (b'["bates.toml"]', "object"),
-        (b'{"path": "bates.toml", "bench": 1}', "multiple values"),
+        (b'{"path": "bates.toml", "session": 1}', "multiple values"),
     ],
     ids=range(5),
 )
@@ -95,8 +97,20 @@ def test_a_file_of_any_name_can_be_dropped(server, name):
 def test_a_search_keeps_the_motors_own_limits(server):
     motor = server.call("motor/catalogue")["value"]["first"]
     motor["limits"]["min_port_to_throat"] = 4.5
-    target = {"quantity": "thrust", "points": [[0, 900], [2, 900]], "tolerance": 0.5}
+    target = {"quantity": "thrust", "points": {"thrust": [[0, 900], [2, 900]]}, "tolerance": 0.5}
     grain = {"shapes": ["tube"], "outer_radius": 0.04, "length": [0.2, 0.4], "inhibited": "both"}
-    request = target | grain | {"open_end": True, "segments": 1, "limits": {}, "effort": 0.2}
-    found = server.finish("search/start", motor=motor, request=request)["value"]
-    assert read_toml(server.folder / found["file"])["limits"]["min_port_to_throat"] == 4.5
+    brief = target | grain | {"open_end": True, "segments": 1, "limits": {}, "effort": 0.2}
+    found = server.finish("search/start", parts=motor, own=None, brief=brief)["value"]
+    assert found["candidates"][0]["figures"]["port_to_throat"] >= 4.5
+
+
+def test_every_real_log_loads_as_a_static_fire_and_as_a_target(server, shared_data):
+    logs = [path for path in (shared_data / "motors/static-fire").iterdir() if path.suffix != ".md"]
+    assert logs
+    for file in logs:
+        log = {"path": shutil.copy(file, server.folder), "choices": STATED.get(file.name, {})}
+        for action, more in (
+            ("stand/reduce", {"system": "metric"}),
+            ("search/read_target", {"quantity": "thrust"}),
+        ):
+            assert server.call(action, log=log, **more).get("error") is None, (file.name, action)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -35,7 +34,7 @@ def draw_chart(axes: Any, chart: Chart, system: str = "metric") -> None:
         _draw_series(axes, series, system, COLOURS[number % len(COLOURS)])
     x, y = chart.series[0].x, chart.series[0].y
     axes.set_xlabel(x.heading(system))
-    axes.set_ylabel(replace(y, label=chart.label or y.title).heading(system))
+    axes.set_ylabel(chart.heading(system))
     if "x" in chart.log:
         axes.set_xscale("log")
     if "y" in chart.log:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
 from typing import Any, Literal
 
@@ -103,6 +103,11 @@ class Chart:
     limit: float | None = None
     """A level to mark, in SI, if the curves come near it."""
     from_zero: bool = False
+
+    def heading(self, system: str = "metric") -> str:
+        """Of the vertical axis."""
+        y = self.series[0].y
+        return replace(y, label=self.label or y.title).heading(system)
 
     @classmethod
     def of(cls, x: Entry, *ys: Entry, **settings: Any) -> Chart:

@@ -16,23 +16,34 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from burnfront import report
-from burnfront.web.bench import Bench
 from burnfront.web.guards import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES, OwnPageOnly
 from burnfront.web.outcomes import Binary, attempt
+from burnfront.web.session import Session
 
-_AREAS = ("session", "motor", "grain", "neutral", "search", "data", "regimes", "surrogate")
+_AREAS = [
+    "session",
+    "motor",
+    "stand",
+    "grain",
+    "maps",
+    "neutral",
+    "search",
+    "data",
+    "regimes",
+    "surrogate",
+]
 """Modules of `actions`. Each loads on first use, so neither workflow pays for the other."""
 _TURNABLE = Path(report.__file__).with_name("templates") / "turnable.js"
 _KEYWORDS = TypeAdapter(dict[str, Any])
 _CHECKS = ConfigDict(arbitrary_types_allowed=True, allow_inf_nan=False)
 
 
-def create_app(bench: Bench) -> Starlette:
+def create_app(session: Session) -> Starlette:
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
     app = Starlette(
         routes=[
@@ -43,10 +54,10 @@ def create_app(bench: Bench) -> Starlette:
         ],
         middleware=[
             Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"]),
-            Middleware(OwnPageOnly, bench.access),
+            Middleware(OwnPageOnly, session.access),
         ],
     )
-    app.state.bench = bench
+    app.state.session = session
     return app
 
 
@@ -58,9 +69,9 @@ def _action(area: str, name: str) -> Callable[..., Any]:
     return validate_call(config=_CHECKS)(getattr(module, name))
 
 
-def _respond(work: Callable[[], Any]) -> Response:
+def _respond(work: Callable[[], Any], keywords: dict[str, Any] | None = None) -> Response:
     """A user's mistake is an answer like any other, so it too has status 200."""
-    outcome = attempt(work)
+    outcome = attempt(work, keywords)
     if isinstance(binary := outcome.get("value"), Binary):
         about = json.dumps(outcome | {"value": binary.about})
         return Response(binary.content, 200, {"Outcome": about}, "application/octet-stream")
@@ -69,15 +80,18 @@ def _respond(work: Callable[[], Any]) -> Response:
 
 
 async def _call(request: Request) -> Response:
-    body, bench = await request.body(), request.app.state.bench
+    body, session = await request.body(), request.app.state.session
 
     def answer() -> Response:
         action = _action(**request.path_params)
-        return _respond(lambda: action(bench, **_KEYWORDS.validate_json(body)))
+        read = attempt(lambda: _KEYWORDS.validate_json(body))
+        if "error" in read:
+            return JSONResponse(read)
+        return _respond(lambda: action(session, **read["value"]), read["value"])
 
     return await run_in_threadpool(answer)
 
 
 async def _upload(request: Request) -> Response:
-    name, folder = request.query_params.get("name", ""), request.app.state.bench.folder
+    name, folder = request.query_params.get("name", ""), request.app.state.session.folder
     return await run_in_threadpool(_respond, partial(folder.keep, name, await request.body()))

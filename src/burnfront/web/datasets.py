@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import xarray as xr
@@ -14,10 +14,16 @@ from pydantic import BaseModel
 
 from burnfront.errors import InputError
 from burnfront.fields import ReadOptions, open_fields
+from burnfront.fields.derived import derive, derived_names
 from burnfront.fields.finding import family, members
+from burnfront.fields.layout import axes_of, cell_counts, snapshot_count
 from burnfront.fields.raster import Plane, Raster, rasters
+from burnfront.regimes.features import usual_features
 from burnfront.report.regimes_maps import View
 from burnfront.web.folder import Folder
+
+if TYPE_CHECKING:
+    from burnfront.chemistry import Mechanism
 
 _MOST_PIXELS, _MOST_ALONG_A_SIDE = 300_000, 2000
 
@@ -33,6 +39,9 @@ class Source(BaseModel, frozen=True, extra="forbid"):
     rename: tuple[tuple[str, str], ...] = ()
     group: str | None = None
     sheet: str | None = None
+    columns: str | None = None
+    snapshots: str | None = None
+    mechanism: str | None = None
 
     def check(self, folder: Folder) -> None:
         """Refuse data that draw on anything outside the folder."""
@@ -49,18 +58,62 @@ class Source(BaseModel, frozen=True, extra="forbid"):
         """The same object each time, until it is opened `afresh` to see what a solver has added."""
         if afresh:
             _opened.cache_clear()
+            _with_derived.cache_clear()
         return _opened(self, folder)
+
+    def shown(self, folder: Folder) -> xr.Dataset:
+        """As `open`, with every field that can be derived; none is computed until it is read."""
+        return _with_derived(self, folder)
+
+    def gas(self, folder: Folder) -> "Mechanism | None":
+        return mechanism_in(folder, self.mechanism) if self.mechanism else None
+
+
+@lru_cache(maxsize=4)
+def _with_derived(source: Source, folder: Folder) -> xr.Dataset:
+    data, gas = source.open(folder), source.gas(folder)
+    radicals = [f"log({name})" for name in ("Y_OH", "Y_HO2") if name in data]
+    return derive(data, [*derived_names(data, gas), *radicals], gas)
 
 
 @lru_cache(maxsize=4)
 def _opened(source: Source, folder: Folder) -> xr.Dataset:
     source.check(folder)
     options = ReadOptions(
+        mechanism=source.gas(folder),
         units=dict(source.unit),
         rename=dict(source.rename),
-        **source.model_dump(exclude={"path", "unit", "rename"}),
+        columns=[name.strip() for name in source.columns.split(",")] if source.columns else (),
+        **source.model_dump(exclude={"path", "unit", "rename", "columns", "mechanism"}),
     )
     return open_fields(folder.path(source.path), options)
+
+
+def description(folder: Folder, source: Source) -> dict[str, Any]:
+    """What the page needs to know of a data set before it asks for pictures."""
+    data = source.shown(folder)
+    view, cells = View(data), set(data["T"].dims) - {"time"}
+    fields = {str(name): f for name, f in data.data_vars.items() if cells <= set(f.dims)}
+    axes = axes_of(data)
+    extent = {axis: [float(data[axis].min()), float(data[axis].max())] for axis in axes}
+    return {
+        "source": source.model_dump(exclude_defaults=True),
+        "cells": max(cell_counts(data)),
+        "moments": [view.moment(snapshot) for snapshot in range(snapshot_count(data))],
+        "fields": {name: field.attrs.get("units", "") for name, field in fields.items()},
+        "usual": usual_features([source.open(folder)]),
+        "extent": extent if sum(high > low for low, high in extent.values()) == 3 else None,
+        "mechanism": source.mechanism or str(data.attrs.get("mechanism", "")),
+        "notes": data.attrs["notes"],
+    }
+
+
+def mechanism_in(folder: Folder, name: str) -> "Mechanism":
+    """A file under the folder or, by its bare name, one that ships with Cantera."""
+    from burnfront.chemistry import Mechanism
+
+    is_own = Path(name).name != name or folder.path(name).exists()
+    return Mechanism.load(folder.readable(name) if is_own else name)
 
 
 Window = tuple[tuple[float, float], ...]

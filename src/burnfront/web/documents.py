@@ -22,6 +22,7 @@ from burnfront.motor import (
     Propellant,
     motor_from_table,
     part_to_table,
+    propellant_to_table,
 )
 from burnfront.web.folder import Folder
 
@@ -56,7 +57,7 @@ def motor_document(motor: Motor, folder: Folder) -> Document:
     grains = [
         grain_document(grain, folder)
         | {"count": len(list(run))}
-        | ({"propellant": _propellant_document(made_of)} if made_of else {})
+        | ({"propellant": propellant_document(made_of)} if made_of else {})
         for (grain, made_of), run in groupby(zip(motor.grains, own, strict=True))
     ]
     document: Document = {key: getattr(motor, key).values() for key in PARTS}
@@ -64,7 +65,7 @@ def motor_document(motor: Motor, folder: Folder) -> Document:
     return document | {
         "name": motor.name,
         "grain": grains,
-        "propellant": _propellant_document(motor.propellant),
+        "propellant": propellant_document(motor.propellant),
         "openmotor": part_to_table(motor.openmotor),
     }
 
@@ -75,9 +76,10 @@ def grain_document(grain: Grain, folder: Folder) -> Document:
     return {"shape": shape.name, "inhibited": grain.inhibited, **entries}
 
 
-def _propellant_document(propellant: Propellant) -> Document:
+def propellant_document(propellant: Propellant) -> Document:
     laws = [law.values() for law in propellant.laws]
-    return {"name": propellant.name, **propellant.values(), "law": laws}
+    fit = {"fit": propellant_to_table(propellant)["fit"]} if propellant.fit else {}
+    return {"name": propellant.name, **propellant.values(), "law": laws, **fit}
 
 
 def motor_of(document: Document, folder: Folder) -> Motor:

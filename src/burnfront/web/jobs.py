@@ -6,14 +6,16 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from burnfront.errors import InputError
 from burnfront.runtime.progress import Advance, showing_progress
-from burnfront.web.outcomes import attempt
+from burnfront.web.outcomes import asked, attempt
+from burnfront.web.stored import Stored
 
 MAX_RUNNING = 8
-_KEPT_OF_A_KIND = 4
+_MOST_ENDED = 64
 _SECONDS_TO_WAIT = 0.3
 
 
@@ -31,18 +33,22 @@ class _Task:
 class Job:
     """Cancelling takes effect when the work next reports progress."""
 
-    def __init__(self, kind: str, work: Callable[["Job"], Any]) -> None:
-        self.kind, self.key = kind, secrets.token_hex(8)
-        self.product: Any = None
-        """What the work leaves for later actions, such as a model."""
+    def __init__(self, kind: str, work: Callable[[str], Any], stored: Stored | None) -> None:
+        self.kind, self.key = kind, f"{kind}-{secrets.token_hex(8)}"
         self.cancelled, self.ended = False, threading.Event()
-        self._work, self._started = work, time.monotonic()
+        self._work, self._stored, self._inputs = work, stored, asked()
+        self._started = time.monotonic()
         self._tasks: list[_Task] = []
         self._outcome: dict[str, Any] = {}
 
     def run(self) -> None:
         with suppress(_Cancelled), showing_progress(self._show):
-            self._outcome = attempt(lambda: self._work(self))
+            self._outcome = attempt(lambda: self._work(self.key), self._inputs)
+            if self._stored and "value" in self._outcome:
+                about = {"inputs": self._inputs, "notices": self._outcome["notices"]}
+                store = partial(self._stored.write, self.key, self._outcome["value"] | about)
+                if "error" in (storing := attempt(store)):
+                    self._outcome = storing
         self.ended.set()
 
     def status(self) -> dict[str, Any]:
@@ -78,22 +84,24 @@ class Job:
 
 
 class Jobs:
-    """The running jobs, and the last few results of each kind."""
+    """The running jobs, and those that have just ended."""
 
-    def __init__(self) -> None:
+    def __init__(self, stored: Stored) -> None:
+        self._stored = stored
         self._jobs: dict[str, Job] = {}
         self._lock = threading.Lock()
 
-    def start(self, kind: str, work: Callable[[Job], Any]) -> str:
-        """Begin the work, and return the key to ask about it by."""
-        job = Job(kind, work)
+    def start(self, kind: str, work: Callable[[str], Any], *, is_stored: bool = False) -> str:
+        """Begin `work(key)`, and return the key to ask about it by. `kind` is one word.
+
+        Work that `is_stored` gives a record with a `title`, and keeps its files by the key.
+        """
+        job = Job(kind, work, self._stored if is_stored else None)
         with self._lock:
             jobs = list(self._jobs.values())
             if sum(not (each.ended.is_set() or each.cancelled) for each in jobs) >= MAX_RUNNING:
                 raise InputError(f"{MAX_RUNNING} jobs are running; wait for one, or cancel it.")
-            ended = [each for each in jobs if each.kind == kind and each.ended.is_set()]
-            # A failed attempt must not push out the result that the page still shows.
-            for old in sorted(ended, key=lambda each: each.product is not None)[:-_KEPT_OF_A_KIND]:
+            for old in [each for each in jobs if each.ended.is_set()][:-_MOST_ENDED]:
                 del self._jobs[old.key]
             self._jobs[job.key] = job
         threading.Thread(target=job.run, name=kind, daemon=True).start()
@@ -102,9 +110,12 @@ class Jobs:
     def find(self, key: str) -> Job | None:
         return self._jobs.get(key)
 
-    def product(self, key: str, kind: str) -> Any:
-        """What a finished job of this kind left."""
-        job = self.find(key)
-        if job is None or job.kind != kind or job.product is None:
-            raise InputError(f"the workbench no longer holds that {kind}; run it again.")
-        return job.product
+    def status(self, key: str) -> dict[str, Any]:
+        """A job that ended before a restart is found among the stored results."""
+        if job := self.find(key):
+            return job.status()
+        try:
+            record = self._stored.read(key)
+        except InputError:
+            return {"state": "lost"}
+        return {"state": "ended", "value": record, "notices": record["notices"]}

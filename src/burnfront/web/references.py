@@ -12,7 +12,7 @@ from burnfront.documents import read_toml
 from burnfront.web.hdf_links import linked_from
 
 _MOST_BYTES = 2**25
-_XML_INDEXES = (".pvd", ".vtm", ".pvtu", ".pvti", ".pvtr", ".pvts")
+_XML_INDEXES = (".pvd", ".vtm", ".pvtu", ".pvti", ".pvtr", ".pvts", ".vthb", ".vtpd")
 
 
 def named_in(file: Path) -> Iterator[Path]:
@@ -20,6 +20,8 @@ def named_in(file: Path) -> Iterator[Path]:
     if not file.is_file():
         return
     yield from linked_from(file)
+    if file.name.lower().endswith(".dat.h5"):  # Fluent keeps the mesh in a file beside it
+        yield from file.parent.glob("*.cas.h5")
     # The reader will say what is wrong with a damaged file.
     with suppress(ValueError, RecursionError, ElementTree.ParseError):
         # Unlike Path.is_file, this takes text that could be no file's name.

@@ -11,8 +11,8 @@ import uvicorn
 
 from burnfront.errors import BurnfrontWarning, InputError
 from burnfront.web.app import create_app
-from burnfront.web.bench import Bench
 from burnfront.web.outcomes import route_notices
+from burnfront.web.session import Session
 
 HOST, USUAL_PORT = "127.0.0.1", 8642
 
@@ -23,9 +23,9 @@ def serve(folder: Path, port: int | None, listening: Callable[[str, str], None])
     `listening` is given the page's address, and one that works only once, to start a browser with.
     Port 0 is any free one. With no port it is the usual one or, if that is taken, any.
     """
-    bench = Bench(folder)
+    session = Session(folder)
     config = uvicorn.Config(
-        create_app(bench),
+        create_app(session),
         log_config=None,  # Uvicorn's own would close every other library's log handlers
         log_level="warning",
         proxy_headers=False,
@@ -37,7 +37,9 @@ def serve(folder: Path, port: int | None, listening: Callable[[str, str], None])
         # Replies go out in two writes, and Nagle's algorithm would hold the second for 40 ms.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         page = f"http://{HOST}:{listener.getsockname()[1]}/"
-        addresses = [f"{page}?token={each}" for each in (bench.access.token, bench.access.ticket)]
+        addresses = [
+            f"{page}?token={each}" for each in (session.access.token, session.access.ticket)
+        ]
         threading.Thread(target=listening, args=addresses, daemon=True).start()
         uvicorn.Server(config).run([listener])
 

@@ -1,9 +1,10 @@
 """Where editing begins: a real grain of each shape, and a first motor."""
 
+from dataclasses import replace
 from typing import Any
 
-from burnfront.grain import Grain, shape_named
-from burnfront.motor import BurnLaw, Motor, Nozzle, Propellant
+from burnfront.grain import Grain, Tube, shape_named
+from burnfront.motor import BurnLaw, Hardware, Motor, Nozzle, Propellant
 
 _FINS = {"core_radius": 0.32, "fins": 6, "fin_width": 0.1, "fin_length": 0.3}
 PROPORTIONS: dict[str, dict[str, Any]] = {
@@ -48,6 +49,19 @@ def starter(name: str, radius: float, length: float) -> Grain:
     return Grain(shape=kind(outer_radius=radius, **values), length=length)
 
 
+def bates_motor() -> Motor:
+    """Three tubes whose ends burn, each near the neutral length of 1.5 D + 0.5 d."""
+    segment = Grain(shape=Tube(outer_radius=0.023, core_radius=0.008), length=0.077)
+    nozzle = Nozzle(throat_diameter=0.01, exit_diameter=0.024, efficiency=0.95)
+    return replace(
+        first_motor(),
+        name="BATES motor",
+        grains=[segment] * 3,
+        nozzle=nozzle,
+        hardware=Hardware(dry_mass=0.45),
+    )
+
+
 def first_motor() -> Motor:
     law = BurnLaw(
         rate=0.006,
@@ -62,4 +76,5 @@ def first_motor() -> Motor:
         grains=[Grain(shape=starter("star", 0.04, 0.3).shape, length=0.3, inhibited="both")],
         propellant=Propellant(name="Fictional: enter your own", density=1700, laws=[law]),
         nozzle=Nozzle(throat_diameter=0.015, exit_diameter=0.036, efficiency=0.95),
+        hardware=Hardware(dry_mass=1.5),
     )

@@ -6,22 +6,25 @@ import numpy as np
 from matplotlib import colormaps
 
 from burnfront.errors import InputError, unknown
-from burnfront.fields.layout import AXES, axes_of, cell_counts, snapshot_count
+from burnfront.fields.layout import AXES, snapshot_count
 from burnfront.fields.raster import Plane
-from burnfront.regimes.features import usual_features
 from burnfront.report.fields import aspect_of, length_unit
-from burnfront.report.regimes_maps import View
-from burnfront.web.actions.regimes import named
-from burnfront.web.bench import Bench
-from burnfront.web.datasets import Source, Window, view_of
+from burnfront.web.actions.regimes import stored_regimes
+from burnfront.web.datasets import Source, Window, description, view_of
 from burnfront.web.outcomes import Binary
+from burnfront.web.session import Session
 
 __all__ = ["catalogue", "describe", "frame", "run_case"]
 
-_QUICK = {"resolution": 2.0}
+_COARSE = {"resolution": 2.0}
+_QUICK: dict[str, dict[str, Any]] = {
+    "rotating": {"length": "40mm", "height": "10mm", "laps": 1, "snapshots": 9},
+    "resolved": {},
+}
+"""A quicker look at those cases that a coarser grid would spoil."""
 
 
-def catalogue(bench: Bench) -> dict[str, Any]:
+def catalogue(session: Session) -> dict[str, Any]:
     """The built-in cases, by the first line of their files, and the scales of colour."""
     from burnfront.detonation.case_files import BUILT_IN
 
@@ -29,54 +32,44 @@ def catalogue(bench: Bench) -> dict[str, Any]:
     scales = {"distance": "viridis", "field": "inferno"}
     return {
         "cases": {name: text.splitlines()[0].removeprefix("# ") for name, text in texts.items()},
-        "quick": _QUICK,
         "scales": {
             use: colormaps[name](np.arange(256), bytes=True)[:, :3] for use, name in scales.items()
         },
     }
 
 
-def _description(bench: Bench, source: Source) -> dict[str, Any]:
-    data = source.open(bench.folder, afresh=True)
-    view, cells = View(data), set(data["T"].dims) - {"time"}
-    fields = {str(name): f for name, f in data.data_vars.items() if cells <= set(f.dims)}
-    axes = axes_of(data)
-    extent = {axis: [float(data[axis].min()), float(data[axis].max())] for axis in axes}
-    return {
-        "source": source.model_dump(exclude_defaults=True),
-        "cells": max(cell_counts(data)),
-        "moments": [view.moment(snapshot) for snapshot in range(snapshot_count(data))],
-        "fields": {name: field.attrs.get("units", "") for name, field in fields.items()},
-        "usual": usual_features([data]),
-        "extent": extent if sum(high > low for low, high in extent.values()) == 3 else None,
-        "mechanism": str(data.attrs.get("mechanism", "")),
-        "notes": data.attrs["notes"],
-    }
+def describe(session: Session, source: Source) -> str:
+    def work(key: str) -> dict[str, Any]:
+        source.open(session.folder, afresh=True)
+        return description(session.folder, source)
+
+    return session.jobs.start("data", work)
 
 
-def describe(bench: Bench, source: Source) -> str:
-    return bench.jobs.start("data set", lambda job: _description(bench, source))
-
-
-def run_case(bench: Bench, name: str, quick: bool) -> str:
+def run_case(session: Session, name: str, quick: bool) -> str:
     """Simulate into the workbench's subfolder. A cancelled run resumes."""
     from burnfront.detonation import load_case, simulate
     from burnfront.detonation.case_files import BUILT_IN
+    from burnfront.detonation.checkpoint import claim_run
 
     if name not in BUILT_IN:
         raise unknown("case", name, BUILT_IN)
-    output = bench.folder.work_file(f"{name}-quick.nc" if quick else f"{name}.nc")
+    output = session.folder.work_file(f"{name}-quick.nc" if quick else f"{name}.nc")
+    changes: dict[str, Any] = _QUICK.get(name, _COARSE) if quick else {}
 
-    def work(job: object) -> dict[str, Any]:
-        with bench.simulating:
-            simulate(load_case(name, **(_QUICK if quick else {})), output=output)
-        return _description(bench, Source(path=bench.folder.name(output)))
+    def work(key: str) -> dict[str, Any]:
+        source = Source(path=session.folder.name(output))
+        with session.simulating:
+            claim_run(output)
+            simulate(load_case(name, **changes), output=output)
+        source.open(session.folder, afresh=True)
+        return description(session.folder, source) | {"case": {"name": name, "options": changes}}
 
-    return bench.jobs.start("case", work)
+    return session.jobs.start("case", work)
 
 
 def frame(
-    bench: Bench,
+    session: Session,
     source: Source,
     snapshot: int,
     field: str,
@@ -85,14 +78,14 @@ def frame(
     window: Window = (),
 ) -> Binary:
     """One snapshot's `layers`, each float32 in rows from the bottom, NaN outside the mesh."""
-    view = view_of(source.open(bench.folder), plane, window)
+    view = view_of(source.shown(session.folder), plane, window)
     if not 0 <= snapshot < snapshot_count(view.data):
         raise InputError(f"{source.path} has no snapshot {snapshot}; open it again.")
     if field not in view.data.data_vars:
         raise unknown("field", field, map(str, view.data.data_vars))
     raster, layers = view.raster(snapshot), {}
     if fit:
-        layers = view.locate(named(bench, fit, {}).regimes, snapshot)
+        layers = view.locate(stored_regimes(session, fit), snapshot)
     read = {"T": layers.pop("T")} if fit else {}
     layers["field"] = (read if field in read else raster.read(view.data, [field], snapshot))[field]
     factor, unit = length_unit(raster)

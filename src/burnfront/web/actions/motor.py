@@ -1,40 +1,39 @@
 """A whole motor: its firing, its files, and a static fire beside it."""
 
-from functools import lru_cache
+import hashlib
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from pydantic import NonNegativeInt
 
 from burnfront import motor as ballistics
 from burnfront.documents import read_toml
-from burnfront.errors import InputError
 from burnfront.grain import GrainBurnBack, Section
 from burnfront.motor.formats import export as exporting
+from burnfront.store import claim
+from burnfront.store.outputs import OccupiedError
 from burnfront.units import System
 from burnfront.web import forms, outlines, starters
-from burnfront.web.bench import Bench
 from burnfront.web.documents import Document, firsts, motor_document, motor_of
 from burnfront.web.outcomes import Binary, download
-from burnfront.web.thinning import extremes
+from burnfront.web.saving import save_motor
+from burnfront.web.session import Session
+from burnfront.web.views import in_both, page_view
 
-if TYPE_CHECKING:
-    from burnfront.motor.stand.static_fire import StaticFire
-
-__all__ = ["catalogue", "compare", "export", "fit", "read", "save", "simulate"]
-
-_MOST_POINTS = 2000
+__all__ = ["catalogue", "export", "read", "save", "simulate", "size_nozzle"]
 
 
-def catalogue(bench: Bench) -> dict[str, Any]:
-    return forms.catalogue() | {"first": motor_document(starters.first_motor(), bench.folder)}
+def catalogue(session: Session) -> dict[str, Any]:
+    motors = {"first": starters.first_motor(), "bates": starters.bates_motor()}
+    documents = {name: motor_document(motor, session.folder) for name, motor in motors.items()}
+    return forms.catalogue() | documents
 
 
 def simulate(
-    bench: Bench, motor: Document, system: System, selected: NonNegativeInt | None = None
+    session: Session, motor: Document, system: System, selected: NonNegativeInt | None = None
 ) -> dict[str, Any]:
     """The firing. With one of the document's grains `selected`, also its drawings."""
-    firing = ballistics.simulate(motor_of(motor, bench.folder))
+    firing = ballistics.simulate(motor_of(motor, session.folder))
     view = firing.view(system)
     result = {
         "system": system,
@@ -42,6 +41,7 @@ def simulate(
         "figures": {name: getattr(firing, name) for name in ballistics.FIGURES},
         "rows": {figure.name: [figure.title, figure.text(system)] for figure in view.figures},
         "alerts": [alert.message(system) for alert in firing.alerts],
+        "notes": [firing.pressure_range(system)],
     }
     if selected is None:
         return result
@@ -61,70 +61,73 @@ def _drawn(burn: GrainBurnBack) -> dict[str, Any]:
     return drawn
 
 
-def read(bench: Bench, path: str) -> Document | None:
-    """The motor in a file; None for a grain file."""
-    file = bench.folder.readable(path)
+def read(session: Session, path: str) -> dict[str, Any] | None:
+    """The motor in a file, and the stamp of its content; None for a grain file."""
+    file = session.folder.readable(path)
     if file.suffix.lower() == ".toml":
         tables = {key.lower() for key in read_toml(file)}
         if tables - {"version"} == {"grain"}:
             return None
-    return motor_document(ballistics.read_motor(file), bench.folder)
+    stamp = _stamp(file)
+    return {"motor": motor_document(ballistics.read_motor(file), session.folder), "stamp": stamp}
 
 
-def save(bench: Bench, motor: Document, path: str, replace: bool) -> str | None:
-    """The file's name; None, with nothing written, if there is one and it may not be replaced."""
-    file, made = bench.folder.path(path), motor_of(motor, bench.folder)
-    if file.exists() and not replace:
+def _stamp(file: Path) -> str | None:
+    if not file.is_file():
         return None
-    ballistics.write_motor(file, made)
-    return bench.folder.name(file)
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()
+
+
+def save(
+    session: Session,
+    motor: Document,
+    path: str,
+    known: str | None = None,
+    replace: str | None = None,
+) -> dict[str, Any]:
+    """The file's `path` and `stamp`; or, with nothing written, why the name is `taken`.
+
+    `known` is the stamp of the motor's own file as the page last saw it, and `replace` that of a
+    file which the user has agreed to replace.
+    """
+    file, made = session.folder.path(path), motor_of(motor, session.folder)
+    stamp, name = _stamp(file), session.folder.name(file)
+    is_agreed = stamp is not None and stamp == replace
+    if stamp and not is_agreed and stamp != known:
+        cause = "has changed since this page opened or saved it" if known else "exists"
+        return {"taken": f"{name} {cause}.", "stamp": stamp}
+    try:
+        claim({"saved motor": file}, made.sources, force=is_agreed)
+    except OccupiedError:
+        return {"taken": f"{name} exists, and was not saved from here.", "stamp": stamp}
+    save_motor(file, made)
+    return {"path": name, "stamp": _stamp(file)}
 
 
 def export(
-    bench: Bench, motor: Document, system: System, ending: Literal[".eng", ".rse", ".csv", ".html"]
+    session: Session,
+    motor: Document,
+    system: System,
+    ending: Literal[".eng", ".rse", ".csv", ".html"],
 ) -> Binary:
-    firing = ballistics.simulate(motor_of(motor, bench.folder))
+    firing = ballistics.simulate(motor_of(motor, session.folder))
     name = firing.motor.name or "motor"
     if ending != ".html":
         return download(name + ending, lambda path: exporting.export(path, firing, system=system))
     from burnfront.report.motor import firing_blocks
 
-    return bench.report(name, f"Predicted firing of {name}", lambda: firing_blocks(firing, system))
+    return session.report(
+        name, f"Predicted firing of {name}", lambda: firing_blocks(firing, system)
+    )
 
 
-@lru_cache(maxsize=4)
-def _read_fire(file: Path, edited: int, choices: tuple[tuple[str, str], ...]) -> "StaticFire":
-    return ballistics.read_static_fire(file, dict(choices))
+def size_nozzle(session: Session, motor: Document, peak_pressure: float) -> str:
+    def work(key: str) -> dict[str, Any]:
+        sized = ballistics.size_nozzle(motor_of(motor, session.folder), peak_pressure=peak_pressure)
+        return {
+            "motor": motor | {"nozzle": sized.motor.nozzle.values()},
+            "views": in_both(lambda system: page_view(sized, system, charts=False)),
+        }
 
-
-def _fire(bench: Bench, path: str, choices: dict[str, str]) -> "StaticFire":
-    file = bench.folder.readable(path)
-    if not file.is_file():
-        raise InputError(f"{path} is a folder; choose the log's file.")
-    return _read_fire(file, file.stat().st_mtime_ns, tuple(choices.items()))
-
-
-def compare(
-    bench: Bench, motor: Document, system: System, path: str, choices: dict[str, str]
-) -> dict[str, Any]:
-    """A static fire's curves, from ignition and with absolute pressure, and the errors."""
-    made = motor_of(motor, bench.folder)
-    found = ballistics.compare(ballistics.simulate(made), _fire(bench, path, choices))
-    shown = extremes(list(found.burn.curves.values()), _MOST_POINTS)
-    curves = {
-        name: curve[shown] + made.options.ambient_pressure * (name == "pressure")
-        for name, curve in found.burn.curves.items()
-    }
-    rows = found.view(system).tables[0].rows(system)
-    return {"curves": curves | {"time": found.burn.time[shown]}, "rows": rows}
-
-
-def fit(bench: Bench, motor: Document, system: System, path: str, choices: dict[str, str]) -> str:
-    """Fit burn rate and efficiencies to a static fire."""
-
-    def work(job: object) -> dict[str, Any]:
-        fitted = ballistics.calibrate(motor_of(motor, bench.folder), _fire(bench, path, choices))
-        rows = fitted.factor_table(system).rows()
-        return {"motor": motor_document(fitted.motor, bench.folder), "rows": rows}
-
-    return bench.jobs.start("fit to a static fire", work)
+    return session.jobs.start("nozzle", work)

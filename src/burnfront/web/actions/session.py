@@ -1,28 +1,28 @@
-"""What every view needs: the folder's files, typed quantities, and jobs."""
+"""What every view needs: the folder's files, typed quantities, jobs and stored results."""
 
 from typing import Any
 
 from burnfront.units import parse_quantity
-from burnfront.web.bench import Bench
 from burnfront.web.guards import MAX_UPLOAD_BYTES
+from burnfront.web.session import Session
 
-__all__ = ["about", "cancel", "job", "listing", "quantity"]
+__all__ = ["about", "cancel", "job", "listing", "quantity", "result", "stored"]
 
 MAX_LISTED = 2000
 
 
-def about(bench: Bench) -> dict[str, Any]:
+def about(session: Session) -> dict[str, Any]:
     """The token is for a page that came with the ticket."""
     return {
-        "folder": bench.folder.root,
+        "folder": session.folder.root,
         "max_upload": MAX_UPLOAD_BYTES,
-        "token": bench.access.token,
+        "token": session.access.token,
     }
 
 
-def listing(bench: Bench, path: str, endings: list[str]) -> dict[str, Any]:
+def listing(session: Session, path: str, endings: list[str]) -> dict[str, Any]:
     """A folder's subfolders, then its files with any of these endings; with none, all files."""
-    folder, wanted = bench.folder, tuple(endings) or ""
+    folder, wanted = session.folder, tuple(endings) or ""
     children = sorted(
         (not child.is_dir(), child.name.lower(), child)
         for child in folder.path(path).iterdir()
@@ -38,15 +38,22 @@ def listing(bench: Bench, path: str, endings: list[str]) -> dict[str, Any]:
     return {"entries": entries, "more": len(children) - len(entries)}
 
 
-def quantity(bench: Bench, text: str, unit: str) -> float:
+def quantity(session: Session, text: str, unit: str) -> float:
     return parse_quantity(text, unit)
 
 
-def job(bench: Bench, key: str) -> dict[str, Any]:
-    found = bench.jobs.find(key)
-    return found.status() if found else {"state": "lost"}
+def job(session: Session, key: str) -> dict[str, Any]:
+    return session.jobs.status(key)
 
 
-def cancel(bench: Bench, key: str) -> None:
-    if (found := bench.jobs.find(key)) and not found.ended.is_set():
+def stored(session: Session, kinds: list[str]) -> list[dict[str, Any]]:
+    return session.stored.listed(kinds)
+
+
+def result(session: Session, key: str) -> dict[str, Any]:
+    return session.stored.read(key)
+
+
+def cancel(session: Session, key: str) -> None:
+    if (found := session.jobs.find(key)) and not found.ended.is_set():
         found.cancelled = True

@@ -59,8 +59,14 @@ const drop = guarded(async ({ files: [...files], items }) => {
       "A folder cannot be dropped; put it under the workbench's folder, and open it from there.",
     );
   }
-  const [{ upload }, { dropped }] = await Promise.all([server, view(wanted())]);
-  for (const path of await Promise.all(files.map(upload))) await dropped(path);
+  const busy = h("span", `Reading ${files.map(({ name }) => name).join(", ")}…`);
+  $("#dropped").append(busy);
+  try {
+    const [{ upload }, { dropped }] = await Promise.all([server, view(wanted())]);
+    for (const path of await Promise.all(files.map(upload))) await dropped(path);
+  } finally {
+    busy.remove();
+  }
 });
 
 for (const kind of ["dragover", "dragleave", "drop"]) {

@@ -1,10 +1,10 @@
-// Controls for the Design view's own settings, which are no part of the motor.
+// Controls for the Design view's own settings.
 
-import { unitOf } from "../motor/model.js";
+import { setValue, unitOf } from "../motor/model.js";
 import { h } from "../shared/dom.js";
 import { numberField } from "../shared/field.js";
 
-/** A box for `table[key]`, a quantity of this kind. */
+/** A box for `table[key]`, a quantity of this kind. With no `changed`, it is part of the history. */
 export const setting = (id, label, kind, table, key, changed, more = {}) =>
   numberField({
     id,
@@ -14,8 +14,9 @@ export const setting = (id, label, kind, table, key, changed, more = {}) =>
     get: () => table[key],
     ...more,
     set(value) {
+      if (!changed) return setValue(table, key, value);
       table[key] = value;
-      changed?.();
+      changed();
     },
   }).element;
 

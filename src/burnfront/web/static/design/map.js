@@ -1,4 +1,4 @@
-// The map of neutrality over two variables, with the grain on it.
+// A map of neutrality, or of where all limits hold, over two variables, with the grain on it.
 
 import { axisLabel, selectedGrain, setValue, unitOf } from "../motor/model.js";
 import { Chart } from "../shared/chart.js";
@@ -21,7 +21,8 @@ const area = (loops, paint) =>
   svg("path", { d: pathOf(loops, true, placed), fill: paint, "fill-rule": "evenodd" });
 
 /** `variables` are the two fields' descriptions with their `range`; `region` may be on its way. */
-export function show(variables, region) {
+export function show(variables, region, isCurrent) {
+  chart.element.ariaBusy = !isCurrent;
   axes = variables;
   const [x, y] = axes.map((axis) => ({
     label: axisLabel(axis.label, axis.kind),
@@ -32,7 +33,7 @@ export function show(variables, region) {
     x,
     y,
     bare: true,
-    title: `Neutrality over ${x.label} and ${y.label}`,
+    title: `A map over ${x.label} and ${y.label}`,
     under: ({ box }) =>
       region && [
         svg(
@@ -50,18 +51,17 @@ export function show(variables, region) {
         svg("rect", { ...box, fill: IMPOSSIBLE }),
         area(region.possible, FAR),
         region.bands.map(({ loops }, i) => area(loops, SHADES[i])).reverse(),
-        area(region.slivers, "url(#hatch)"),
+        region.hatched && area(region.hatched.loops, "url(#hatch)"),
       ],
   });
   const key = (paint, text) => h("span.key", swatch(paint), text);
-  if (!region) return;
   fill(
     keys,
-    region.bands.map(({ under }, i) =>
-      key(SHADES[i], `${i ? "" : "Neutral: σ "}< ${short(under)} %`),
-    ),
-    key(HATCHED, "too many slivers"),
-    key(IMPOSSIBLE, "impossible"),
+    region && [
+      region.bands.map(({ label }, i) => key(SHADES[i], label)),
+      region.hatched && key(HATCHED, region.hatched.label),
+      key(IMPOSSIBLE, "impossible"),
+    ],
   );
 }
 

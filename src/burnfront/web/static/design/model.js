@@ -1,5 +1,6 @@
-// What the Design view remembers. The grain that it works on is the Motor view's.
+// What the Design view remembers. The motor and the brief are in the Motor view's history.
 
+import { state } from "../motor/model.js";
 import { call } from "../shared/server.js";
 import { remembered } from "../shared/store.js";
 
@@ -9,9 +10,15 @@ export const design = remembered("design", {
   limit: catalogue.neutral_limit,
   slivers: catalogue.sliver_limit,
   space: null,
-  redesigned: null,
-  request: null,
-  radius: null,
+  shows: "neutrality",
   found: null,
   jobs: {},
 });
+
+// burnfront 0.1 kept the brief here, outside the history.
+if (design.request)
+  state.brief ??= {
+    ...design.request,
+    points: { [design.request.quantity]: design.request.points },
+  };
+delete design.request;

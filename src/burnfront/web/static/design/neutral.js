@@ -2,19 +2,22 @@
 
 import { Form } from "../motor/fields.js";
 import {
+  madeBy,
   numbersOf,
-  replaceGrain,
+  replaceWork,
   reshown,
   selectedGrain,
+  settled,
   state,
-  undo,
   unitOf,
 } from "../motor/model.js";
 import { shapeButton } from "../motor/shapes.js";
 import { fill, h } from "../shared/dom.js";
+import { edited } from "../shared/edits.js";
 import { jobSlot } from "../shared/jobs.js";
 import { sentence } from "../shared/messages.js";
 import { percent, short } from "../shared/numbers.js";
+import { notices } from "../shared/results.js";
 import { button, checkbox, commandCard, group, labelled, select } from "../shared/widgets.js";
 import { between, setting } from "./controls.js";
 import * as map from "./map.js";
@@ -25,37 +28,44 @@ import { fields, hasSpace, remap, varied } from "./region.js";
 
 let form = new Form();
 
-const redesigning = jobSlot(design.jobs, "redesign", "Making it neutral", (found) => {
-  const { grain: before, index, slivers } = design.jobs.asked;
-  design.redesigned = { ...found, before, slivers };
-  state.selected = Math.min(index, state.motor.grain.length - 1);
-  replaceGrain(found.grain);
+function inputs() {
+  const { space, limit, slivers } = design;
+  const free = Object.fromEntries(space?.free.map((name) => [name, space.ranges[name]]) ?? []);
+  return { motor: state.motor, index: state.selected, free, limit, slivers };
+}
+
+function use(found, more) {
+  const { motor: before, index } = found.inputs;
+  const motor = structuredClone(before);
+  Object.assign(motor.grain[index], found.grain);
+  state.selected = index;
+  replaceWork({ ...more, motor, made: { ...found, kind: "redesign", motor } });
+}
+
+const redesigning = jobSlot(design.jobs, "redesign", {
+  title: "Making it neutral",
+  inputs,
+  finished: use,
+  takeLate: (found) => use(found, { file: null }),
 });
 
-const [outcome, command] = [h("p.hint", { role: "status" }), commandCard()];
+const [outcome, command] = [h(".hint", { role: "status" }), commandCard()];
 export const panel = h("div");
 export const stage = [h(".explorer", region.elements, preview.element), command.element];
 
-function makeNeutral() {
-  const {
-    space: { free, ranges },
-    limit,
-    slivers,
-  } = design;
-  const grain = structuredClone(selectedGrain());
-  design.jobs.asked = { grain, index: state.selected, slivers };
-  redesigning.start("neutral/redesign", {
-    grain,
-    free: Object.fromEntries(free.map((name) => [name, ranges[name]])),
-    limit,
-    slivers,
-  });
+async function makeNeutral() {
+  await settled();
+  await remap();
+  const { motor, index, ...asked } = inputs();
+  redesigning.start("neutral/redesign", { grain: motor.grain[index], ...asked });
 }
 
 function freedom({ name, label, kind }) {
   const { space } = design;
-  const toggle = (on) =>
-    (space.free = on ? [...space.free, name] : space.free.filter((other) => other !== name));
+  function toggle(on) {
+    space.free = on ? [...space.free, name] : space.free.filter((other) => other !== name);
+    edited();
+  }
   return between(
     `range-${name}`,
     checkbox(sentence(label), space.free.includes(name), toggle, { id: `free-${name}` }),
@@ -102,10 +112,14 @@ export function build() {
       ),
     known && group("What may change, from and to", varied().map(freedom)),
   );
+  form.markFault();
   region.show();
 }
 
-function showOutcome({ grain, before, neutrality, sliver_fraction: left, slivers, files }) {
+function showOutcome({ grain, neutrality, sliver_fraction: left, files, inputs, ...found }) {
+  const { motor, index, slivers } = inputs;
+  const before = motor.grain[index];
+  const putBack = button("Put back", () => replaceWork({ motor }), { kind: "quiet" });
   const changes = fields(grain)
     .filter(({ name }) => grain[name] !== before[name])
     .map(({ name, label, kind }) => {
@@ -114,17 +128,15 @@ function showOutcome({ grain, before, neutrality, sliver_fraction: left, slivers
     });
   fill(outcome, [
     `Burn-back gives σ = ${neutrality.toFixed(2)} % with ${percent(left)} slivers. `,
-    changes.length
-      ? [`Changed: ${changes.join(", ")}. `, button("Undo", undo, { kind: "quiet" })]
-      : "Nothing needed changing.",
+    changes.length ? [`Changed: ${changes.join(", ")}. `, putBack] : "Nothing needed changing.",
+    notices(found.notices),
   ]);
   command.show([
     ["design", "database", files.plan, "-o", "designs.csv"],
-    ["design", "train", "designs.csv", "-o", "designs.model"],
     [
       "design",
       "redesign",
-      "designs.model",
+      "designs.csv",
       files.start,
       "--max-sliver",
       `${short(100 * slivers)}%`,
@@ -134,22 +146,19 @@ function showOutcome({ grain, before, neutrality, sliver_fraction: left, slivers
   ]);
 }
 
+export function showPending() {
+  const made = madeBy("redesign");
+  if (made?.inputs.index === state.selected) return showOutcome(made);
+  fill(outcome);
+  command.show(
+    [["design", "redesign", "TABLE", "GRAIN"]],
+    "After “Make neutral”, this names its files and the command that makes the table.",
+  );
+}
+
 export function showResult() {
   preview.show(form.markFault());
   if (hasSpace()) map.showGrain();
-  const { redesigned } = design;
-  if (
-    redesigned?.grain.shape === selectedGrain().shape &&
-    fields().every(({ name }) => redesigned.grain[name] === selectedGrain()[name])
-  ) {
-    showOutcome(redesigned);
-  } else {
-    fill(outcome);
-    command.show(
-      [["design", "redesign", "MODEL", "GRAIN"]],
-      "After “Make neutral”, this names its files and the commands that make the model.",
-    );
-  }
   remap();
 }
 

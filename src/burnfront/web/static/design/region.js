@@ -1,9 +1,10 @@
 // The ranges in which the selected grain is sought, and the mapping of two of them.
 
-import { catalogue, live, selectedGrain, state } from "../motor/model.js";
+import { catalogue, isCurrent, selectedGrain, state } from "../motor/model.js";
 import { fill, h } from "../shared/dom.js";
 import { jobSlot } from "../shared/jobs.js";
 import { sentence } from "../shared/messages.js";
+import { keyOf } from "../shared/results.js";
 import { call, latest } from "../shared/server.js";
 import { card, select } from "../shared/widgets.js";
 import * as map from "./map.js";
@@ -12,12 +13,21 @@ import { design } from "./model.js";
 let [region, mapped, spaceChanged] = [null, {}, null];
 export const onNewSpace = (listener) => (spaceChanged = listener);
 
-const mapping = jobSlot({}, "map", "Mapping", (found) => {
-  region = found;
-  showMap();
+const SHOWS = [
+  ["neutrality", "Neutrality"],
+  ["limits", "Where all limits hold"],
+];
+
+const mapping = jobSlot({}, "map", {
+  title: "Mapping",
+  inputs: () => mapped.all,
+  finished(found) {
+    region = found;
+    showMap();
+  },
 });
 const [axisChoice, refusal] = [h(".tools"), h("p.empty")];
-const mapCard = card(".map", "Neutral region", axisChoice, mapping.element, map.elements);
+const mapCard = card(".map", "Map", axisChoice, mapping.element, map.elements);
 export const elements = [refusal, mapCard];
 
 export const fields = (grain = selectedGrain()) => [
@@ -36,7 +46,7 @@ export const hasSpace = () => design.space?.shape === selectedGrain().shape;
 
 function showMap() {
   if (!hasSpace()) return;
-  map.show(axes(), region);
+  map.show(axes(), region, region?.inputs === mapped.all);
   map.showGrain();
 }
 
@@ -80,28 +90,38 @@ async function chooseSpace(grain) {
 /** The map does not depend on where the grain lies on it, so dragging the grain redraws none. */
 export const remap = latest(async () => {
   const grain = state.good.grain[state.selected];
-  if (!live.fault && grain) await chooseSpace(grain);
-  if (!design.space || live.fault || !grain) return;
+  if (isCurrent()) await chooseSpace(grain);
+  if (!design.space || !isCurrent() || grain !== state.good.grain[state.selected]) return;
   const {
     space: { axes: names, ranges },
     limit,
     slivers,
   } = design;
-  const asked = {
-    axes: Object.fromEntries(names.map((name) => [name, ranges[name]])),
-    limit,
-    slivers,
-  };
-  const wanted = {
-    axes: JSON.stringify(asked.axes),
-    all: JSON.stringify([asked, { ...grain, [names[0]]: 0, [names[1]]: 0 }]),
-  };
+  const axes = Object.fromEntries(names.map((name) => [name, ranges[name]]));
+  const placeless = { ...grain, [names[0]]: 0, [names[1]]: 0 };
+  const asking = (own) =>
+    design.shows === "limits"
+      ? {
+          motor: { ...state.good, grain: state.good.grain.with(state.selected, own) },
+          index: state.selected,
+          limits: state.brief?.limits ?? {},
+        }
+      : { grain: own, limit, slivers };
+  const wanted = { axes: keyOf([design.shows, axes]), all: keyOf([axes, asking(placeless)]) };
   if (wanted.all === mapped.all) return;
   if (wanted.axes !== mapped.axes) region = null;
   mapped = wanted;
   showMap();
-  mapping.start("neutral/region", { grain, ...asked });
+  mapping.start(design.shows === "limits" ? "maps/limits" : "maps/neutrality", {
+    axes,
+    ...asking(grain),
+  });
 });
+
+function setShows(shows) {
+  design.shows = shows;
+  remap();
+}
 
 function setAxis(place, name) {
   const { axes: names } = design.space;
@@ -118,6 +138,11 @@ export function show() {
   const options = varied().map(({ name, label }) => [name, sentence(label)]);
   const choice = (i) =>
     select(options, design.space.axes[i], (name) => setAxis(i, name), { id: `axis-${i}` });
-  fill(axisChoice, h("label", "Across ", choice(0)), h("label", "Up ", choice(1)));
+  fill(
+    axisChoice,
+    select(SHOWS, design.shows, setShows, { id: "map-shows", "aria-label": "The map shows" }),
+    h("label", "Across ", choice(0)),
+    h("label", "Up ", choice(1)),
+  );
   showMap();
 }

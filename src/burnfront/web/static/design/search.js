@@ -1,44 +1,61 @@
-// The brief for a search, and its running.
+// The search for motors that meet the brief, and what it found.
 
-import { catalogue as motors, live, selectedGrain, state } from "../motor/model.js";
+import { live, replaceWork, selectedGrain, settled, state } from "../motor/model.js";
+import { chooseStored } from "../shared/dialogs.js";
 import { fill, h } from "../shared/dom.js";
 import { jobSlot } from "../shared/jobs.js";
-import { sentence } from "../shared/messages.js";
+import { notices, same } from "../shared/results.js";
 import { download } from "../shared/server.js";
-import { button, checkbox, commandCard, group, labelled, select } from "../shared/widgets.js";
+import { button, commandCard } from "../shared/widgets.js";
+import * as brief from "./brief.js";
 import { candidateCard } from "./candidates.js";
-import { between, setting } from "./controls.js";
-import { catalogue, design } from "./model.js";
+import { design } from "./model.js";
 import * as target from "./target.js";
 
-const EFFORTS = [
-  [0.2, "quick"],
-  [1, "usual"],
-  [4, "thorough"],
-];
+/** A search makes its own grains, of the selected grain's propellant. */
+function inputs() {
+  const { name, grain, ...parts } = state.motor;
+  return { parts, own: selectedGrain().propellant ?? null, brief: state.brief };
+}
 
-const searching = jobSlot(design.jobs, "search", "Searching", (found, key) => {
-  const candidates = found.candidates.map((each) => ({
-    ...each,
-    title: sentence(each.name.replace(/[-_]/g, " ")),
-  }));
-  design.found = { ...found, candidates, key, brief: design.jobs.brief };
-  showResult();
+const isCurrent = () => same(design.found?.inputs, inputs());
+
+function keep(found) {
+  design.found = found;
+  design.edited = Date.now();
+  showPending();
+}
+
+/** Puts a search's own brief, propellant, nozzle and limits back, as one step to undo. */
+function returnTo(found) {
+  keep(found);
+  if (isCurrent()) return;
+  const { parts, own, brief } = found.inputs;
+  const grain = state.motor.grain.with(state.selected, {
+    ...selectedGrain(),
+    propellant: own ?? undefined,
+  });
+  replaceWork({ brief, motor: { ...state.motor, ...parts, grain } });
+}
+
+const searching = jobSlot(design.jobs, "search", {
+  title: "Searching",
+  inputs,
+  finished: keep,
+  takeLate: returnTo,
 });
-const [verdict, cards, command] = [h("b", { role: "status" }), h(".candidates"), commandCard()];
-const report = () => download("search/report", { search: design.found.key });
-const reporter = button("Download the report", report, { kind: "quiet" });
 
-/** All that a search's result depends on. */
-function brief() {
-  const { propellant, nozzle, options } = state.motor;
-  return JSON.stringify([design.request, propellant, nozzle, options]);
+async function search() {
+  await settled();
+  searching.start("search/start");
 }
 
-function search() {
-  design.jobs.brief = brief();
-  searching.start("search/start", { motor: state.motor, request: design.request });
+async function openEarlier() {
+  const found = await chooseStored("Earlier searches", ["search"]);
+  if (found) returnTo(found);
 }
+
+const [verdict, cards, command] = [h("div", { role: "status" }), h(".candidates"), commandCard()];
 
 export const panel = h("div");
 export const stage = [
@@ -47,153 +64,59 @@ export const stage = [
     ".launch",
     button("Search", search, { kind: "primary" }),
     searching.element,
-    h(".toolbar", verdict, reporter),
+    button("Earlier searches…", openEarlier, { kind: "quiet" }),
   ),
+  verdict,
   cards,
   command.element,
 ];
 
-/** The grains to try follow the motor to another case; a target that was drawn stays. */
-function currentRequest() {
-  const { outer_radius, length, count, inhibited } = selectedGrain();
-  design.request ??= {
-    quantity: "thrust",
-    points: target.levelCurve("thrust"),
-    tolerance: 0.1,
-    open_end: false,
-    effort: 1,
-    shapes: ["star", "finocyl", "wagon_wheel"],
-    limits: { peak_pressure: [null, state.motor.limits.max_pressure] },
-  };
-  if (design.radius !== outer_radius) {
-    Object.assign(design.request, {
-      outer_radius,
-      length: [0.5 * length, 1.5 * length],
-      segments: count,
-      inhibited,
-    });
-  }
-  design.radius = outer_radius;
-  return design.request;
-}
-
-const rebuilding = (change) => (value) => {
-  change(value);
-  build();
-};
-
-function limit([name, ends]) {
-  const { label, kind } = catalogue.limits[name];
-  const remove = rebuilding(() => delete design.request.limits[name]);
-  return between(
-    `limit-${name}`,
-    h(
-      "span",
-      button("×", remove, { kind: "quiet", "aria-label": `Remove the limit on ${label}` }),
-      sentence(label),
-    ),
-    label,
-    kind,
-    ends,
-    showVerdict,
-    { optional: "any" },
-  );
-}
-
 export function build() {
   if (!live.result) return;
-  const request = currentRequest();
-  const set = (key) => (value) => {
-    request[key] = value;
-    showVerdict();
-  };
-  const follow = (quantity) =>
-    Object.assign(request, { quantity, points: target.levelCurve(quantity) });
-  const toggle = (name) => (on) =>
-    set("shapes")(
-      catalogue.shapes.filter((each) => (each === name ? on : request.shapes.includes(each))),
-    );
-  const unlimited = Object.entries(catalogue.limits).filter(([name]) => !request.limits[name]);
+  brief.begin();
+  fill(panel, brief.controls());
+  target.show();
+}
+
+let shown;
+
+/** Designs show only beside the brief and the motor that they were found for. */
+export function showPending() {
+  if (!live.result || !state.brief) return;
+  const found = isCurrent() ? design.found : null;
+  target.show(found?.candidates ?? []);
+  const key = [design.found?.key, Boolean(found), state.system];
+  if (same(key, shown)) return;
+  shown = key;
+  const limited = Object.keys(state.brief.limits);
+  const report = () => download("search/report", { search: found.key });
   fill(
-    panel,
-    group(
-      "Target",
-      labelled(
-        "Curve",
-        select(
-          [
-            ["thrust", "thrust"],
-            ["pressure", "pressure"],
-          ],
-          request.quantity,
-          rebuilding(follow),
-          { id: "quantity" },
-        ),
-      ),
-      target.controls,
-      setting("tolerance", "most misfit (RMS)", "share", request, "tolerance", showVerdict),
-      checkbox("Ignore what burns after the last point", request.open_end, set("open_end")),
-    ),
-    group(
-      "Limits, least and most",
-      Object.entries(request.limits).map(limit),
-      select(
-        [["", "Add a limit…"], ...unlimited.map(([name, { label }]) => [name, sentence(label)])],
-        "",
-        rebuilding((name) => (request.limits[name] = [null, null])),
-        { id: "add-limit", "aria-label": "Add a limit" },
-      ),
-    ),
-    group(
-      "Grains to try",
-      setting("search-radius", "case radius", "length", request, "outer_radius", showVerdict),
-      between(
-        "search-length",
-        h("span", "Length"),
-        "length",
-        "length",
-        request.length,
-        showVerdict,
-      ),
-      setting("segments", "equal grains", "count", request, "segments", showVerdict),
-      labelled("Inhibited ends", select(motors.ends, request.inhibited, set("inhibited"))),
-      labelled("Effort", select(EFFORTS, request.effort, set("effort"))),
+    verdict,
+    found && [
       h(
-        "fieldset.choices",
-        h("legend", "Shapes"),
-        catalogue.shapes.map((name) =>
-          checkbox(
-            sentence(motors.shapes[name].label),
-            request.shapes.includes(name),
-            toggle(name),
-          ),
-        ),
+        ".toolbar",
+        h("b", found.verdict[state.system]),
+        button("Download the report", report, { kind: "quiet" }),
       ),
-      h("p.hint", "The propellant and the nozzle are those of the Motor view."),
-    ),
+      notices([...found.notes[state.system], ...found.notices]),
+    ],
+    !found &&
+      design.found?.inputs && [
+        "The brief or the motor has changed since the last search. ",
+        button("Go back to it", () => returnTo(design.found), { kind: "quiet" }),
+      ],
   );
-  target.show();
-}
-
-function showVerdict() {
-  const { found } = design;
-  const isStale = Boolean(found) && found.brief !== brief();
-  const changed = "The brief has changed since these designs were found.";
-  cards.classList.toggle("stale", isStale);
-  fill(verdict, found && (isStale ? changed : found.verdict.replaceAll("_", " ")));
-  reporter.hidden = !found;
-}
-
-target.onRedraw(showVerdict);
-
-export function showResult() {
-  if (!panel.firstChild) build();
-  if (!live.result) return;
-  const { found } = design;
-  target.show();
-  fill(cards, found?.candidates.map(candidateCard));
+  fill(
+    cards,
+    found?.candidates.map((candidate, i) => candidateCard(candidate, i, limited, found.has_target)),
+  );
   command.show(
     [["design", "optimize", found?.file ?? "BRIEF", "-o", "designs", "--report", "designs.html"]],
     found ? "" : "A search leaves its brief as a file, and names it here.",
   );
+}
+
+export function showResult() {
+  if (!panel.firstChild) build();
+  showPending();
 }

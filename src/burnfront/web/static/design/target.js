@@ -1,7 +1,16 @@
 // The target curve: drawn with the pointer, typed, or loaded.
 
-import { LOGS } from "../motor/files.js";
-import { axisLabel, catalogue, live, unitOf } from "../motor/model.js";
+import { LOGS, readOrAsk, tableFields } from "../motor/files.js";
+import {
+  axisLabel,
+  catalogue,
+  isCurrent,
+  live,
+  replaceWork,
+  setValue,
+  state,
+  unitOf,
+} from "../motor/model.js";
 import { Chart, legend } from "../shared/chart.js";
 import { chooseFile } from "../shared/dialogs.js";
 import { fill, h, svg } from "../shared/dom.js";
@@ -9,7 +18,6 @@ import { clamp, largest, short } from "../shared/numbers.js";
 import { rowsField } from "../shared/rows.js";
 import { call } from "../shared/server.js";
 import { button, card } from "../shared/widgets.js";
-import { design } from "./model.js";
 
 const GRIP_PIXELS = 12;
 const MOST_HANDLES = 60;
@@ -23,16 +31,12 @@ export const styleOf = (i) => ({
 const chart = new Chart();
 const [keys, typing] = [h(".legend"), rowsField(4, [2], typed)];
 
-export const element = card(
-  ".target",
-  "Target",
-  keys,
-  chart.element,
-  h(
-    "p.hint",
-    "Drag a point to move it. Click elsewhere to add one; double-click one to remove it.",
-  ),
+const hint = h(
+  "p.hint",
+  "Drag a point to move it. Click elsewhere to add one; double-click one to remove it.",
 );
+
+export const element = card(".target", "Target", keys, chart.element, hint);
 export const controls = [
   typing.elements,
   h(
@@ -40,17 +44,20 @@ export const controls = [
     button("Load a table…", async () => load(await chooseFile("Load a target curve", LOGS)), {
       kind: "small",
     }),
-    button("Level, like this motor", () => setPoints(levelCurve(design.request.quantity)), {
+    button("Level, like this motor", () => setPoints(levelCurve(quantity())), {
       kind: "small",
     }),
   ),
 ];
 
-let [held, reach, redrawn] = [null, null, null];
-export const onRedraw = (listener) => (redrawn = listener);
-const kind = () => catalogue.quantities[design.request.quantity].kind;
-const shown = () =>
-  design.request.points.map(([time, value]) => [time, value / unitOf(kind()).size]);
+let [held, reach, candidates] = [null, null, []];
+
+/** A brief with no curve to follow still shows its designs' thrust. */
+const quantity = () => state.brief.quantity ?? "thrust";
+const kind = () => catalogue.quantities[quantity()].kind;
+/** Thrust and pressure each keep their own curve. */
+const points = () => state.brief.points[state.brief.quantity] ?? [];
+const shown = () => points().map(([time, value]) => [time, value / unitOf(kind()).size]);
 
 /** A level curve near the motor's own, which makes a fair first target. */
 export function levelCurve(quantity) {
@@ -64,14 +71,24 @@ export function levelCurve(quantity) {
   ];
 }
 
-function setPoints(points) {
-  design.request.points = points;
+function setPoints(curve, settled = true) {
+  setValue(state.brief.points, quantity(), curve, { settled });
   show();
 }
 
 export async function load(path) {
-  if (path)
-    setPoints(await call("search/read_target", { path, quantity: design.request.quantity }));
+  if (!path) return;
+  await readOrAsk(path, tableFields(["time", "thrust", "pressure"]), async (choices) => {
+    const asked = { log: { path, choices }, quantity: quantity() };
+    const curve = await call("search/read_target", asked);
+    replaceWork({
+      brief: {
+        ...state.brief,
+        quantity: curve.quantity,
+        points: { ...state.brief.points, [curve.quantity]: curve.points },
+      },
+    });
+  });
 }
 
 function typed(rows) {
@@ -81,44 +98,46 @@ function typed(rows) {
   setPoints(rows.map(([time, value]) => [time, value * unitOf(kind()).size]));
 }
 
-export function show() {
-  const {
-    request: { quantity },
-    found,
-  } = design;
+/** `found` are the designs to draw in place of the motor. */
+export function show(found = candidates) {
+  candidates = found;
   const [points, { size, name }] = [shown(), unitOf(kind())];
-  const candidates = found?.quantity === quantity ? found.candidates : [];
+  element.ariaBusy = !candidates.length && !isCurrent();
   const scaled = (values) => values.map((value) => value / size);
   const { curves } = live.result;
   const series = [
     candidates.length
-      ? candidates.map(({ curve: [x, y], title }, i) => ({
+      ? candidates.map(({ curves, title }, i) => ({
           name: title,
-          x,
-          y: scaled(y),
+          x: curves.time,
+          y: scaled(curves[quantity()]),
           ...styleOf(i),
         }))
       : {
           name: "The motor now",
           x: curves.time,
-          y: scaled(curves[quantity]),
+          y: scaled(curves[quantity()]),
           colour: "#9aa4ae",
           width: 1.5,
         },
-    {
+    points.length > 0 && {
       name: "Target",
       x: [...points.map(([x]) => x), points.at(-1)[0]],
       y: [...points.map(([, y]) => y), 0],
       colour: "#1d232a",
       shaded: true,
     },
-  ].flat();
+  ]
+    .flat()
+    .filter(Boolean);
   // The axes hold still under a dragged point.
-  if (held === null)
-    reach = [1.35 * points.at(-1)[0], 1.3 * largest(series.map(({ y }) => largest(y)))];
+  if (held === null) {
+    const end = points.length ? 1.35 * points.at(-1)[0] : largest(series.map(({ x }) => x.at(-1)));
+    reach = [end, 1.3 * largest(series.map(({ y }) => largest(y)))];
+  }
   chart.draw({
     x: { label: "time [s]", range: [0, reach[0]] },
-    y: { label: axisLabel(quantity, kind()), range: [0, reach[1]] },
+    y: { label: axisLabel(quantity(), kind()), range: [0, reach[1]] },
     series,
   });
   chart.over(
@@ -128,10 +147,10 @@ export function show() {
   );
   fill(keys, legend([series.at(-1), ...series.slice(0, -1)]));
   typing.show(
-    `Points: time [s], ${quantity} [${name}]`,
+    `Points: time [s], ${quantity()} [${name}]`,
     points.map((point) => point.map((value) => short(value, 5))),
   );
-  redrawn();
+  hint.hidden = !points.length;
 }
 
 function gripped(point) {
@@ -142,26 +161,24 @@ function gripped(point) {
 }
 
 chart.onDrag(([time, value], event) => {
-  const { points } = design.request;
+  const curve = [...points()];
+  if (!curve.length) return;
   if (event.type === "pointerdown") {
     held = gripped([time, value]);
     if (held >= 0) return;
-    held = points.findLastIndex(([t]) => t <= time) + 1;
-    points.splice(held, 0, null);
+    held = curve.findLastIndex(([t]) => t <= time) + 1;
+    curve.splice(held, 0, null);
   }
-  const when = clamp(
-    Number(short(time, 3)),
-    points[held - 1]?.[0] ?? 0,
-    points[held + 1]?.[0] ?? Infinity,
-  );
-  points[held] = [when, Number(short(value, 3)) * unitOf(kind()).size];
-  show();
+  const [earliest, latest] = [curve[held - 1]?.[0] ?? 0, curve[held + 1]?.[0] ?? Infinity];
+  const when = clamp(Number(short(time, 3)), earliest, latest);
+  curve[held] = [when, Number(short(value, 3)) * unitOf(kind()).size];
+  setPoints(curve, false);
 });
 chart.element.addEventListener("lostpointercapture", () => {
   held = null;
-  show();
+  if (points().length) setPoints(points());
 });
 chart.element.addEventListener("dblclick", (event) => {
-  const [{ points }, index] = [design.request, gripped(chart.pointed(event))];
-  if (index >= 0 && points.length > 2) setPoints(points.toSpliced(index, 1));
+  const index = gripped(chart.pointed(event));
+  if (index >= 0 && points().length > 2) setPoints(points().toSpliced(index, 1));
 });

@@ -1,12 +1,13 @@
 // The Design view: make the grain neutral, or search for one that follows a curve.
 
 import { DRAWINGS, MOTORS, open } from "../motor/files.js";
-import { on, recompute } from "../motor/model.js";
+import { isCurrent, on, recompute, redo, state, undo } from "../motor/model.js";
 import { unitSwitch } from "../motor/units.js";
 import { fill, h } from "../shared/dom.js";
-import { segments } from "../shared/widgets.js";
+import { button, segments } from "../shared/widgets.js";
 import { design } from "./model.js";
 import * as neutral from "./neutral.js";
+import * as preview from "./preview.js";
 import * as search from "./search.js";
 import { load } from "./target.js";
 
@@ -16,7 +17,7 @@ const modes = segments(
   "Task",
   [
     ["neutral", "Make a grain neutral"],
-    ["search", "Follow a target curve"],
+    ["search", "Meet a brief"],
   ],
   design.mode,
   (mode) => {
@@ -25,7 +26,8 @@ const modes = segments(
   },
 );
 
-const toolbar = h(".toolbar.modes", modes);
+const [undoer, redoer] = [button("Undo", undo), button("Redo", redo)];
+const toolbar = h(".toolbar.modes", modes, h(".joined", undoer, redoer));
 export const element = h(".view.design", panel, h(".stage", toolbar, stage));
 
 export function shown() {
@@ -34,6 +36,7 @@ export function shown() {
   toolbar.append(unitSwitch);
   fill(stage, mode.stage);
   mode.build();
+  mode.showResult();
   return recompute();
 }
 
@@ -41,8 +44,15 @@ export function dropped(path) {
   const isDesign = [...MOTORS, ...DRAWINGS].some((ending) => path.toLowerCase().endsWith(ending));
   if (isDesign) return open(path);
   if (design.mode === "search") return load(path);
-  throw new Error("To load a target curve, choose “Follow a target curve” first.");
+  throw new Error("To load a target curve, choose “Meet a brief” first.");
+}
+
+function showPending() {
+  [undoer.disabled, redoer.disabled] = [!state.past.length, !state.future.length];
+  preview.element.ariaBusy = !isCurrent();
+  MODES[design.mode].showPending();
 }
 
 on("structure", () => element.checkVisibility() && MODES[design.mode].build());
+on("pending", () => element.checkVisibility() && showPending());
 on("result", () => element.checkVisibility() && MODES[design.mode].showResult());

@@ -4,7 +4,7 @@ import { fill, h } from "../shared/dom.js";
 import { sentence } from "../shared/messages.js";
 import { short } from "../shared/numbers.js";
 import { rowsField } from "../shared/rows.js";
-import { button, folding, group, labelled, select, textInput } from "../shared/widgets.js";
+import { button, folding, group, labelled, select } from "../shared/widgets.js";
 import { Form } from "./fields.js";
 import {
   catalogue,
@@ -16,6 +16,7 @@ import {
   state,
   unitOf,
 } from "./model.js";
+import * as nozzle from "./nozzle.js";
 import { shapeButton } from "./shapes.js";
 
 const COUNT = {
@@ -36,11 +37,6 @@ export let form;
 const fold = (title, ...body) => folding(title, state.opened, body);
 const controls = (place, table, fields) =>
   form.controls(place, table, fields, ({ name }) => SLIDING.includes(name));
-const text = (label, table, name, id) =>
-  labelled(
-    label,
-    textInput(table[name], (value) => setValue(table, name, value), { id }),
-  );
 const choice = (label, table, name, options) =>
   labelled(
     label,
@@ -96,7 +92,7 @@ export function showStack() {
   );
 }
 
-function wall(grain) {
+function wall(place, grain) {
   const { name, size } = unitOf("length");
   const scaled = (rows, scale) => rows.map((row) => row.map((v, i) => (i < 2 ? scale(v) : v)));
   const field = rowsField(6, [2, 3], (rows) =>
@@ -104,8 +100,10 @@ function wall(grain) {
       grain,
       "wall",
       scaled(rows, (value) => value * size),
+      { id: "wall" },
     ),
   );
+  form.add({ id: "wall", place, name: "wall", mark: field.mark });
   field.show(
     `Wall: z, radius [${name}], a point a line`,
     scaled(grain.wall, (value) => short(value / size, 6)).map((row) =>
@@ -129,10 +127,10 @@ function grainControls() {
       { "aria-label": sentence(place) },
       shapeButton("shape"),
       form.controls(place, grain, [...shapes[grain.shape].fields, length, COUNT]),
-      grain.wall && wall(grain),
+      grain.wall && wall(place, grain),
       grain.mesh && [
         h("p.hint", grain.mesh),
-        text("Mesh unit", grain, "unit", "unit"),
+        form.text(place, "Mesh unit", grain, "unit"),
         choice("Mesh axis", grain, "axis", ["x", "y", "z"]),
       ],
       choice("Inhibited ends", grain, "inhibited", catalogue.ends),
@@ -163,7 +161,7 @@ function propellant(place, table) {
       last.max_pressure = border;
     });
   return [
-    text("Name", table, "name", `${place}-name`),
+    form.text(place, "Name", table, "name"),
     controls(place, table, parts.propellant),
     laws.map((law, i) => [
       h(
@@ -189,14 +187,14 @@ export function build() {
   fill(
     rest,
     grainControls(),
-    fold("Nozzle", part("nozzle")),
+    fold("Nozzle", part("nozzle"), nozzle.controls()),
     fold("Propellant", propellant("propellant", motor.propellant)),
     fold("Options", part("options")),
     fold("Alert limits", part("limits")),
     fold(
       "Hardware",
-      text("Maker", motor.hardware, "maker", "maker"),
-      text("Delays", motor.hardware, "delays", "delays"),
+      form.text("hardware", "Maker", motor.hardware, "maker"),
+      form.text("hardware", "Delays", motor.hardware, "delays"),
       part("hardware"),
     ),
   );

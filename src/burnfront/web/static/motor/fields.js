@@ -1,8 +1,9 @@
 // Controls made from the library's descriptions, and the marking of those that a fault names.
 
+import { fill, h } from "../shared/dom.js";
 import { numberField } from "../shared/field.js";
 import { sentence } from "../shared/messages.js";
-import { checkbox } from "../shared/widgets.js";
+import { checkbox, textInput } from "../shared/widgets.js";
 import { live, setValue, unitOf } from "./model.js";
 
 /** A slider's ends: the whole of a small range, the case for a port's size, else around the value. */
@@ -54,13 +55,35 @@ export class Form {
     });
   }
 
+  /** A box for text, such as a name. */
+  text(place, label, table, name) {
+    const id = `${this.#prefix}${place} ${name}`.replace(/\W+/g, "-");
+    const fault = h("p.fault", { id: `${id}-fault`, role: "alert" });
+    const box = textInput(table[name], (value) => setValue(table, name, value, { id }), {
+      id,
+      "aria-describedby": fault.id,
+    });
+    const element = h("div", h("label.row", h("span", label), box), fault);
+    function mark(reason) {
+      box.ariaInvalid = reason === undefined ? null : "true";
+      fill(fault, reason && sentence(reason));
+    }
+    this.add({ id, place, name, element, mark });
+    return element;
+  }
+
+  /** Any other control that can `mark(reason)` itself. */
+  add(field) {
+    this.#fields.push({ refresh() {}, shown: () => field.name, ...field });
+  }
+
   #refreshOthers(place, id) {
     for (const field of this.#fields) if (field.place === place && field.id !== id) field.refresh();
   }
 
   /** Marks the fields at fault, and gives the reason in the form's own words and units. */
   markFault() {
-    const fault = live.fault ?? "";
+    const fault = live.fault?.isUnanswered ? "" : (live.fault?.message ?? "");
     const [, place = "", bare] =
       /^((?:(?:grain \d+|law \d+|propellant|nozzle|options|limits|hardware): )*)(.*)/s.exec(fault);
     const named = this.#fields.filter(
@@ -73,12 +96,15 @@ export class Form {
         bare,
       )
       .replace(/(?<=[a-z])_(?=[a-z]+[ ,.;])/g, " ");
-    const edited = fault && this.#fields.find((field) => field.id === live.edited);
-    const speaker = named.length && !named.includes(edited) ? named[0] : edited;
+    // A fault that names no field is that of the edit which brought it, if that lies in its place.
+    const isSuspect = (field) => field.id === live.suspect && `${field.place}: `.startsWith(place);
+    const speaker = named.length
+      ? (named.find((field) => field.id === live.edited) ?? named[0])
+      : fault && this.#fields.find(isSuspect);
     for (const field of this.#fields) {
       field.mark(field === speaker ? reason : named.includes(field) ? "" : undefined);
     }
     speaker?.element?.closest("details")?.setAttribute("open", "");
-    return fault && sentence(place + reason);
+    return live.fault && sentence(fault ? place + reason : live.fault.message);
   }
 }

@@ -1,14 +1,25 @@
-// Opening, saving and exporting.
+// Opening and exporting.
 
-import { ask, chooseFile } from "../shared/dialogs.js";
-import { dismissAll, notify } from "../shared/messages.js";
+import { ask, chooseFile, dialog } from "../shared/dialogs.js";
+import { h } from "../shared/dom.js";
 import { short } from "../shared/numbers.js";
-import { call, download } from "../shared/server.js";
-import { replaceGrain, replaceMotor, reshown, selectedGrain, state, unitOf } from "./model.js";
+import { same } from "../shared/results.js";
+import { call, download, outcome } from "../shared/server.js";
+import { otherTabs } from "../shared/store.js";
+import { button, operand } from "../shared/widgets.js";
+import {
+  replaceGrain,
+  replaceWork,
+  selectedGrain,
+  settled,
+  state,
+  unitOf,
+  workOf,
+} from "./model.js";
 
 export const MOTORS = [".toml", ".ric"];
 export const DRAWINGS = [".dxf", ".stl"];
-export const LOGS = [".csv", ".tsv", ".txt", ".dat", ".log", ".xlsx", ".xls", ".ods", ".parquet"];
+export const LOGS = ".csv .tsv .txt .dat .log .xlsx .xls .ods .parquet .eng .rse".split(" ");
 
 export const baseName = (path) => path.split("/").at(-1);
 const endingOf = (path) => /\.[^./]*$/.exec(path.toLowerCase())?.[0];
@@ -23,22 +34,44 @@ export async function readOrAsk(path, fields, use) {
   try {
     return await use({});
   } catch (error) {
+    if (error.isUnanswered) throw error;
     return ask(`Open ${baseName(path)}`, fields, "Try again", use, { fault: error.message });
   }
 }
 
+let turn = 0;
+
+/** Of two files that are opened at once, the later stays. */
 async function openMotor(path) {
-  dismissAll();
-  const motor = await call("motor/read", { path });
-  if (!motor) return readGrain(path, {});
-  [state.selected, state.fire] = [0, null];
-  state.file = { path, text: JSON.stringify(motor), ours: false };
-  replaceMotor(motor);
+  const own = ++turn;
+  const { value: found, notices } = await outcome("motor/read", { path });
+  if (own !== turn) return;
+  if (!found) return readGrain(path, {});
+  state.selected = 0;
+  state.onDisk[path] = found;
+  replaceWork({ motor: found.motor, file: { path, notices }, fire: null });
+}
+
+/** Another tab's work comes here as one step to undo, and stays there too. */
+export async function openFromTab() {
+  const isOther = (record) => record.edited && !same(workOf(record), workOf(state));
+  const records = otherTabs("motor").filter(isOther);
+  const chosen = await dialog("Work from another tab", ({ finish }) => ({
+    body: h(
+      ".files",
+      records.map((record) => {
+        const when = h("small", new Date(record.edited).toLocaleString());
+        return button([h("span", record.motor.name || "A motor"), when], () => finish(record));
+      }),
+      !records.length && h("p.empty", "No other tab has other work."),
+    ),
+  }));
+  if (chosen) replaceWork(workOf(chosen));
 }
 
 async function readGrain(path, changes) {
-  const { length, inhibited } = selectedGrain();
-  replaceGrain(await call("grain/read", { path, changes, length, inhibited }));
+  const { length, inhibited, outer_radius: radius } = selectedGrain();
+  replaceGrain(await call("grain/read", { path, changes, length, inhibited, radius }));
 }
 
 function openDrawing(path) {
@@ -73,28 +106,52 @@ function openDrawing(path) {
         options: ["mm", "cm", "m", "in"],
       },
       { name: "axis", label: "The motor's axis", value: "z", options: ["x", "y", "z"] },
+      {
+        name: "holds",
+        label: "The mesh is",
+        options: [
+          ["", "as it shows"],
+          ["port", "the port"],
+          ["propellant", "the propellant"],
+        ],
+      },
+      { name: "origin", label: "Origin", hint: "x,y,z of the axis at the forward end" },
       sized,
       { name: "length", label: "Length", value: written(length) },
     ],
     "Open",
     use,
-    { text: "The mesh is the port. Its axis runs aft, from 0 at the grain's forward end." },
+    {
+      text: "Its axis runs aft. A mesh of the propellant has its own radius and length: empty both.",
+    },
   );
 }
 
-export const columnFields = (names) =>
-  names.map((name) => ({
+/** What a table may leave unsaid: the columns of these `names`, and a workbook's sheet. */
+export const tableFields = (names) => [
+  ...names.map((name) => ({
     name,
     label: `Column of ${name}`,
     hint: "a unit, COLUMN [UNIT], or none",
-  }));
+  })),
+  { name: "sheet", label: "Sheet", hint: "of a workbook" },
+];
 
 const openLog = (path) =>
-  readOrAsk(path, columnFields(["time", "thrust", "pressure"]), async (choices) => {
-    await call("motor/compare", { motor: state.good, system: state.system, path, choices });
-    state.fire = { path, choices };
-    reshown();
+  readOrAsk(path, tableFields(["time", "thrust", "pressure"]), async (choices) => {
+    const fire = { path, choices };
+    await outcome("stand/reduce", { log: fire, system: state.system });
+    replaceWork({ fire });
   });
+
+/** A log's path and options, as words of a command. */
+export const logWords = ({ path, choices, start, end }) => [
+  operand(path),
+  Object.entries(choices).map(([key, text]) => [`--${key}`, text]),
+  Object.entries({ start, end })
+    .filter(([, time]) => time != null)
+    .map(([key, time]) => `--${key}=${short(time, 15)}s`),
+];
 
 export async function open(path) {
   const ending = endingOf(path);
@@ -111,38 +168,14 @@ export async function chooseAndOpen(title, endings) {
   if (path) await open(path);
 }
 
-export const fileName = () =>
-  state.file?.path ??
-  `${state.motor.name.toLowerCase().replace(/[^\p{L}\d]+/gu, "-") || "motor"}.toml`;
-export const isSaved = () => state.file?.text === JSON.stringify(state.motor);
-
-/** A file that was not written here is replaced only when the user says so a second time. */
-export function save() {
-  let warned = state.file?.ours && state.file.path;
-  const fields = [{ name: "path", label: "File", value: fileName() }];
-  return ask(
-    "Save the motor",
-    fields,
-    "Save",
-    async ({ path = "" }) => {
-      const saved = await call("motor/save", {
-        motor: state.motor,
-        path,
-        replace: path === warned,
-      });
-      warned = path;
-      if (!saved) throw new Error(`${path} exists. Save again to replace it, or change the name.`);
-      state.file = { path: saved, text: JSON.stringify(state.motor), ours: true };
-      notify(`Saved ${saved}.`);
-      reshown();
-    },
-    { text: "Under the workbench's folder, as .toml or as openMotor's .ric." },
-  );
-}
-
-const firing = (ending) => () =>
-  download("motor/export", { motor: state.motor, system: state.system, ending });
-const grain = (ending) => () => download("grain/export", { grain: selectedGrain(), ending });
+const firing = (ending) => async () => {
+  await settled();
+  await download("motor/export", { motor: state.motor, system: state.system, ending });
+};
+const grain = (ending) => async () => {
+  await settled();
+  await download("grain/export", { grain: selectedGrain(), ending });
+};
 
 export const EXPORTS = [
   ["RASP thrust curve (.eng)", firing(".eng")],

@@ -37,7 +37,8 @@ async function chooseShape() {
       ".gallery",
       Object.entries(gallery).map(([name, picture]) => {
         const { label, description } = catalogue.shapes[name];
-        return button([thumbnail(picture), sentence(label)], () => finish(name), {
+        const caption = name === "tube" ? "Tube (BATES)" : sentence(label);
+        return button([thumbnail(picture), caption], () => finish(name), {
           title: description,
           "aria-pressed": String(name === current),
           autofocus: name === current,
@@ -50,7 +51,8 @@ async function chooseShape() {
   if (!shape || shape === current) return;
   const grain = await call("grain/starter", { shape, radius, length });
   if (shape === "end_burner") return replaceGrain({ ...grain, count: 1 });
-  replaceGrain(current === "end_burner" ? grain : { ...grain, inhibited });
+  // A tube is chosen as a BATES segment, whose ends burn.
+  replaceGrain(current === "end_burner" || shape === "tube" ? grain : { ...grain, inhibited });
 }
 
 export function shapeButton(id) {

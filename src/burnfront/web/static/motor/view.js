@@ -4,31 +4,35 @@ import { fill, h } from "../shared/dom.js";
 import { sentence } from "../shared/messages.js";
 import { button, commandCard, menu, operand, textInput } from "../shared/widgets.js";
 import { showAlerts } from "./alerts.js";
-import * as comparing from "./comparing.js";
 import * as curves from "./curves.js";
 import * as editor from "./editor.js";
 import {
   chooseAndOpen,
   DRAWINGS,
   EXPORTS,
-  fileName,
-  isSaved,
   LOGS,
+  logWords,
   MOTORS,
   open,
-  save,
+  openFromTab,
 } from "./files.js";
+import * as fire from "./fire.js";
+import * as firings from "./firings.js";
 import {
   catalogue,
+  isCurrent,
   live,
   on,
   recompute,
   redo,
-  replaceMotor,
+  replaceWork,
   setValue,
   state,
   undo,
 } from "./model.js";
+import * as nozzle from "./nozzle.js";
+import * as pins from "./pins.js";
+import { fileName, isSaved, save } from "./saving.js";
 import * as section from "./section.js";
 import * as timeline from "./timeline.js";
 import { unitSwitch } from "./units.js";
@@ -38,6 +42,7 @@ const HEADLINES = [
   "total_impulse",
   "burn_time",
   "peak_pressure",
+  "peak_pressure_high",
   "peak_thrust",
   "specific_impulse",
   "propellant_mass",
@@ -68,10 +73,7 @@ const results = h(
   ),
 );
 
-function begin() {
-  state.file = state.fire = null;
-  replaceMotor(catalogue.first);
-}
+const begin = (motor) => () => replaceWork({ motor, file: null, fire: null });
 
 const toolbar = h(
   ".toolbar",
@@ -80,12 +82,14 @@ const toolbar = h(
     ["Motor or grain (.toml, .ric)…", () => chooseAndOpen("Open a motor or a grain", MOTORS)],
     ["Port (.dxf, .stl)…", () => chooseAndOpen("Open a drawing or a mesh", DRAWINGS)],
     ["Static fire…", () => chooseAndOpen("Open a static fire", LOGS)],
-    ["The example motor", begin],
+    ["Work from another tab…", openFromTab],
+    ["The example motor", begin(catalogue.first)],
   ]),
+  button("New BATES motor", begin(catalogue.bates)),
   button("Save…", save),
   menu("Export", EXPORTS),
   h(".joined", undoer, redoer),
-  button("Pin", comparing.pin, { title: "Keep this design's curves, to compare with" }),
+  button("Pin", pins.pin, { title: "Keep this design's curves, to compare with" }),
 );
 
 export const element = h(
@@ -95,7 +99,9 @@ export const element = h(
     ".stage",
     toolbar,
     results,
-    comparing.elements,
+    fire.element,
+    firings.element,
+    pins.element,
     command.element,
     h("p.hint", catalogue.caution),
   ),
@@ -107,34 +113,47 @@ function showCommand() {
     operand(fileName()),
     state.system === "imperial" && ["--units", "imperial"],
   ];
-  const columns = Object.entries(state.fire?.choices ?? {}).map(([key, text]) => [
-    `--${key}`,
-    text,
-  ]);
+  const log = state.fire && logWords(state.fire);
   command.show(
     [
-      ["motor", "simulate", file, units, "--export", "motor.eng", "--report", "motor.html"],
-      ...(state.fire ? [["motor", "compare", file, operand(state.fire.path), columns, units]] : []),
+      ["motor", "simulate", file, units, "--report", "motor.html"],
+      ...nozzle.commands(file),
+      ...(log ? [["motor", "reduce", log, units]] : []),
+      ...(log ? [["motor", "compare", file, log, units]] : []),
+      ...firings.commands(),
     ],
     isSaved() ? "" : "Save the motor first: this design is not in that file yet.",
   );
 }
 
-function showCurves() {
-  comparing.show();
-  curves.show(comparing.overlays());
+function showCards() {
+  for (const part of [fire, firings, nozzle]) part.show();
+  showCommand();
+}
+
+/** All that is shown beside the motor's own firing. */
+function showCompanions() {
+  showCards();
+  if (!live.result) return;
+  pins.show();
+  curves.show([...fire.overlays(), ...pins.overlays()]);
   timeline.show();
 }
 
-const updateComparisons = comparing.updater(showCurves);
+/** The inputs have changed, or their result has come. */
+function showPending() {
+  [undoer.disabled, redoer.disabled] = [!state.past.length, !state.future.length];
+  results.ariaBusy = pins.element.ariaBusy = !isCurrent();
+  showCards();
+  pins.update();
+  fire.update();
+}
 
 function showResult() {
   const fault = editor.form.markFault();
   editor.showStack();
-  [undoer.disabled, redoer.disabled] = [!state.past.length, !state.future.length];
   results.classList.toggle("stale", Boolean(fault));
   showAlerts(alerts, fault);
-  showCommand();
   if (!live.result) return;
   fill(
     headlines,
@@ -143,20 +162,25 @@ function showResult() {
     ),
   );
   section.show();
-  showCurves();
-  updateComparisons();
+  showCompanions();
 }
 
 function build() {
   name.value = state.motor.name;
   editor.build();
+  fire.build();
+  editor.form.markFault();
 }
 
 export function shown() {
   toolbar.append(unitSwitch);
   build();
+  showResult();
   return recompute();
 }
 
-on("structure", build);
-on("result", () => element.checkVisibility() && showResult());
+const ifShown = (work) => () => element.checkVisibility() && work();
+on("structure", ifShown(build));
+on("pending", ifShown(showPending));
+on("result", ifShown(showResult));
+for (const part of [pins, fire, firings]) part.onChange(ifShown(showCompanions));

@@ -2,7 +2,7 @@
 
 import { short } from "../shared/numbers.js";
 import { operand } from "../shared/widgets.js";
-import { catalogue, state } from "./model.js";
+import { isCurrent, state } from "./model.js";
 
 const options = (values) =>
   Object.entries(values).map(([name, value]) => {
@@ -15,44 +15,48 @@ const reading = ({ path, ...more }) => [operand(path), options(more)];
 const listed = (names) => names.map((name) => (name.includes(",") ? `"${name}"` : name)).join();
 
 export function commands() {
-  const { data, fit, surrogate, check, names } = state;
+  const { data, fit, surrogate, check } = state;
   const source = reading(data.source);
   const steps = [
-    data.asked.name
+    data.case
       ? [
           "detonation",
           "run",
-          data.asked.name,
-          data.asked.quick && options(catalogue.quick),
+          data.case.name,
+          options(data.case.options),
           "-o",
-          source,
+          operand(data.source.path),
         ]
       : ["inspect", source],
   ];
   if (fit) {
-    const { clusters, features } = fit.asked;
+    const { clusters, features } = fit.inputs;
     steps.push([
       "regimes",
       "fit",
       source,
-      options({ clusters, name: Object.entries(names) }),
+      options({ clusters, name: Object.entries(fit.typed) }),
       features && ["--features", listed(features)],
       "-o",
       "regimes.model",
     ]);
   }
   if (surrogate) {
-    const { mechanism, target, dt, effort } = surrogate.asked;
+    const { mechanism, target, dt, effort } = surrogate.inputs;
     steps.push([
       "surrogate",
       "train",
-      source,
-      options({ mechanism, regimes: "regimes.model", target, ...effort }),
-      target === "step" && ["--dt", dt.map((step) => `${short(step * 1e9, 6)}ns`).join("..")],
+      reading({ ...data.source, mechanism }),
+      options({ regimes: "regimes.model", target, ...effort }),
+      target === "step" &&
+        dt[0] && ["--dt", dt.map((step) => `${short(step * 1e9, 6)}ns`).join("..")],
       "-o",
       "surrogate.model",
     ]);
   }
-  if (check) steps.push(["surrogate", "check", "surrogate.model", reading(check.asked.source)]);
+  if (isCurrent("check")) {
+    const { mechanism, ...judged } = check.inputs.source;
+    steps.push(["surrogate", "check", "surrogate.model", reading(judged)]);
+  }
   return steps;
 }

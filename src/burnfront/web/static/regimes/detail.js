@@ -2,6 +2,7 @@
 
 import { Chart } from "../shared/chart.js";
 import { fill, h, svg } from "../shared/dom.js";
+import { reading } from "../shared/edits.js";
 import { largest, percent } from "../shared/numbers.js";
 import { call } from "../shared/server.js";
 import { button, swatch, textInput } from "../shared/widgets.js";
@@ -24,11 +25,13 @@ export function onSingledOut(listener) {
   for (const kind of ["pointerleave", "focusout"]) census.addEventListener(kind, () => single(-1));
 }
 
-async function rename(name) {
-  const names = { ...state.names, [state.chosen]: name.trim() };
-  await call("regimes/rename", { fit: state.fit.key, names });
-  change({ names });
-}
+/** The name is stored with the regimes, so that every download and tab has it. */
+const rename = (fit, regime) => (name) =>
+  reading(
+    call("regimes/rename", { fit, regime, name: name.trim() }).then((renamed) => {
+      if (state.fit?.key === fit) change({ fit: renamed });
+    }),
+  );
 
 function density(feature) {
   const {
@@ -130,7 +133,7 @@ export function show() {
       "header",
       swatch(fit.colours[chosen]),
       h("h2", `Regime ${chosen}`),
-      textInput(nameOf(chosen), rename, {
+      textInput(nameOf(chosen), rename(fit.key, chosen), {
         id: "regime-name",
         "aria-label": "Regime's name",
         maxlength: 60,

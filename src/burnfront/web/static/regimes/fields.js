@@ -3,6 +3,7 @@
 import { fill, h } from "../shared/dom.js";
 import { sentence } from "../shared/messages.js";
 import { clamp, short } from "../shared/numbers.js";
+import { keyOf, same } from "../shared/results.js";
 import { call, latest } from "../shared/server.js";
 import { button, select } from "../shared/widgets.js";
 import { census, onSingledOut } from "./detail.js";
@@ -50,11 +51,28 @@ export const element = h("section.card", { "aria-label": "Fields" }, [
 ]);
 
 const frames = new Map();
-let [shown, playing, singled] = [null, null, null];
+let [shown, playing, singled, pointed] = [null, null, null, null];
+
+function asked() {
+  const { data, snapshot, field, fit, plane, window } = state;
+  return { source: data.source, snapshot, field, fit: fit?.key, plane, window };
+}
+
+const isCurrent = () => same(shown?.asked, asked()) && shown.data === state.data.key;
+
+/** Pictures of other data or regimes go at once; those of another moment stay, marked, for now. */
+function mark(hasFailed) {
+  const isOwn = shown?.data === state.data.key && shown.asked.fit === state.fit?.key;
+  grid.hidden = !isOwn || hasFailed;
+  grid.ariaBusy = !isCurrent();
+  if (grid.hidden) fill(clock);
+  point(pointed);
+}
 
 function point(pixel) {
-  for (const [name, values] of Object.entries(shown.values)) {
-    const value = values[pixel];
+  pointed = pixel;
+  for (const name of Object.keys(panels)) {
+    const value = isCurrent() ? shown.values[name]?.[pixel] : NaN;
     panels[name].read(
       !Number.isFinite(value) ? "" : name === "regime" ? nameOf(value) : short(value),
     );
@@ -68,21 +86,24 @@ function choose(pixel) {
 
 /** A window keeps its size when it is moved against an edge. */
 function zoom(parts) {
-  const window = shown.axes.map(({ shares: [low, high] }, i) => {
+  const window = shown.axes.map(({ shares }, i) => {
     const [from, to] = parts[i] ?? [0, 1];
-    const width = Math.min((to - from) * (high - low), 1);
-    const start = clamp(low + from * (high - low), 0, 1 - width);
+    const [low, high] = shares;
+    // Whole cells are drawn, and twice a window of two cells could round to the same two.
+    const spare = to - from > 1 ? (2 * (high - low)) / (shown.axes[i].size - 1 || 1) : 0;
+    const width = Math.min((to - from) * (high - low) + spare, 1);
+    const middle = low + ((from + to) / 2) * (high - low);
+    const start = clamp(middle - width / 2, 0, 1 - width);
     return [start, start + width];
   });
   change({ window: window.every(([from, to]) => to - from === 1) ? [] : window });
 }
 
 async function frameNow() {
-  const { data, snapshot, field, fit, plane, window } = state;
-  const asked = { source: data.source, snapshot, field, fit: fit?.key, plane, window };
-  const key = JSON.stringify([data.key, asked]);
+  const [{ data, snapshot, field, fit }, request] = [state, asked()];
+  const key = keyOf([data.key, request]);
   if (!frames.has(key)) {
-    const { bytes, layers, ...frame } = await call("data/frame", asked);
+    const { bytes, layers, ...frame } = await call("data/frame", request);
     const [all, size] = [new Float32Array(bytes), bytes.byteLength / 4 / layers.length];
     const values = Object.fromEntries(
       layers.map((name, i) => [name, all.subarray(i * size, (i + 1) * size)]),
@@ -91,7 +112,14 @@ async function frameNow() {
     for (const [old, { size }] of [...frames].reverse()) if ((room -= size) < 0) frames.delete(old);
     frames.set(key, { ...frame, values, size: bytes.byteLength });
   }
-  return { ...frames.get(key), moment: data.moments[snapshot], fit, field };
+  return {
+    ...frames.get(key),
+    moment: data.moments[snapshot],
+    fit,
+    field,
+    asked: request,
+    data: data.key,
+  };
 }
 
 function rangeOf(values) {
@@ -144,20 +172,28 @@ function draw(frame) {
 
 onSingledOut((regime) => {
   singled = regime;
-  if (shown?.fit) draw(shown);
+  if (shown?.fit && !grid.hidden) draw(shown);
 });
 
 const refresh = latest(async () => {
+  const request = asked();
   try {
-    draw(await frameNow());
+    const frame = await frameNow();
+    if (frame.data !== state.data.key) return;
+    grid.hidden = false;
+    draw(frame);
     fill(fault);
+    mark(false);
   } catch (error) {
+    if (!same(request, asked())) return;
     fill(fault, sentence(error.message));
+    mark(true);
   }
 });
 
 function go(snapshot) {
   slider.value = state.snapshot = snapshot;
+  mark(Boolean(fault.firstChild));
   return refresh();
 }
 

@@ -1,5 +1,8 @@
-// The data set, its regimes and their surrogate. The models themselves are the server's, by key.
+// The data set, its regimes and their surrogate. The models are stored by the server, by key.
 
+import { afterPress } from "../shared/dom.js";
+import { edited } from "../shared/edits.js";
+import { same } from "../shared/results.js";
 import { call } from "../shared/server.js";
 import { remembered } from "../shared/store.js";
 
@@ -11,15 +14,14 @@ export const state = remembered("regimes", {
   features: null,
   clusters: 6,
   fit: null,
-  names: {},
   chosen: 0,
   snapshot: 0,
   field: "T",
   plane: null,
   window: [],
-  mechanism: "h2o2.yaml",
+  mechanism: "",
   target: "step",
-  dt: [5e-10, 2e-8],
+  dt: [null, null],
   quick: false,
   surrogate: null,
   judgedOn: null,
@@ -31,23 +33,88 @@ const listeners = [];
 export const onChange = (listener) => listeners.push(listener);
 
 export function change(changes) {
-  Object.assign(state, changes);
-  listeners.forEach((listener) => listener());
+  Object.assign(state, changes, { edited: Date.now() });
+  edited();
+  afterPress(() => listeners.forEach((listener) => listener()));
 }
 
-export const nameOf = (regime) => state.names[regime] ?? state.fit.names[regime];
+const QUICK_EFFORT = { steps: 300, examples: 20_000 };
+
+/** All that each step's result would depend on, as the controls stand. */
+export const inputs = {
+  fit: () => ({ source: state.data?.source, clusters: state.clusters, features: state.features }),
+  surrogate: () => ({
+    fit: state.fit?.key,
+    mechanism: state.mechanism,
+    target: state.target,
+    dt: state.dt,
+    effort: state.quick ? QUICK_EFFORT : {},
+  }),
+  check: () => ({
+    model: state.surrogate?.key,
+    source: state.judgedOn ? { path: state.judgedOn } : state.data?.source,
+  }),
+};
+
+/** Whether a step's result is that of its controls as they stand. */
+export const isCurrent = (step) => same(state[step]?.inputs, inputs[step]());
+
+/** Shows a data set, with nothing of the last one. Its models stay among the stored results. */
+export function showData(data) {
+  change({
+    data,
+    fit: null,
+    surrogate: null,
+    check: null,
+    judgedOn: null,
+    features: null,
+    plane: null,
+    window: [],
+    field: "T",
+    snapshot: Math.round(0.7 * (data.moments.length - 1)),
+    mechanism: data.mechanism,
+  });
+}
+
+const stored = (key) => call("session/result", { key });
+
+/** Each shows a result with all that it came from, and sets the controls to its inputs. */
+export const show = {
+  fit(fit) {
+    const { source, clusters, features } = fit.inputs;
+    if (!same(source, state.data?.source)) showData(fit.data);
+    const chosen = fit.sizes.indexOf(Math.min(...fit.sizes));
+    change({ fit, clusters, features, chosen, surrogate: null, check: null });
+  },
+  async surrogate(surrogate) {
+    const { fit, effort, ...settings } = surrogate.inputs;
+    if (fit !== state.fit?.key) show.fit(await stored(fit));
+    change({ ...settings, quick: "steps" in effort, surrogate, check: null });
+  },
+  async check(check) {
+    const { model, source } = check.inputs;
+    if (model !== state.surrogate?.key) await show.surrogate(await stored(model));
+    change({ check, judgedOn: same(source, state.data.source) ? null : source.path });
+  },
+};
+
+export const nameOf = (regime) => state.fit.names[regime];
 
 const raised = (power) => [...String(power)].map((digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[digit] ?? "⁻").join("");
 
 /** A field's name and unit, for numbers that have been divided by ten to a `power`. */
 export function fieldLabel(name, power = 0) {
-  const own = state.data.fields[name].replace(/^1$/, "").replace(/\^?3$/, "³");
+  const own = (state.data.fields[name] ?? "").replace(/^1$/, "").replace(/\^?3$/, "³");
   const unit = `${power ? `10${raised(power)}` : ""} ${own}`.trim();
   return unit ? `${name} [${unit}]` : name;
 }
 
-// A server that was started again holds no models; the data and the settings still stand.
-for (const name of ["fit", "surrogate", "check"]) {
-  if (state[name] && (await call("session/job", { key: state[name].key })).state === "lost")
-    state[name] = null;
+// Another tab may have renamed regimes, and a user may have deleted a stored result.
+for (const step of ["fit", "surrogate", "check"]) {
+  state[step] &&= await stored(state[step].key).catch((error) => {
+    if (error.isUnanswered) throw error;
+    return null;
+  });
 }
+if (!state.fit) state.surrogate = null;
+if (!state.surrogate) state.check = null;

@@ -104,17 +104,20 @@ export class Panel {
     this.#fit();
     const [x, y] = frame.axes.map((axis) => ({ label: axis.label, range: edges(axis) }));
     this.#canvas.hidden = !y;
+    // Enough digits to tell the ends of the scale apart.
+    const spread = (range[1] - range[0]) / Math.max(...range.map(Math.abs));
+    const digits = spread > 0 ? clamp(Math.ceil(2 - Math.log10(spread)), 3, 8) : 3;
     fill(
       this.#scale,
       y &&
         !stepped && [
-          short(range[0], 3),
+          short(range[0], digits),
           h("span", {
             style: {
               background: `linear-gradient(90deg, ${colours.filter((_, i) => i % 15 === 0).map((c) => `rgb(${c})`)})`,
             },
           }),
-          short(range[1], 3),
+          short(range[1], digits),
         ],
     );
     if (!y) return this.#drawLine(x, values, stepped && colours, heights);

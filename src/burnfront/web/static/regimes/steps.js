@@ -1,66 +1,66 @@
 // The side panel: data, regimes, surrogate, each the ground for the next.
 
-import { ask, chooseFile } from "../shared/dialogs.js";
+import { ask, chooseFile, chooseStored } from "../shared/dialogs.js";
 import { fill, h } from "../shared/dom.js";
+import { requireSoundFields } from "../shared/edits.js";
 import { numberField } from "../shared/field.js";
 import { jobSlot } from "../shared/jobs.js";
 import { button, checkbox, group, labelled, select, textInput } from "../shared/widgets.js";
-import { catalogue, change, state } from "./model.js";
+import {
+  catalogue,
+  change,
+  inputs,
+  isCurrent,
+  show as showResult,
+  showData,
+  state,
+} from "./model.js";
 
-const QUICK_EFFORT = { steps: 300, examples: 20_000 };
 const NANOSECONDS = { name: "ns", size: 1e-9, si: "s" };
 const COUNTS = [["auto", "let the data say"], ...Array.from({ length: 19 }, (_, i) => i + 2)];
 
 export const element = h("aside", { "aria-label": "Steps" });
 
-/** What was asked of a job is kept beside its key, so that the commands shown are its own. */
-function step(name, title, finished) {
-  const slot = jobSlot(state.jobs, name, title, (value, key) =>
-    finished({ ...value, key, asked: state.jobs[`${name} asked`] }),
-  );
-  return {
-    ...slot,
-    start(action, keywords) {
-      state.jobs[`${name} asked`] = keywords;
-      slot.start(action, keywords);
-    },
-  };
+const step = (name, title) =>
+  jobSlot(state.jobs, name, { title, inputs: inputs[name], finished: showResult[name] });
+
+const fitting = step("fit", "Finding regimes");
+const training = step("surrogate", "Training");
+const checking = step("check", "Checking the surrogate");
+const opening = jobSlot(state.jobs, "data", {
+  title: "Getting the data",
+  inputs: () => state.wanted,
+  finished: showData,
+});
+
+function getData(action, wanted) {
+  change({ wanted });
+  opening.start(action);
 }
 
-const checking = step("check", "Checking the surrogate", (check) => change({ check }));
-const training = step("train", "Training", (surrogate) => {
-  checking.clear();
-  change({ surrogate, check: null });
-});
-const fitting = step("fit", "Finding regimes", (fit) => {
-  for (const later of [training, checking]) later.clear();
-  change({
-    fit,
-    names: {},
-    chosen: fit.sizes.indexOf(Math.min(...fit.sizes)),
-    surrogate: null,
-    check: null,
-  });
-});
-const opening = step("data", "Getting the data", (data) => {
-  for (const later of [fitting, training, checking]) later.clear();
-  change({
-    data,
-    fit: null,
-    surrogate: null,
-    check: null,
-    features: null,
-    plane: null,
-    window: [],
-    field: "T",
-    snapshot: Math.round(0.7 * (data.moments.length - 1)),
-    mechanism: data.mechanism || state.mechanism,
-  });
-});
-
-export const openData = (source) => opening.start("data/describe", { source });
+export const openData = (source) => getData("data/describe", { source });
 export const runCase = () =>
-  opening.start("data/run_case", { name: state.caseName, quick: state.quickCase });
+  getData("data/run_case", { name: state.caseName, quick: state.quickCase });
+
+async function openStored() {
+  const result = await chooseStored("Stored results", Object.keys(showResult));
+  if (result) await showResult[result.kind](result);
+}
+
+const starting = (slot, action) => () => {
+  requireSoundFields();
+  slot.start(action);
+};
+
+const outdated = (name) =>
+  state[name] &&
+  !isCurrent(name) &&
+  h(
+    "p.notice",
+    { role: "status" },
+    "The result on show is that of other settings. ",
+    button("Go back to them", () => showResult[name](state[name]), { kind: "quiet" }),
+  );
 
 export async function chooseData() {
   const path = await chooseFile("Open a data set", [], { folders: true });
@@ -68,7 +68,7 @@ export async function chooseData() {
 }
 
 function readingOptions() {
-  const last = state.jobs["data asked"]?.source ?? state.data?.source ?? {};
+  const last = state.wanted?.source ?? state.data?.source ?? {};
   const written = (pairs = []) => pairs.map((pair) => pair.join("=")).join(", ");
   const pairs = (text) =>
     text?.split(",").map((pair) => pair.split("=").map((word) => word.trim()));
@@ -91,6 +91,10 @@ function readingOptions() {
       value: written(last.rename),
     },
     { name: "group", label: "Group or region" },
+    { name: "sheet", label: "Sheet", hint: "of a workbook" },
+    { name: "columns", label: "Columns", hint: "x, T, Y_H2, if there is no header" },
+    { name: "snapshots", label: "Snapshots", hint: "10:20" },
+    { name: "mechanism", label: "Mechanism", hint: "for heat release and mixture fraction" },
   ].map((field) => ({ value: last[field.name], ...field }));
   return ask("Open with options", fields, "Open", ({ unit, rename, ...source }) =>
     openData({ ...source, unit: pairs(unit), rename: pairs(rename) }),
@@ -106,6 +110,7 @@ const dataStep = () =>
       ".buttons",
       button("Open a data set…", chooseData, { id: "open-data" }),
       button("With options…", readingOptions, { id: "reading", kind: "quiet" }),
+      button("Stored results…", openStored, { id: "stored", kind: "quiet" }),
     ),
     h(
       ".buttons",
@@ -123,49 +128,51 @@ const dataStep = () =>
 function regimeStep() {
   const { data, clusters } = state;
   const chosen = () => state.features ?? state.fit?.features ?? data.usual;
+  const offered = [...new Set([...data.usual, ...Object.keys(data.fields)])];
   const toggle = (name) => (on) =>
-    (state.features = Object.keys(data.fields).filter((each) =>
-      each === name ? on : chosen().includes(each),
-    ));
+    change({
+      features: offered.filter((each) => (each === name ? on : chosen().includes(each))),
+    });
   function fit() {
     if (!chosen().length) throw new Error("Choose at least one feature.");
-    fitting.start("regimes/fit", { source: data.source, clusters, features: state.features });
+    fitting.start("regimes/fit");
   }
   return group(
     "2 · Regimes",
     h(
       "fieldset.choices",
       h("legend", "Features"),
-      [...new Set([...data.usual, ...Object.keys(data.fields)])].map((name, i) =>
+      offered.map((name, i) =>
         checkbox(name, chosen().includes(name), toggle(name), { id: `feature-${i}`, title: name }),
       ),
     ),
     labelled("Number of regimes", select(COUNTS, clusters, setter("clusters"), { id: "clusters" })),
     button("Find regimes", fit, { id: "fit", kind: state.fit ? "wide" : "primary" }),
     fitting.element,
+    outdated("fit"),
   );
 }
 
+// These are made once, so that a wrong entry stays in its box, marked, while the rest changes.
+const steps = ["shortest step", "longest step"].map((label, i) =>
+  numberField({
+    id: `dt-${i}`,
+    label,
+    unit: NANOSECONDS,
+    optional: "the data's",
+    get: () => state.dt[i],
+    set: (value) => change({ dt: state.dt.with(i, value) }),
+  }),
+);
+let shownSteps = "";
+
 function surrogateStep() {
-  const { fit, names, target, quick, surrogate, judgedOn } = state;
-  const train = () =>
-    training.start("surrogate/train", {
-      fit: fit.key,
-      names,
-      mechanism: state.mechanism,
-      target,
-      dt: state.dt,
-      effort: quick ? QUICK_EFFORT : {},
-    });
+  if (shownSteps !== (shownSteps = String(state.dt))) steps.forEach(({ refresh }) => refresh());
+  const { target, quick, surrogate, judgedOn } = state;
   const choose =
     (name, ...how) =>
     async () =>
       setter(name)((await chooseFile(...how)) ?? state[name]);
-  const check = () =>
-    checking.start("surrogate/check", {
-      model: surrogate.key,
-      source: judgedOn ? { path: judgedOn } : state.data.source,
-    });
   return group(
     "3 · Surrogate",
     h(
@@ -175,9 +182,10 @@ function surrogateStep() {
         choose("mechanism", "Choose a mechanism", [".yaml", ".yml", ".inp", ".dat"]),
         { id: "mechanism-file", kind: "small" },
       ),
-      textInput(state.mechanism, (text) => (state.mechanism = text), {
+      textInput(state.mechanism, setter("mechanism"), {
         id: "mechanism",
         "aria-label": "Mechanism",
+        placeholder: "such as h2o2.yaml",
       }),
     ),
     labelled(
@@ -192,17 +200,7 @@ function surrogateStep() {
         { id: "target" },
       ),
     ),
-    target === "step" &&
-      ["shortest step", "longest step"].map(
-        (label, i) =>
-          numberField({
-            id: `dt-${i}`,
-            label,
-            unit: NANOSECONDS,
-            get: () => state.dt[i],
-            set: (value) => (state.dt[i] = value),
-          }).element,
-      ),
+    target === "step" && steps.map(({ element }) => element),
     labelled(
       "Effort",
       select(
@@ -215,8 +213,11 @@ function surrogateStep() {
         { id: "effort" },
       ),
     ),
-    button("Train", train, { id: "train", kind: surrogate ? "wide" : "primary" }),
-    training.element,
+    button("Train", starting(training, "surrogate/train"), {
+      id: "train",
+      kind: surrogate ? "wide" : "primary",
+    }),
+    outdated("surrogate"),
     surrogate && [
       h(
         ".row",
@@ -227,11 +228,20 @@ function surrogateStep() {
         ),
         h("span.hint", judgedOn ?? "the training data"),
       ),
-      button("Check", check, { id: "check", kind: state.check ? "wide" : "primary" }),
-      checking.element,
+      button("Check", starting(checking, "surrogate/check"), {
+        id: "check",
+        kind: state.check ? "wide" : "primary",
+      }),
     ],
   );
 }
 
 export const show = () =>
-  fill(element, dataStep(), state.data && regimeStep(), state.fit && surrogateStep());
+  fill(
+    element,
+    dataStep(),
+    state.data && regimeStep(),
+    state.fit && surrogateStep(),
+    // A job goes on, and its result is offered, although its step has left the panel.
+    h(".group.jobs", training.element, checking.element),
+  );

@@ -1,16 +1,18 @@
 // The Regimes view: from snapshots to regimes, and on to a surrogate.
 
 import { fill, h } from "../shared/dom.js";
-import { sentence } from "../shared/messages.js";
+import { notices, resultView } from "../shared/results.js";
 import { download } from "../shared/server.js";
-import { button, card, commandCard, menu, table } from "../shared/widgets.js";
+import { button, card, commandCard, menu } from "../shared/widgets.js";
 import { commands } from "./commands.js";
 import * as detail from "./detail.js";
 import * as fields from "./fields.js";
-import { onChange, state } from "./model.js";
+import { isCurrent, onChange, state } from "./model.js";
 import * as steps from "./steps.js";
 
-const [toolbar, verdict, notes, command] = [h(".toolbar"), h("div"), h("p.hint"), commandCard()];
+const [toolbar, verdict, notes, command] = [h(".toolbar"), h("div"), h("div"), commandCard()];
+const heat = h("div");
+const heatCard = card("", "Heat release by regime", null, heat);
 const surrogateCard = card(".verdict", "Surrogate", null, verdict);
 const welcome = h(
   ".empty",
@@ -29,19 +31,21 @@ const welcome = h(
 const stage = h(
   ".stage",
   toolbar,
+  notes,
   fields.element,
+  heatCard,
   surrogateCard,
   detail.element,
   command.element,
-  notes,
 );
 
 export const element = h(".view.regimes", steps.element, welcome, stage);
 export const dropped = (path) => steps.openData({ path });
 
 function downloads() {
-  const { fit, names, surrogate, check } = state;
-  const regimes = (form) => () => download("regimes/export", { fit: fit.key, names, form });
+  const { fit, surrogate } = state;
+  const check = isCurrent("check") && state.check;
+  const regimes = (form) => () => download("regimes/export", { fit: fit.key, form });
   const model = (form) => () => download("surrogate/export", { model: surrogate.key, form });
   return [
     ["Regime map (.model)", regimes("model")],
@@ -53,25 +57,24 @@ function downloads() {
   ].filter(Boolean);
 }
 
-function showVerdict({ surrogate, check }) {
-  const trained = `${surrogate.networks} networks, trained on ${surrogate.examples.toLocaleString("en")} states.`;
-  const isQuick = Object.keys(surrogate.asked.effort).length > 0;
+function showVerdict() {
+  const { surrogate, check } = state;
+  const states = surrogate.examples.toLocaleString("en");
+  const isQuick = "steps" in surrogate.inputs.effort;
+  surrogateCard.ariaBusy = !isCurrent("surrogate");
   fill(
     verdict,
     h(
       "p.hint",
-      trained,
+      `${surrogate.networks} networks, trained on ${states} states.`,
       isQuick && " A quick trial shows the steps; an accurate model needs the full effort.",
     ),
-    check && [
-      h(
-        "p",
-        check.verdict.split(/(?<=^[^:]*:)/).map((part, i) => (i ? part : h("b", part))),
-      ),
-      table(
-        null,
-        check.findings.map(({ topic, text }) => [topic, text]),
-      ),
+    notices(surrogate.notices),
+    isCurrent("check") && [
+      h("h3", `Checked on ${check.inputs.source.path}`),
+      h("p", h("b", check.verdict)),
+      resultView(check.view),
+      notices(check.notices),
     ],
   );
 }
@@ -91,11 +94,13 @@ function show() {
     ),
     fit && menu("Download", downloads()),
   );
-  fill(notes, data.notes.map(sentence).join(" "));
+  fill(notes, notices([...data.notes, ...(data.notices ?? []), ...(fit?.notices ?? [])]));
+  heatCard.hidden = !fit?.heat;
+  fill(heat, fit?.heat && resultView(fit.heat));
   [detail.element.hidden, surrogateCard.hidden] = [!fit, !surrogate];
   fields.show();
   if (fit) detail.show();
-  if (surrogate) showVerdict(state);
+  if (surrogate) showVerdict();
   command.show(commands());
 }
 

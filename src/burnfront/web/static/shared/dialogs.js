@@ -122,3 +122,20 @@ export const chooseFile = (title, endings, { folders = false } = {}) =>
       ],
     };
   });
+
+/** One of the results of these kinds that are stored under the workbench's folder. */
+export async function chooseStored(title, kinds) {
+  const stored = await call("session/stored", { kinds });
+  const key = await dialog(title, ({ finish }) => ({
+    body: h(
+      ".files",
+      stored.map(({ key, title, time }) =>
+        button([h("span", title), h("small", new Date(1e3 * time).toLocaleString())], () =>
+          finish(key),
+        ),
+      ),
+      !stored.length && h("p.empty", "None is stored yet."),
+    ),
+  }));
+  return key && call("session/result", { key });
+}

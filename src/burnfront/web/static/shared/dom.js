@@ -35,6 +35,28 @@ export function fill(element, ...children) {
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
+let press = null;
+addEventListener("pointerdown", () => (press ??= []), true);
+for (const kind of ["pointerup", "pointercancel", "change"]) {
+  addEventListener(
+    kind,
+    ({ target }) => {
+      // A list's choice comes with no release; a box that loses the focus changes before one.
+      if (kind === "change" && target.localName !== "select") return;
+      const waiting = press ?? [];
+      press = null;
+      setTimeout(() => waiting.forEach((work) => work()));
+    },
+    true,
+  );
+}
+
+/** Runs `work` now or, during a press, after it: a button made again under the press loses its click. */
+export function afterPress(work) {
+  if (press) press.push(work);
+  else work();
+}
+
 /** The `d` of a path through lines of [x, y]. */
 export const pathOf = (lines, closed, place = (point) => point) =>
   lines.map((line) => `M${line.map(place).join("L")}${closed ? "Z" : ""}`).join("");

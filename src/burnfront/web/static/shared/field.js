@@ -1,6 +1,7 @@
 // A number to type or slide, in the user's unit.
 
 import { fill, h } from "./dom.js";
+import { edited, reading } from "./edits.js";
 import { sentence } from "./messages.js";
 import { roundStep, short } from "./numbers.js";
 import { call } from "./server.js";
@@ -12,7 +13,13 @@ async function parse(text, unit = PLAIN) {
   const bare = text.trim().replace("−", "-");
   const number = bare.endsWith(unit.name) ? bare.slice(0, bare.length - unit.name.length) : bare;
   if (number && Number.isFinite(Number(number) * unit.size)) return Number(number) * unit.size;
-  if (unit.si) return call("session/quantity", { text: bare, unit: unit.si });
+  if (unit.si) {
+    const hasUnit = /[^\d\s/.,+-]/.test(bare);
+    return call("session/quantity", {
+      text: hasUnit ? bare : `${bare} ${unit.name}`,
+      unit: unit.si,
+    });
+  }
   throw new Error(`“${text}” is not a number; write it like 1.5, with a decimal point.`);
 }
 
@@ -40,7 +47,7 @@ export function numberField({
     spellcheck: "false",
     placeholder: optional,
     "aria-describedby": `${id}-unit ${fault.id}`,
-    onchange: typed,
+    onchange: () => reading(typed()),
     onkeydown: stepped,
   });
   const slider =
@@ -60,16 +67,22 @@ export function numberField({
     h(".entry", box, h("span", { id: `${id}-unit` }, unit.name)),
     fault,
   );
-  let unread = false;
+  let [unread, turn] = [false, 0];
 
+  /** An answer that comes after the next edit is dropped. */
   async function typed() {
+    const own = ++turn;
     try {
       const value = optional && !box.value.trim() ? null : await parse(box.value, unit);
+      if (own !== turn) return;
       accept(value, true);
       refresh();
     } catch (error) {
+      if (own !== turn) return;
+      unread = false;
       mark(error.message);
       unread = true;
+      edited();
     }
   }
 
@@ -79,10 +92,11 @@ export function numberField({
     event.preventDefault();
     const step = slider?.step ?? (whole ? 1 : roundStep(Math.abs(box.value) / 100 || 1));
     box.value = short(Number(box.value) + sign * step * (event.shiftKey ? 10 : 1), 8);
-    typed();
+    reading(typed());
   }
 
   function slid(settled) {
+    turn++;
     box.value = slider.value;
     accept(slider.valueAsNumber * unit.size, settled);
   }
@@ -93,6 +107,7 @@ export function numberField({
       mark();
     }
     set(value, settled);
+    edited();
   }
 
   function refresh() {
@@ -109,7 +124,7 @@ export function numberField({
 
   /** Marks the field with a reason, with "" only as involved, or with nothing as sound. */
   function mark(reason) {
-    if (unread && reason === undefined) return;
+    if (unread) return;
     box.ariaInvalid = reason === undefined ? null : "true";
     fill(fault, reason && sentence(reason));
   }

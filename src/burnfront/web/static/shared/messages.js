@@ -1,6 +1,7 @@
 // Notices and errors, which stand over the page and never stop it.
 
 import { $, h } from "./dom.js";
+import { onEdit } from "./edits.js";
 
 const NOTICE_MILLISECONDS = 8000;
 const MOST_SHOWN = 4;
@@ -9,7 +10,7 @@ const MOST_SHOWN = 4;
 export const sentence = (text) =>
   text.replace(/^[a-z](?=[a-z-]+(,? |$)| [a-z])/, (c) => c.toUpperCase());
 
-/** An `error` or a `warning` stays until it is dismissed. */
+/** An `error` or a `warning` stays until it is dismissed, or until the next edit or action. */
 export function notify(text, kind = "brief") {
   const shelf = $("#messages");
   const shown = sentence(text);
@@ -25,8 +26,11 @@ export function notify(text, kind = "brief") {
   if (kind === "brief") setTimeout(() => message.remove(), NOTICE_MILLISECONDS);
 }
 
-/** For when what they were about has gone. */
-export const dismissAll = () => $("#messages").replaceChildren();
+/** An error or a warning is about the inputs that were on show when it came. */
+export function dismissOld() {
+  for (const message of document.querySelectorAll(".message:not(.brief)")) message.remove();
+}
+onEdit(dismissOld);
 
 /** `work`, with its failure shown as a message. */
 export const guarded =

@@ -23,25 +23,35 @@ export function rowsField(lines, widths, use) {
     throw new Error(`Line ${wrong + 1} needs ${widths.join(" or ")} numbers, with decimal points.`);
   }
 
+  let [unread, shownRows] = [false, ""];
+
+  /** Marks the field with a reason, with "" only as involved, or with nothing as sound. */
   function mark(reason) {
-    box.ariaInvalid = reason ? "true" : null;
+    if (unread) return;
+    box.ariaInvalid = reason === undefined ? null : "true";
     fill(fault, reason);
   }
 
   function typed() {
+    unread = false;
     try {
       use(read());
       mark();
     } catch (error) {
       mark(error.message);
+      unread = true;
     }
   }
 
   return {
     elements: [h("label.stacked", caption, box), fault],
+    mark,
+    /** What was typed stays, even if it is wrong, until the points themselves change. */
     show(label, rows) {
       fill(caption, label);
-      box.value = rows.map((row) => row.join(", ")).join("\n");
+      const text = rows.map((row) => row.join(", ")).join("\n");
+      if (text === shownRows) return;
+      [box.value, shownRows, unread] = [text, text, false];
       mark();
     },
   };

@@ -15,29 +15,42 @@ export const session = await call("session/about").catch(() => {
 offered = null;
 localStorage.setItem(TOKEN, session.token);
 
+/** A failure that says nothing about the inputs, so that no field takes the blame. */
+function unanswered(message) {
+  return Object.assign(new Error(message), { isUnanswered: true });
+}
+
 async function send(address, body) {
   const token = encodeURIComponent(offered ?? localStorage.getItem(TOKEN));
   const headers = { Authorization: `Bearer ${token}` };
   const response = await fetch(address, { method: "POST", headers, body }).catch(() => {
-    throw new Error("The workbench has stopped; start it again with “burnfront serve”.");
+    throw unanswered("The workbench has stopped; start it again with “burnfront serve”.");
   });
-  if (response.status === 401) throw new Error(await response.text());
-  if (!response.ok) throw new Error(`The workbench refused this: ${await response.text()}.`);
+  if (response.status === 401) throw unanswered(await response.text());
+  if (!response.ok) throw unanswered(`The workbench refused this: ${await response.text()}.`);
   const about = response.headers.get("Outcome");
   if (!about) return unwrap(await response.json());
-  return { ...unwrap(JSON.parse(about)), bytes: await response.arrayBuffer() };
+  const { value, notices } = unwrap(JSON.parse(about));
+  return { value: { ...value, bytes: await response.arrayBuffer() }, notices };
 }
 
-/** An outcome's value. Its notices go to `tell`, and its error is thrown. */
-export function unwrap({ value, error, notices }, tell = (text) => notify(text, "warning")) {
+/** An answer's `value` and `notices`. Its error is thrown. */
+export function unwrap({ value, error, notices }) {
   const shortened = (text) => text.replaceAll(`${session.folder}/`, "");
-  for (const notice of notices) tell(shortened(notice));
   if (error) throw new Error(shortened(error));
-  return value;
+  return { value, notices: notices.map(shortened) };
 }
 
-export function call(action, keywords = {}) {
+/** For a result, whose notices stay with it. */
+export function outcome(action, keywords = {}) {
   return send(`/api/${action}`, JSON.stringify(keywords));
+}
+
+/** For a passing request, whose notices stand over the page. */
+export async function call(action, keywords) {
+  const { value, notices } = await outcome(action, keywords);
+  for (const notice of notices) notify(notice, "warning");
+  return value;
 }
 
 /** Copies a file into the workbench's folder, and gives its path there. */
@@ -46,7 +59,7 @@ export async function upload(file) {
     throw new Error(`${file.name} is over ${session.max_upload / 2 ** 20} MiB, the limit for a
       dropped file; put it under the workbench's folder, and open it from there.`);
   }
-  return send(`/upload?name=${encodeURIComponent(file.name)}`, file);
+  return (await send(`/upload?name=${encodeURIComponent(file.name)}`, file)).value;
 }
 
 export async function download(action, keywords) {

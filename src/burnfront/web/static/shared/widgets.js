@@ -1,13 +1,16 @@
 // The small parts that every view is made of.
 
 import { fill, h } from "./dom.js";
-import { guarded, notify, sentence } from "./messages.js";
+import { editsRead } from "./edits.js";
+import { dismissOld, guarded, notify, sentence } from "./messages.js";
 
-/** Shows that it is busy until its action ends, and shows the action's failure. */
+/** Waits for what was just typed, shows that it is busy until its action ends, and any failure. */
 export function button(label, action, { kind = "", ...properties } = {}) {
   const element = h(`button${kind && "."}${kind}`, { type: "button", ...properties }, label);
   element.onclick = async () => {
     element.classList.add("waiting");
+    await editsRead();
+    dismissOld();
     await guarded(action)();
     element.classList.remove("waiting");
   };

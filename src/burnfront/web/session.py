@@ -9,13 +9,16 @@ from burnfront.web.folder import Folder
 from burnfront.web.guards import Access
 from burnfront.web.jobs import Jobs
 from burnfront.web.outcomes import Binary, download
+from burnfront.web.stored import Stored
 
 
-class Bench:
+class Session:
     """The designs themselves stay in the browser; here are only files and long work."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder, self.jobs, self.access = Folder(folder), Jobs(), Access()
+        self.folder, self.access = Folder(folder), Access()
+        self.stored = Stored(self.folder)
+        self.jobs = Jobs(self.stored)
         self._drawing = threading.Lock()
         self.simulating = threading.Lock()
         """Held by a run, so that one that is cancelled lets go of its file before the next."""
