@@ -84,6 +84,8 @@ class FrontBoost:
     @classmethod
     def of(cls, names: tuple[str, ...], sample: Block, share: float) -> "FrontBoost | None":
         """Makes the front weigh `share` of the whole. None if it does already, or there is none."""
+        if not share:
+            return None
         rates = burning_rate(dict(zip(names, sample.values, strict=True)))
         least = _INTENSE * float(rates.max())
         own = sample.weights[rates > least].sum(dtype=float) / sample.weights.sum(dtype=float)

@@ -157,9 +157,13 @@ def fit(runs: Sequence[xr.Dataset], settings: FitSettings) -> Fit:
         own = seen.select(features)
         evidence = weigh_counts(own.sample, scaling_of(settings.scaling, own.moments))
     clusters = evidence.choice if evidence else int(settings.clusters)
-    if not _misses_front(seen, features, clusters, settings):
-        settings = replace(settings, front_share=0)
-    regimes = cluster(seen, features, clusters, settings)
+    plain = replace(settings, front_share=0)
+    regimes = cluster(seen, features, clusters, plain)
+    boost = FrontBoost.of(seen.names, seen.sample, settings.front_share)
+    if boost and boost.is_needed(seen.sample, regimes.label(seen.columns)):
+        regimes = cluster(seen, features, clusters, settings)
+    else:
+        settings = plain
     if len(regimes.names) < clusters:
         message = f"the data hold only {len(regimes.names)} of the {clusters} regimes asked for."
         warnings.warn(message, BurnfrontWarning, stacklevel=2)
@@ -178,17 +182,6 @@ def _streams(data: xr.Dataset, features: Sequence[str], settings: FitSettings) -
     if len(streams) < 2 and species_of(data) and re.search("mixture_fraction|flame_index", derived):
         return usual_streams(data, settings.mechanism) | streams
     return streams
-
-
-def _misses_front(
-    seen: Survey, features: Sequence[str], clusters: int, settings: FitSettings
-) -> bool:
-    """Whether plain k-means on the sample gives a thin front no regime of its own."""
-    if not (boost := FrontBoost.of(seen.names, seen.sample, settings.front_share)):
-        return False
-    plain = start_from_sample(seen, features, clusters, replace(settings, front_share=0))
-    sample = seen.sample.select([seen.names.index(name) for name in features])
-    return boost.is_needed(seen.sample, sample.nearest(*plain)[0])
 
 
 def _weighed(seen: Survey, features: Sequence[str], settings: FitSettings) -> Survey:

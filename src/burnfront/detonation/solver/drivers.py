@@ -122,8 +122,8 @@ def sweep(
     """Fill `out` for up to `LANES` pieces of line, and count the cells that it marks `failed`.
 
     `code` is `march`, `relax` and the workspace's size; `ratio` is dt/dx. `inflow` holds the gas
-    beyond each line's low end, and then beyond each one's high end. `end_fluxes`, (2, lines), gets
-    the mass flux along each line at those ends [kg/m²/s].
+    beyond each line's low end, and then beyond each one's high end. Above a plenum, `end_fluxes`,
+    (2, lines), gets the mass flux at those ends [kg/m²/s].
     """
     (fields, Y), (held_fields, held_Y), (new_fields, new_Y) = cells, inflow, out
     work = new_workspace(code[2])
@@ -156,10 +156,11 @@ def sweep(
         if lines.axis:
             _swap_velocities(incoming)
         call(code[0], work)
-        for lane in range(stop - start):
-            face = origin_of[lane] + offset - 1
-            if offset > 0 and face in (0, lines.length):
-                end_fluxes[min(face, 1), line_of[lane]] = work[MASS_FLUX, lane]
+        if lines.low_side == PLENUM and offset > 0:
+            for lane in range(stop - start):
+                face = origin_of[lane] + offset - 1
+                if face in (0, lines.length):
+                    end_fluxes[min(face, 1), line_of[lane]] = work[MASS_FLUX, lane]
         if offset < 2:
             continue
         _relax(code[1], work)

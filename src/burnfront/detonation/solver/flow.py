@@ -71,9 +71,9 @@ class Clock:
     """The sum over cells and steps of the magnitude of heat release [J/m³]."""
     fallback_heat: float = 0.0
     mass_in: float = 0.0
-    """What has come in at the bottom, for each unit of depth [kg/m]."""
+    """What has come in from a plenum, for each unit of depth [kg/m]."""
     mass_out: float = 0.0
-    """What has left at the top [kg/m]."""
+    """What has left by the outlet [kg/m]."""
 
 
 class Flow:
@@ -216,7 +216,7 @@ class Flow:
             work = partial(drivers.sweep, self._entries("march"), lines, ratio, *arrays)
             if not any(map_blocks(work, pieces, LANES)):
                 self.cells, self._spare = self._spare, self.cells
-                if axis:
+                if axis and self.reservoirs:
                     self.clock.mass_in += float(end_fluxes[0].sum() * grid.dx * dt)
                     self.clock.mass_out += float(end_fluxes[1].sum() * grid.dx * dt)
                 return
