@@ -77,5 +77,7 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     choices = list(known)
     if close := get_close_matches(name, choices, n=1, cutoff=0.75):
         return InputError(f"unknown {kind} {name!r}; did you mean {close[0]!r}?")
+    if not choices:
+        return InputError(f"unknown {kind} {name!r}; there are none to choose from.")
     listed = ", ".join(choices[:30]) + (", …" if len(choices) > 30 else "")
     return InputError(f"unknown {kind} {name!r}; choose from {listed}.")

@@ -1,8 +1,11 @@
 """An error marks the field that is wrong, in the user's units, and goes when that is mended."""
 
 import re
+import shutil
+from pathlib import Path
 
 import pytest
+import xarray as xr
 from playwright.sync_api import expect
 
 
@@ -67,6 +70,26 @@ def test_limits_come_in_the_units_on_show(bench, bates):
     bench.type("Length", "-1")
     expect(bench.box("Length")).to_have_accessible_description(re.compile(r"to 3937 in"))
     expect(bench.box("Length")).not_to_have_accessible_description(re.compile(r"\d mm?\b"))
+
+
+def test_an_unfinished_run_and_too_few_regimes_get_a_notice(bench):
+    page = bench.page
+    for name in ("unfinished.nc", "unfinished.nc.resume"):
+        shutil.copy(Path(__file__).parents[1] / "detonation/samples" / name, name)
+    cells = {"T": ("x", [300.0, 300, 2000, 2000]), "p": ("x", [1e5, 1e5, 2e5, 2e5])}
+    xr.Dataset(cells, {"x": [0, 0.1, 0.2, 0.3]}).to_netcdf("two.nc")
+    bench.visit("regimes")
+    bench.press("With options…")
+    bench.box("Path or pattern").fill("unfinished.nc")
+    bench.type("Single fields' units", "T")
+    expect(page.get_by_role("dialog")).to_contain_text("two names around “=”")
+    bench.type("Single fields' units", "")
+    expect(page.locator(".stage .notice")).to_contain_text("unfinished run")
+    bench.press("Open a data set…")
+    page.get_by_role("button", name="two.nc").click()
+    expect(page.locator("h2.title")).to_contain_text("two.nc")
+    bench.press("Find regimes")
+    expect(page.locator(".stage .notice")).to_contain_text("2")
 
 
 def test_a_log_without_units_is_asked_about_in_the_pages_words(bench, bates):

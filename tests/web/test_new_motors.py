@@ -87,7 +87,7 @@ def test_a_motor_comes_from_an_impulse_and_a_burn_time(bench, bates):
     page.get_by_label("The map shows").select_option("Where all limits hold")
     expect(page.locator(".map .legend")).to_contain_text("All limits hold")
     page.get_by_label("Meet a brief").check()
-    page.locator("#quantity").select_option("none: impulse and burn time")
+    page.locator("#quantity").select_option("none")
     wanted = {"total impulse": (1280, 1320), "burn time": (2.1, 2.3)}
     for name, (least, most) in wanted.items():
         bench.type(f"Least {name}", str(least))

@@ -1,6 +1,7 @@
 """Data sets as the page names them, and their snapshots at the size of a screen."""
 
 import math
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
@@ -12,7 +13,7 @@ import xarray as xr
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
-from burnfront.errors import InputError
+from burnfront.errors import BurnfrontWarning, InputError
 from burnfront.fields import ReadOptions, open_fields
 from burnfront.fields.derived import derive, derived_names
 from burnfront.fields.finding import family, members
@@ -92,6 +93,9 @@ def _opened(source: Source, folder: Folder) -> xr.Dataset:
 def description(folder: Folder, source: Source) -> dict[str, Any]:
     """What the page needs to know of a data set before it asks for pictures."""
     data = source.shown(folder)
+    if folder.path(f"{source.path}.resume").exists():
+        notice = f"{source.path} is an unfinished run; run its case again to finish it."
+        warnings.warn(notice, BurnfrontWarning, stacklevel=1)
     view, cells = View(data), set(data["T"].dims) - {"time"}
     fields = {str(name): f for name, f in data.data_vars.items() if cells <= set(f.dims)}
     axes = axes_of(data)

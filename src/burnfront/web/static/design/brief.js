@@ -24,7 +24,7 @@ const EFFORTS = [
 const CURVES = [
   ["thrust", "thrust"],
   ["pressure", "pressure"],
-  [null, "none: impulse and burn time"],
+  [null, "none"],
 ];
 
 function caseOf({ outer_radius, length, count, inhibited }) {

@@ -55,7 +55,11 @@ async function openEarlier() {
   if (found) returnTo(found);
 }
 
-const [verdict, cards, command] = [h("div", { role: "status" }), h(".candidates"), commandCard()];
+const [verdict, cards, command] = [
+  h(".found", { role: "status" }),
+  h(".candidates"),
+  commandCard(),
+];
 
 export const panel = h("div");
 export const stage = [
@@ -65,8 +69,8 @@ export const stage = [
     button("Search", search, { kind: "primary" }),
     searching.element,
     button("Earlier searches…", openEarlier, { kind: "quiet" }),
+    verdict,
   ),
-  verdict,
   cards,
   command.element,
 ];

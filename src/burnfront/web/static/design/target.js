@@ -145,7 +145,7 @@ export function show(found = candidates) {
       points.length <= MOST_HANDLES &&
       points.map(([t, v]) => svg("circle.handle", { cx: x(t), cy: y(v), r: 5 })),
   );
-  fill(keys, legend([series.at(-1), ...series.slice(0, -1)]));
+  fill(keys, legend(points.length ? [series.at(-1), ...series.slice(0, -1)] : series));
   typing.show(
     `Points: time [s], ${quantity()} [${name}]`,
     points.map((point) => point.map((value) => short(value, 5))),

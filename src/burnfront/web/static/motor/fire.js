@@ -138,9 +138,10 @@ let drawn = null;
 export function show() {
   if (!state.fire) return;
   const made = madeBy("fit");
+  compared.hidden = same(made?.log, state.fire);
   fill(
     fitted,
-    same(made?.log, state.fire) && [
+    compared.hidden && [
       h("p", { role: "status" }, "The motor is fitted to this static fire."),
       resultView(made.views[state.system]),
       notices(made.notices),

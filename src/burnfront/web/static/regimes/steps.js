@@ -70,8 +70,12 @@ export async function chooseData() {
 function readingOptions() {
   const last = state.wanted?.source ?? state.data?.source ?? {};
   const written = (pairs = []) => pairs.map((pair) => pair.join("=")).join(", ");
-  const pairs = (text) =>
-    text?.split(",").map((pair) => pair.split("=").map((word) => word.trim()));
+  function pairs(text) {
+    const split = text?.split(",").map((pair) => pair.split("=").map((word) => word.trim()));
+    const wrong = split?.find((pair) => pair.length !== 2 || pair.includes(""));
+    if (wrong) throw new Error(`Write “${wrong.join("=")}” as two names around “=”, like T=degC.`);
+    return split;
+  }
   const either = (...values) => [["", "as the file says"], ...values];
   const fields = [
     { name: "path", label: "Path or pattern", hint: "run/plt*" },
@@ -243,5 +247,5 @@ export const show = () =>
     state.data && regimeStep(),
     state.fit && surrogateStep(),
     // A job goes on, and its result is offered, although its step has left the panel.
-    h(".group.jobs", training.element, checking.element),
+    h(".later-jobs", training.element, checking.element),
   );

@@ -1,6 +1,7 @@
 // The Regimes view: from snapshots to regimes, and on to a surrogate.
 
 import { fill, h } from "../shared/dom.js";
+import { sentence } from "../shared/messages.js";
 import { notices, resultView } from "../shared/results.js";
 import { download } from "../shared/server.js";
 import { button, card, commandCard, menu } from "../shared/widgets.js";
@@ -79,6 +80,22 @@ function showVerdict() {
   );
 }
 
+/** In the regimes' own colours, and under their names as they are now. */
+function heatView({ heat, names, colours }) {
+  const [
+    {
+      rows: [header, ...rows],
+    },
+  ] = heat.tables;
+  const own = (series, i) => ({ ...series, name: names[i], colour: colours[i], width: 2 });
+  return {
+    ...heat,
+    figures: [],
+    tables: [{ rows: [header, ...rows.map((row, i) => row.with(0, names[i]))] }],
+    charts: heat.charts.map((chart) => ({ ...chart, series: chart.series.map(own) })),
+  };
+}
+
 function show() {
   const { data, fit, surrogate } = state;
   steps.show();
@@ -94,9 +111,13 @@ function show() {
     ),
     fit && menu("Download", downloads()),
   );
-  fill(notes, notices([...data.notes, ...(data.notices ?? []), ...(fit?.notices ?? [])]));
+  fill(
+    notes,
+    h("p.hint", data.notes.map(sentence).join(" ")),
+    notices([...(data.notices ?? []), ...(fit?.notices ?? [])]),
+  );
   heatCard.hidden = !fit?.heat;
-  fill(heat, fit?.heat && resultView(fit.heat));
+  fill(heat, fit?.heat && resultView(heatView(fit)));
   [detail.element.hidden, surrogateCard.hidden] = [!fit, !surrogate];
   fields.show();
   if (fit) detail.show();
