@@ -109,7 +109,8 @@ def time_chemistry(model: Surrogate, hot: Floats, dt: float) -> Timing:
             "atol": SOLVER_ATOL,
         }
         jobs += [partial(model.advance, **settings), partial(gas.advance, **settings)]
-        jobs.append(partial(cantera_stepper(gas, hold), dt=dt))
+        by_cantera = cantera_stepper(gas, hold)
+        jobs.append(lambda T, rho, Y: by_cantera(T, rho, Y, dt))
         if library:
             jobs.append(_step_in_c(library.burnfront_advance_each, dt, None, None, None))
             jobs.append(_step_in_c(library.burnfront_exact_advance_each, dt, None))

@@ -80,7 +80,7 @@ class Flames:
         settled, states, count = self.mass, [], len(self.T)
         for _ in range(visits):
             self.mass = settled * np.exp(random.normal(0, 0.15, (count, 1)))
-            own = np.exp(random.uniform(*np.log(steps), count))
+            own = np.exp(random.uniform(np.log(steps[0]), np.log(steps[1]), count))
             own = np.minimum(own, self.time_scale / 10)
             for dt in [np.minimum(self.time_scale / 30, steps[1])] * 10 + [own] * 4:
                 self.diffuse(dt)

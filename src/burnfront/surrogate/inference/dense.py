@@ -18,6 +18,7 @@ from burnfront.runtime.vectors import (
     loader,
     spreader,
     store,
+    where,
 )
 
 Singles = NDArray[np.float32]
@@ -72,6 +73,16 @@ def dense(weights: Singles, inputs: Singles, outputs: Singles) -> None:
             )
         for row in range(ROWS):
             store(outputs, (first + row) * PANEL, sums[row])
+
+
+@kernel
+def within_one(panel: Singles, rows: int, flags: Singles) -> None:
+    """For each cell, 1 if all of its rows lie from -1 to 1, and otherwise 0."""
+    inside, one, zero = _spread(np.float32(1)), _spread(np.float32(1)), _spread(np.float32(0))
+    for row in range(rows):
+        values = _load(panel, row * PANEL)
+        inside = where(one < values * values, zero, inside)
+    store(flags, 0, inside)
 
 
 def activation(x: Any) -> Any:

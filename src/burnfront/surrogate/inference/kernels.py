@@ -18,6 +18,7 @@ from burnfront.surrogate.inference.dense import (
     copy_lanes,
     dense,
     new_panel,
+    within_one,
 )
 from burnfront.surrogate.inference.programs import DT, NETWORK, REFUSED, REGIME, STATUS, TRUSTED
 
@@ -57,14 +58,11 @@ def describe_cells(
 
 @kernel
 def _evaluate(
-    guard: Singles, layers: tuple[Singles, ...], regime: int, panels: Singles, reach: Singles
+    guard: Singles, layers: tuple[Singles, ...], regime: int, panels: Singles, inside: Singles
 ) -> None:
-    """From inputs to outputs in `panels[0]`, and how far each cell reaches in the guard."""
+    """From inputs to outputs in `panels[0]`, and whether each cell is inside the guard."""
     dense(guard, panels[0], panels[1])
-    reach[:] = 0
-    for row in range(len(guard)):
-        for place in range(PANEL):
-            reach[place] = max(abs(panels[1, row, place]), reach[place])
+    within_one(panels[1], len(guard), inside)
     for depth in range(len(layers)):
         if depth:
             activate(panels[depth % 2], layers[depth].shape[2] - 1)
@@ -109,7 +107,7 @@ def infer(
                 store_cell(work, lane, out, first + lane)
 
     rows = max(inputs, guards.shape[1], max([layer.shape[1] for layer in layers]))
-    panels, reach = new_panel(2 * rows).reshape(2, rows, PANEL), np.empty(PANEL, np.float32)
+    panels, inside = new_panel(2 * rows).reshape(2, rows, PANEL), np.empty(PANEL, np.float32)
     members = np.empty(stop - start, np.int64)
     for regime in range(len(guards)):
         count = 0
@@ -126,7 +124,7 @@ def infer(
                 call(entries[1], work)
                 for row in range(inputs):
                     copy_lanes(panels, row * PANEL + place, work, (own + NETWORK + row) * LANES)
-            _evaluate(guards[regime], layers, regime, panels, reach)
+            _evaluate(guards[regime], layers, regime, panels, inside)
             for place in range(0, len(panel), LANES):
                 work = groups[place // LANES]
                 for row in range(outputs):
@@ -135,6 +133,6 @@ def infer(
                 for lane in range(min(LANES, len(panel) - place)):
                     cell = panel[place + lane]
                     store_cell(work, lane, out, cell)
-                    inside = TRUSTED if reach[place + lane] <= 1 else REFUSED
-                    status[cell] = min(status[cell], inside, work[own + STATUS, lane])
+                    most = TRUSTED if inside[place + lane] else REFUSED
+                    status[cell] = min(status[cell], most, int(work[own + STATUS, lane]))
     return -1

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from burnfront.chemistry.drivers import Floats
 from burnfront.errors import InputError
 from burnfront.regimes import RegimeMap
 from burnfront.store.models import Arrays
@@ -38,7 +38,7 @@ class Networks:
         """The guards and layers as the kernel takes them."""
         return padded(self.guards), tuple(map(padded, self.layers))
 
-    def stricter(self, shift: ArrayLike) -> "Networks":
+    def stricter(self, shift: Floats | float) -> "Networks":
         """With the logarithms of the estimated errors raised: all alike, or each regime's."""
         last = self.layers[-1].copy()
         last[:, -1, -1] += shift

@@ -50,8 +50,9 @@ class Trainer:
         self, examples: Examples, scales: Sequence[float], share: float, advance: Advance
     ) -> None:
         """Go on until `share` of all training is done."""
-        outputs = np.arcsinh(examples.changes / np.float32(scales))
-        weights = examples.weights * np.cosh(outputs) * np.float32(scales)
+        sizes = np.array(scales, np.float32)
+        outputs = np.arcsinh(examples.changes / sizes)
+        weights = examples.weights * np.cosh(outputs) * sizes
         members = {regime: examples.members(regime) for regime in self.filled}
 
         def train_one(until: float, group: Group) -> None:
