@@ -9,10 +9,12 @@ from matplotlib.figure import Figure
 from burnfront.fields.layout import cell_counts
 from burnfront.report.fields import draw_field
 from burnfront.report.page import Block, Heading, Picture, Table, view_blocks
+from burnfront.results import Chart, Entry, Series
+from burnfront.results.charts import draw_charts
 from burnfront.results.style import plot
 from burnfront.surrogate.checking.assessment import Check
 
-_MOST_SPECIES = 12
+_MOST_SPECIES, _MOST_PLOTS = 12, 4
 _MOST_CELLS_DRAWN = 3_000_000
 
 
@@ -40,8 +42,8 @@ def error_blocks(check: Check) -> list[Block]:
 
 
 def _shown(check: Check) -> list[int]:
-    """The species that change most, in the mechanism's order."""
-    return sorted(np.argsort(-check.accuracy.spread)[:_MOST_SPECIES].tolist())
+    """The species that change most, first."""
+    return np.argsort(-check.accuracy.spread)[:_MOST_SPECIES].tolist()
 
 
 def _error_table(check: Check) -> Table:
@@ -63,23 +65,14 @@ def _error_table(check: Check) -> Table:
 
 
 def parity_plots(check: Check) -> Figure:
-    shown = _shown(check)
-    rows = math.ceil(len(shown) / 4)
-    unit = "rate (kg/m³/s)" if check.model.target == "rates" else "change in mass fraction"
-    with plot(rows, 4, height=2.3 * rows + 0.4, squeeze=False) as (figure, grid):
-        for axes, k in zip(grid.flat, shown, strict=False):
-            axes.axline((0, 0), slope=1, color="0.7", linewidth=0.8, zorder=0)
-            for order, (kind, errors) in enumerate(check.accuracy.compared.items()):
-                exact, own = check.accuracy.parity[:, k], errors.parity[:, k]
-                axes.scatter(exact, own, s=5, linewidths=0, label=kind, zorder=3 - order)
-            axes.set_title(check.changing[k])
-            axes.ticklabel_format(scilimits=(-2, 3))
-        for axes in grid.flat[len(shown) :]:
-            axes.remove()
-        grid[0, 0].legend(markerscale=2)
-        figure.supxlabel(f"exact {unit}", fontsize="medium")
-        figure.supylabel(f"learned {unit}", fontsize="medium")
-    return figure
+    answer = "rate [kg/m³/s]" if check.model.target == "rates" else "change in mass fraction"
+    charts = []
+    for k in _shown(check)[:_MOST_PLOTS]:
+        exact = Entry(f"exact {answer}", check.accuracy.parity[:, k])
+        compared = check.accuracy.compared.items()
+        points = [Series(exact, Entry(kind, own.parity[:, k]), "points") for kind, own in compared]
+        charts.append(Chart(points, f"learned, {check.changing[k]}"))
+    return draw_charts(charts)
 
 
 def error_fields(check: Check) -> Figure:
