@@ -37,10 +37,15 @@ class Scope:
     def watched(self) -> tuple[int, ...]:
         return self.known if self.major is None else self.major
 
+    @property
+    def gauged(self) -> tuple[int, ...]:
+        """The watched species that react."""
+        return tuple(k for k in self.watched if k in self.changing)
+
     def check_against(self, kinetics: Kinetics) -> None:
         lists = (self.known, self.changing, self.inert, self.watched)
         if not (
-            {*self.changing} & {*self.watched}
+            self.gauged
             and all(list(indices) == sorted(set(indices)) for indices in lists)
             and {*self.changing, *self.inert, *self.watched} <= {*self.known}
             and {*self.known} <= {*range(len(kinetics.species))}

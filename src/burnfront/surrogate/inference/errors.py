@@ -9,8 +9,8 @@ import numpy as np
 from burnfront.chemistry.drivers import Floats
 from burnfront.surrogate.scope import Scope
 
-IDLE = 2e-3
-"""In the longest step, a change of this share of a typical root counts as none."""
+IDLE = 0.015
+"""In the longest step, a change of this times the square of a typical root counts as none."""
 BOUND = 0.1
 """The most that a cell's answer may miss by, as a share of its change."""
 MOST_HEATING = 8.0
@@ -27,6 +27,6 @@ def distance(scope: Scope, amounts: Floats, others: Floats) -> Floats:
 
 def size_of_change(scope: Scope, before: Floats, after: Floats, dt: Floats) -> Floats:
     """With a floor, which is lowest while a few faint radicals are all that can change."""
-    typical = np.exp(np.log(roots(scope, after[:, scope.changing])).mean(axis=1))
-    floor = IDLE * typical * np.sqrt(len(scope.changing) * dt / scope.job.steps[1])
+    typical = np.exp(np.log(roots(scope, after[:, scope.gauged])).mean(axis=1))
+    floor = IDLE * typical**2 * np.sqrt(len(scope.changing) * dt / scope.job.steps[1])
     return distance(scope, before, after) + floor

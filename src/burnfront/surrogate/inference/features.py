@@ -41,7 +41,7 @@ class Features:
 def feature_counts(scope: Scope) -> tuple[int, int]:
     """How many features are guarded, and how many there are in all."""
     guarded = 2 + len(scope.least_elements) + len(scope.watched)
-    others = len(scope.changing) + 1 + len({*scope.changing} & {*scope.watched})
+    others = len(scope.changing) + 1 + len(scope.gauged)
     return guarded, guarded + others + (scope.job.target == "step")
 
 
@@ -66,8 +66,7 @@ def describe(kinetics: Kinetics, scope: Scope, cell: Cell, dt: Real) -> Features
         k: _fourth_root(exp(minimum(potential - standard[k] - log_rho, 0.0)) + TRACE)
         for k, potential in zip(scope.watched, fitted, strict=True)
     }
-    reacting = [k for k in scope.watched if k in scope.changing]
-    gate, bearing = _nearness([roots[k] for k in reacting], [implied[k] for k in reacting])
+    gate, bearing = _nearness([roots[k] for k in scope.gauged], [implied[k] for k in scope.gauged])
 
     elements = [_fourth_root(x + TRACE) for x in elements_in(kinetics.species, every)]
     others = [*(logs[k] / 10 for k in scope.changing), *bearing]

@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from burnfront.chemistry import Mechanism
 from burnfront.chemistry.drivers import Floats
+from burnfront.chemistry.files import require_reactions
 from burnfront.errors import InputError, SolverError, argument
 from burnfront.regimes import RegimeMap, fit_regimes
 from burnfront.runtime.progress import task, track
@@ -23,7 +24,7 @@ from burnfront.surrogate.jobs import Job
 from burnfront.surrogate.model import Surrogate
 from burnfront.surrogate.sources import Data, gather
 from burnfront.surrogate.survey import scope_of, without_fringe
-from burnfront.surrogate.training.calibration import calibrated
+from burnfront.surrogate.training.calibration import Unseen
 from burnfront.surrogate.training.examples import Examples, Labeller
 from burnfront.surrogate.training.trainer import Trainer
 from burnfront.surrogate.training.widening import Widening
@@ -116,6 +117,7 @@ def train(
     >>> model = train(Conditions("flame", "CH4"), Mechanism.load("gri30.yaml"))
     """
     effort = effort or Effort()
+    require_reactions(gas.name, gas.kinetics)
     if (effort.examples or 0) > (most := MOST_FRACTIONS // len(gas.species)):
         raise InputError(
             f"{argument('examples')} is {effort.examples:,}; with {len(gas.species)} species, "
@@ -158,22 +160,28 @@ def train(
         networks = trainer.networks(examples, guarded, regimes)
         return Surrogate(gas, scope, scales, networks, audited=False)
 
+    def unseen(model: Surrogate, count: int, *more: Floats) -> Unseen:
+        """New states, some of which lie further out than the examples."""
+        states = np.concatenate([*widening.drawn(count)[0], *more])
+        states[::2] = widening.perturbed(states[::2], 0.5 if source.flames else 1)
+        return Unseen(model, states, widening.steps(len(states)))
+
     with threadpool_limits(1), task("Training", 1) as advance:
         for share in _ROLL_OUTS if job.target == "step" else ():
             trainer.train(examples, scales, share, advance)
-            # Its estimates are set aside, so that it goes where its errors take it.
             so_far = surrogate(regimes)
+            leaks = unseen(so_far, count // 6).leaks(so_far, count // 12, random)
+            # Its estimates are set aside, so that it goes where its errors take it.
             so_far = replace(so_far, networks=so_far.networks.stricter(-10))
-            examples += labelled(widening.visited(so_far, paths, count // 8))
+            visited = widening.visited(so_far, paths, count // 8)
+            examples += labelled(np.concatenate([visited, widening.perturbed(leaks, 0.3)]))
         trainer.train(examples, scales, 1, advance)
     models = [surrogate(regimes), surrogate(None)] if has_baseline else [surrogate(regimes)]
     networks = [model.networks for model in models]
     if job.target == "step":
         with task("Calibrating the guard"):
-            parts, paths = widening.drawn(count // 8)
-            unseen = np.concatenate([*parts, widening.visited(models[0], paths, count // 32)])
-            dt = widening.steps(len(unseen))
-            networks = [calibrated(model, unseen, dt) for model in models]
+            new = unseen(models[0], count // 6, widening.visited(models[0], paths, count // 32))
+            networks = list(map(new.calibrated, models))
     sizes = {"cells": len(states), "examples": len(examples.inputs)}
     origin = source.origin | sizes | {"steps": steps, "seed": effort.seed}
     scope, baseline = without_fringe(scope, gas, states), networks[1] if has_baseline else None

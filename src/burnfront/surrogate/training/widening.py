@@ -84,16 +84,26 @@ class Widening:
         return self._at_pressure(self._pressure(states), states[:, 0], Y / Y.sum(1, keepdims=True))
 
     def mixed(self, burning: Floats) -> Floats:
-        """Each state with cold, fresh gas stirred into it. Some have burnt on for a step."""
+        """Each state with cold, fresh gas stirred into it. Some have burnt on for a step.
+
+        Every other one is replaced by that very gas, at some stage of burning.
+        """
         count, cold = len(burning), self.unburnt(len(burning))
+        lit = self.heated(cold[::2])
+        burning[::2] = self.exact_step(
+            lit, self.steps(len(lit)) * self._log_uniform(1, _HORIZON, len(lit))
+        )
         cold[:, 1] = np.where(self.random.random(count) < 0.5, cold[:, 1], burning[:, 1])
         states = self._blended(burning, cold, 0.85 * self.random.random(count) ** 1.5)
         states[::3] = self.exact_step(states[::3], self.steps(len(states[::3])))
         return states
 
     def shocked(self, count: int) -> Floats:
-        """Unburnt gas, richer and leaner than the data's, as hot and dense as shocks make it."""
-        states = self.unburnt(count)
+        return self.heated(self.unburnt(count))
+
+    def heated(self, states: Floats) -> Floats:
+        """Unburnt gas, as hot and dense as shocks or flames make it."""
+        count = len(states)
         hottest = max(np.quantile(self.hot[:, 0], 0.99), 2 * COLD)
         T = self.random.triangular(COLD, max(0.5 * hottest, COLD), 0.75 * hottest, count)
         ignites = (states[:, 0] > COLD) & (self.random.random(count) < 0.8)  # as it is
