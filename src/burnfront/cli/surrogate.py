@@ -94,7 +94,7 @@ def train(
     job = surrogate.Job(target, hold, bounds("--dt", dt, "s") if dt else None)
     effort = surrogate.Effort(steps, examples, width, baseline, seed)
     gas = Mechanism.load(mechanism, phase, thermo)
-    source: Any = data and reading.open(data)
+    source: Any = data and reading.open(data, gas)
     if purpose and fuel:
         source = surrogate.Conditions(purpose, fuel, oxidiser=oxidiser or "air", **given)
     model = surrogate.train(source, gas, RegimeMap.load(regimes) if regimes else "fit", job, effort)
@@ -116,7 +116,8 @@ def check(
     from burnfront import surrogate
 
     claim({"surrogate report": report}, [model, *reading.files(data or ())], force=force)
-    found = surrogate.check(surrogate.Surrogate.load(model), reading.open(data) if data else None)
+    loaded = surrogate.Surrogate.load(model)
+    found = surrogate.check(loaded, reading.open(data, loaded.mechanism) if data else None)
     if report:
         from burnfront.report.page import write_report
         from burnfront.report.surrogate import check_blocks

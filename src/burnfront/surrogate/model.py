@@ -191,10 +191,13 @@ class Surrogate(Result):
         """Each cell's answer, regime and status. One with a status below `least` may have none."""
         before, after = self._code
         entries = (before.entries["route"], before.entries["prepare"], after.entries["conclude"])
-        wanted = (least + self.audit.closed * (least == TRUSTED)).astype(np.int8)
+        closed = self.audit.closed & (least == TRUSTED)
+        wanted = np.where(closed, TRUSTED + 1, least).astype(np.int8)
         out, (regimes, status) = batch.empty_like(), np.empty((2, len(batch)), np.int8)
         model = (entries, max(before.slots, after.slots), *self.networks.packed, wanted)
         batch.run(partial(kernels.infer, *model, batch.cells, steps, out, regimes, status), _BLOCK)
+        if closed.any():
+            status[(regimes >= 0) & closed[regimes]] = REFUSED
         return out, regimes, status
 
     def _require(self, target: Target) -> None:

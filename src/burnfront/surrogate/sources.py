@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ import xarray as xr
 from burnfront.chemistry import Mechanism
 from burnfront.chemistry.drivers import Floats
 from burnfront.chemistry.mixture import Mixture
+from burnfront.chemistry.stiff_step import SOLVER_RTOL
 from burnfront.chemistry.thermo import Hold
 from burnfront.detonation import Run, load_case, simulate
 from burnfront.errors import BurnfrontWarning, InputError, argument
@@ -23,11 +24,15 @@ from burnfront.surrogate.conditions import Conditions
 from burnfront.surrogate.flames import Flames, diffusion_flames, premixed_flames
 from burnfront.surrogate.jobs import Job, SettledJob, Span
 from burnfront.surrogate.scope import COLD
-from burnfront.surrogate.states import fingerprint, read_states, split, state_of
+from burnfront.surrogate.states import fingerprint, read_states, split, state_of, states_after
 from burnfront.surrogate.survey import fresh_gas
 
 Data = xr.Dataset | Sequence[xr.Dataset] | Conditions
 
+IGNITION_RISE = 400.0
+"""A reactor has ignited once it is this much hotter [K]."""
+_LONGEST_STEP = 1e-5
+"""By default [s]. Solvers that resolve a flow seldom take longer ones, however slowly it burns."""
 _WAVES, _FLAMES, _MIXTURES = 8, 32, 500
 _EVEN_PRESSURE = 1.25
 """Data whose pressure varies by less than this factor come from a solver that holds it."""
@@ -121,10 +126,33 @@ def flame_gas(mixtures: Sequence[Mixture]) -> Floats:
     return states
 
 
+def _ignitions(gas: Mechanism, fresh: Floats) -> tuple[Floats, float]:
+    """States at even times through ignitions at constant pressure, and the median delay [s].
+
+    Gas that does not ignite within a second is left out.
+    """
+
+    def path(states: Floats, steps: Iterable[Floats | float]) -> Floats:
+        visited = [states]
+        for dt in steps:
+            step = gas.advance(*split(visited[-1]), dt, "pressure", SOLVER_RTOL, 1e-14)
+            visited.append(states_after(step))
+        return np.stack(visited, axis=1)
+
+    times = np.geomspace(1e-8, 1, 80)
+    lit = path(fresh, np.diff(times, prepend=0))[:, 1:, 0] > fresh[:, :1] + IGNITION_RISE
+    delays, fresh = times[lit.argmax(axis=1)][lit[:, -1]], fresh[lit[:, -1]]
+    if not len(delays):
+        return fresh, 0.0
+    return np.concatenate(path(fresh, [delays / 100] * 130)), float(np.median(delays))
+
+
 def _from_flames(
     conditions: Conditions, gas: Mechanism, job: Job, random: np.random.Generator, share: float
 ) -> Source:
-    mixtures = conditions.spread(gas, round(share * _FLAMES), random)
+    is_hot = conditions.temperature[1] > COLD
+    mixtures = conditions.spread(gas, round(share * _FLAMES / (2 if is_hot else 1)), random)
+    fresh = np.array(list(map(state_of, conditions.spread(gas, _MIXTURES, random))))
     balanced = [conditions.mixture(gas, 1, one.temperature, one.pressure) for one in mixtures[::6]]
     fuel, oxidiser = (
         Mixture.of(gas, own).state.Y for own in (conditions.fuel, conditions.oxidiser)
@@ -138,10 +166,15 @@ def _from_flames(
         stoichiometric = premixed_flames(gas, flame_gas(balanced), powers)
         flames = [premixed, diffusion_flames(stoichiometric, fuel, oxidiser, random)]
         advance(1)
-        longest = 10.0 ** round(math.log10(np.median(premixed.time_scale) / 20))
+        igniting, delay = fresh[:0], 0.0
+        if is_hot:
+            igniting, delay = _ignitions(gas, fresh[: round(share * len(fresh))])
+        longest = 10.0 ** round(math.log10(max(np.median(premixed.time_scale), delay) / 20))
+        longest = min(longest, _LONGEST_STEP)
         steps = job.steps or _rounded(longest / 100, longest)
-        states = np.concatenate([own.visited(gas, steps, 20, random) for own in flames])
-    fresh = np.array(list(map(state_of, conditions.spread(gas, _MIXTURES, random))))
+        states = np.concatenate(
+            [igniting, *(own.visited(gas, steps, 20, random) for own in flames)]
+        )
     # Regimes are fitted mostly to where T changes, as most of a flame's cells are idle.
     steepness = np.abs(np.gradient(states[:, 0])).clip(3, 100)
     T, rho, Y = split(random.choice(states, 30_000, p=steepness / steepness.sum()))

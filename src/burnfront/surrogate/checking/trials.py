@@ -14,12 +14,10 @@ from burnfront.errors import BurnfrontError, SolverError
 from burnfront.results import Chart, Entry, Series
 from burnfront.surrogate.checking.verdict import Finding
 from burnfront.surrogate.model import Surrogate
-from burnfront.surrogate.sources import planar_wave
+from burnfront.surrogate.sources import IGNITION_RISE, planar_wave
 from burnfront.surrogate.states import split, state_of, states_after
 from burnfront.units import Kind
 
-IGNITION_RISE = 400.0
-"""A reactor has ignited once it is this much hotter [K]."""
 _IGNITION_STEPS, _REACTORS = 2000, 6
 _PLANAR, _PLANAR_STEPS = "Planar detonation", 4000
 OVERDRIVE = 1.2
