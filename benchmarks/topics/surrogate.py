@@ -21,7 +21,7 @@ def run(settings):
         gas = Mechanism.load(mechanism)
         model = train(conditions, gas, effort=Effort(steps=10_000, baseline=False))
         dt = model.scope.job.usual_step
-        states = gather(conditions, gas, model.scope.job, seed=1, share=0.25).states
+        states = gather(conditions, gas, model.scope.job, seed=1, is_test=True).states
         timing = time_chemistry(model, states[states[:, 0] >= model.scope.coldest], dt)
         job = f"surrogate of {name}, step of {dt:.0e} s"
         yield Row(job, timing.surrogate, "Cantera reactor", timing.cantera, over_cantera)

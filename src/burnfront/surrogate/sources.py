@@ -34,6 +34,7 @@ IGNITION_RISE = 400.0
 _LONGEST_STEP = 1e-5
 """By default [s]. Solvers that resolve a flow seldom take longer ones, however slowly it burns."""
 _WAVES, _FLAMES, _MIXTURES = 8, 32, 500
+_TEST_SHARE = 0.25
 _EVEN_PRESSURE = 1.25
 """Data whose pressure varies by less than this factor come from a solver that holds it."""
 
@@ -50,11 +51,11 @@ class Source:
     """Those that made the states."""
 
 
-def gather(data: Data, gas: Mechanism, job: Job, seed: int, share: float = 1.0) -> Source:
-    """`share` scales the number of flames or waves that are made for conditions."""
+def gather(data: Data, gas: Mechanism, job: Job, seed: int, is_test: bool = False) -> Source:
+    """For a test, fewer flames or waves are made, and all of their cells count alike."""
     if isinstance(data, Conditions):
         make = _from_flames if data.purpose == "flame" else _from_waves
-        return make(data, gas, job, np.random.default_rng(seed), share)
+        return make(data, gas, job, np.random.default_rng(seed), is_test)
     runs = runs_of(data)
     states = read_states(runs, gas, seed)
     found = gas.properties(*split(states))
@@ -102,8 +103,9 @@ def planar_wave(fresh: Mixture, chemistry: Any = None, **settings: Any) -> Run:
 
 
 def _from_waves(
-    conditions: Conditions, gas: Mechanism, job: Job, random: np.random.Generator, share: float
+    conditions: Conditions, gas: Mechanism, job: Job, random: np.random.Generator, is_test: bool
 ) -> Source:
+    share = _TEST_SHARE if is_test else 1
     grid = {"length": "25 induction lengths", "resolution": 10, "steps": 500, "snapshots": 40}
     waves = [
         planar_wave(mixture, overdrive=random.uniform(1, 1.5), **grid)
@@ -148,8 +150,9 @@ def _ignitions(gas: Mechanism, fresh: Floats) -> tuple[Floats, float]:
 
 
 def _from_flames(
-    conditions: Conditions, gas: Mechanism, job: Job, random: np.random.Generator, share: float
+    conditions: Conditions, gas: Mechanism, job: Job, random: np.random.Generator, is_test: bool
 ) -> Source:
+    share = _TEST_SHARE if is_test else 1
     is_hot = conditions.temperature[1] > COLD
     mixtures = conditions.spread(gas, round(share * _FLAMES / (2 if is_hot else 1)), random)
     fresh = np.array(list(map(state_of, conditions.spread(gas, _MIXTURES, random))))
@@ -172,14 +175,14 @@ def _from_flames(
         longest = 10.0 ** round(math.log10(max(np.median(premixed.time_scale), delay) / 20))
         longest = min(longest, _LONGEST_STEP)
         steps = job.steps or _rounded(longest / 100, longest)
-        states = np.concatenate(
-            [igniting, *(own.visited(gas, steps, 20, random) for own in flames)]
-        )
-    # Regimes are fitted mostly to where T changes, as most of a flame's cells are idle.
-    steepness = np.abs(np.gradient(states[:, 0])).clip(3, 100)
-    T, rho, Y = split(random.choice(states, 30_000, p=steepness / steepness.sum()))
+        settled = SettledJob(job.target, job.hold or "pressure", steps)
+        if is_test:
+            burning = [own.snapshots(settled.usual_step, 40) for own in flames]
+        else:
+            burning = [own.visited(gas, steps, 20, random) for own in flames]
+    states = np.concatenate([igniting, *burning])
+    T, rho, Y = split(states)
     fields = {"T": T, "rho": rho}
     fields |= {f"Y_{name}": values for name, values in zip(gas.species, Y.T, strict=True)}
     data = xr.Dataset({name: ("cell", values) for name, values in fields.items()})
-    settled = SettledJob(job.target, job.hold or "pressure", steps)
     return Source(settled, [data], states, fresh, {"conditions": asdict(conditions)}, flames)

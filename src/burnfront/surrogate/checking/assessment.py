@@ -142,7 +142,7 @@ def check(model: Surrogate, runs: Data | None = None) -> Check:
         if "conditions" not in model.origin:
             raise InputError("this surrogate was trained on data; give another run to check it on.")
         runs = validated(Conditions, model.origin["conditions"])
-    source = gather(runs, gas, job, model.origin.get("seed", 0) + 1, share=0.25)
+    source = gather(runs, gas, job, model.origin.get("seed", 0) + 1, is_test=True)
     states, dt = source.states, job.usual_step
     hot = states[Labeller(gas, model.scope, model.routing).regimes_of(states) >= 0]
     seen = bool({*source.origin.get("digests", ())} & {*model.origin.get("digests", ())})

@@ -38,7 +38,7 @@ def _burnt(flames: Flames, chemistry: Mechanism | Surrogate, dt: Floats) -> _Bur
         if step == half:
             midway = flames.position()
         flames.diffuse(dt)
-        heat += np.sum(flames.burn(chemistry, dt), axis=1)
+        heat += np.sum(flames.burn(chemistry, dt), axis=(1, 2))
         if step >= half and step % 10 == 0:
             peaks.append(flames.Y.max(axis=1))
     speed = (flames.position() - midway) / (half * dt)

@@ -14,6 +14,7 @@ from burnfront.surrogate.model import Surrogate
 
 CELLS, FRONT = 120, 64
 """A premixed flame is kept at this cell, with its burnt gas before it."""
+_IDLE_CHANCE = 0.05
 
 
 @dataclass
@@ -57,14 +58,14 @@ class Flames:
         self.T[:, 0], self.Y[:, 0] = self.T[:, 1], self.Y[:, 1]
 
     def burn(self, chemistry: Mechanism | Surrogate, dt: Floats) -> tuple[Floats, Floats]:
-        """Gives each flame's summed rise in T [K], and the part that came from fallbacks."""
+        """Gives the size of each cell's change in T [K], and the same for fallbacks alone."""
         steps = np.repeat(dt[:, None], CELLS, axis=1)
         steps[:, [0, -1]] = 0
         cells = self.T, self._density(), self.Y
         step = chemistry.advance(*cells, steps, "pressure", SOLVER_RTOL, SOLVER_ATOL)
         heating = np.abs(step.T - self.T)
         self.T, self.Y = step.T, step.Y
-        return heating.sum(axis=1), (heating * step.fell_back).sum(axis=1)
+        return heating, heating * step.fell_back
 
     def visited(
         self,
@@ -75,19 +76,32 @@ class Flames:
     ) -> Floats:
         """States as a solver with these `steps` hands them to chemistry. The flames move on.
 
-        Each is squeezed or stretched between visits, as a flow would do.
+        Each is squeezed or stretched between visits, as a flow would do. Cells are kept by the
+        heat that they release, as the few in the reaction zone decide a flame's speed.
         """
         settled, states, count = self.mass, [], len(self.T)
         for _ in range(visits):
             self.mass = settled * np.exp(random.normal(0, 0.15, (count, 1)))
             own = np.exp(random.uniform(np.log(steps[0]), np.log(steps[1]), count))
             own = np.minimum(own, self.time_scale / 10)
-            for dt in [np.minimum(self.time_scale / 30, steps[1])] * 10 + [own] * 4:
+            for dt in [np.minimum(self.time_scale / 30, steps[1])] * 5 + [own]:
                 self.diffuse(dt)
-                handed = self.states()
                 self.burn(chemistry, dt)
-            states.append(handed.reshape(count * CELLS, -1))
+            for _ in range(8):
+                self.diffuse(own)
+                handed, heating = self.states(), self.burn(chemistry, own)[0]
+                chance = _IDLE_CHANCE + heating / heating.max(axis=1, keepdims=True).clip(1e-12)
+                states.append(handed[random.random(chance.shape) < chance])
         self.mass = settled
+        return np.concatenate(states)
+
+    def snapshots(self, dt: float, count: int) -> Floats:
+        """All cells, in each of that many steps of exact chemistry."""
+        states, steps = [], np.minimum(dt, self.time_scale / 10)
+        for _ in range(count):
+            self.diffuse(steps)
+            states.extend(self.states())
+            self.burn(self.gas, steps)
         return np.concatenate(states)
 
     def _hot_cells(self) -> Floats:

@@ -51,7 +51,7 @@ def premixed_flames(gas: Mechanism, fresh: Floats, lewis_power: Floats | float =
     for _ in range(_SETTLING_STEPS):
         flames.mass[:] = (np.sqrt(transport.diffusivity * times) / _RESOLUTION)[:, None]
         flames.diffuse(times / _STEPS_ACROSS)
-        cells_burnt = flames.burn(gas, times / _STEPS_ACROSS)[0] / rise
+        cells_burnt = flames.burn(gas, times / _STEPS_ACROSS)[0].sum(axis=1) / rise
         times *= (_RESOLUTION / _STEPS_ACROSS / (cells_burnt + 1e-9)).clip(0.2, 5) ** 0.05
         if times.max() > _SLOWEST:
             raise _not_flammable(gas, fresh[times.argmax()])

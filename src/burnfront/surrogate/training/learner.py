@@ -21,7 +21,8 @@ _HARMLESS = 0.1
 """Errors below this share of the guard's bound hardly count."""
 _QUANTILE = 0.9
 """A network's estimate should exceed its error for this share of the cells."""
-_CELL_WEIGHT, _ESTIMATE_WEIGHT = 0.01, 0.02
+_CELL_WEIGHT, _ESTIMATE_WEIGHT = 1.25e-3, 2.5e-3
+"""For each output, as a larger mechanism has more traces that hardly matter."""
 
 
 def _forward(layers: Sequence[jax.Array], values: jax.Array) -> jax.Array:
@@ -40,7 +41,7 @@ def _loss(
     excess = jax.lax.stop_gradient(error) - found[:, -1]
     quantile_loss = jnp.maximum(_QUANTILE * excess, (_QUANTILE - 1) * excess)
     by_cell = _CELL_WEIGHT * error + _ESTIMATE_WEIGHT * quantile_loss
-    return jnp.sqrt(misses**2 + _SMOOTHING**2).mean() + by_cell.mean()
+    return jnp.sqrt(misses**2 + _SMOOTHING**2).mean() + misses.shape[1] * by_cell.mean()
 
 
 @jax.jit

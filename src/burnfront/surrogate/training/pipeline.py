@@ -22,6 +22,7 @@ from burnfront.surrogate.inference.networks import HIDDEN_LAYERS, MOST_WIDTH
 from burnfront.surrogate.inference.routing import Routing
 from burnfront.surrogate.jobs import Job
 from burnfront.surrogate.model import Surrogate
+from burnfront.surrogate.scope import COLD, Scope
 from burnfront.surrogate.sources import Data, gather
 from burnfront.surrogate.survey import scope_of, without_fringe
 from burnfront.surrogate.training.calibration import Unseen
@@ -136,9 +137,11 @@ def train(
         regimes = fit_regimes(source.runs, 6, features if source.flames else None, effort.seed)
     labeller = Labeller(gas, scope, Routing.of(regimes, gas))
     is_small = len(scope.changing) <= 16
-    steps = effort.steps or 20_000
+    steps = effort.steps or (20_000 if is_small else 40_000)
     count = effort.examples or (2_000_000 if is_small else 600_000)
-    widths = [effort.width or (64 if is_small else 96)] * HIDDEN_LAYERS + [len(scope.changing) + 1]
+    widths = [effort.width or (64 if len(scope.changing) <= 64 else 96)] * HIDDEN_LAYERS + [
+        len(scope.changing) + 1
+    ]
     hot = _balanced(states, labeller, min(count // 2, 500_000), random)
     widening = Widening(gas, job, hot, source.fresh, source.flames, random)
 
@@ -149,7 +152,7 @@ def train(
     with task("Widening the data"):
         parts, paths = widening.drawn(count)
     examples = reduce(add, (labelled(part) for part in track(parts, "Labelling")))
-    scales = _scales(examples, job)
+    scales = _scales(examples, scope)
     wants_baseline = (
         not isinstance(runs, Conditions) if effort.baseline is None else effort.baseline
     )
@@ -198,9 +201,13 @@ def _balanced(
     return states[random.choice(hot, count, p=weights / weights.sum())]
 
 
-def _scales(examples: Examples, job: Job) -> tuple[float, ...]:
+def _scales(examples: Examples, scope: Scope) -> tuple[float, ...]:
     """Rates are judged by their largest errors; a step's small changes add up to an ignition."""
+    job = scope.job
     sizes = np.abs(examples.changes[:: 1 + len(examples.changes) // 100_000])
     typical = np.quantile(sizes, 0.8 if job.target == "rates" else 0.5, axis=0)
     least = 1e-12 * typical.max() + 1e-30 if job.target == "rates" else 3e-3
-    return tuple(float(f"{max(size, least):.2g}") for size in typical)
+    floors = np.full(len(typical), least)
+    if scope.coldest < COLD:  # a slow flame's bulk species change very little in one step
+        floors[np.isin(scope.changing, scope.watched)] /= 4
+    return tuple(float(f"{size:.2g}") for size in np.maximum(typical, floors))

@@ -168,7 +168,7 @@ class Widening:
         parts = [own.copy().visited(model, self.job.steps, 15, self.random) for own in self.flames]
         if not parts:
             return self._stirred(model, starts, count)
-        in_flames = self.random.permutation(np.concatenate(parts))[: count * 7 // 8]
+        in_flames = self.perturbed(self.draw(np.concatenate(parts), count * 7 // 8), 0.03)
         return np.concatenate([in_flames, self._stirred(model, starts, count // 8)])
 
     def _stirred(self, model: Surrogate, starts: Floats, count: int) -> Floats:
