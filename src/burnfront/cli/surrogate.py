@@ -60,7 +60,7 @@ def train(
         _option("volume|pressure", "What a step keeps constant; by default as in the data."),
     ] = None,
     steps: Annotated[
-        int | None, _option("N", "Training steps for each regime; by default 20,000 or 40,000.")
+        int | None, _option("N", "Training steps for each regime; by default 30,000 or 40,000.")
     ] = None,
     examples: Annotated[
         int | None, _option("N", "States to label; by default up to 2,000,000.")

@@ -13,7 +13,7 @@ IDLE = 0.015
 """In the longest step, a change of this times the square of a typical root counts as none."""
 BOUND = 0.1
 """The most that a cell's answer may miss by, as a share of its change."""
-MOST_HEATING = 8.0
+MOST_HEATING = 12.0
 """The most that its temperature may be off [K]."""
 
 
@@ -30,3 +30,9 @@ def size_of_change(scope: Scope, before: Floats, after: Floats, dt: Floats) -> F
     typical = np.exp(np.log(roots(scope, after[:, scope.gauged])).mean(axis=1))
     floor = IDLE * typical**2 * np.sqrt(len(scope.changing) * dt / scope.job.steps[1])
     return distance(scope, before, after) + floor
+
+
+def allowed_miss(scope: Scope, before: Floats, after: Floats, dt: Floats) -> Floats:
+    """By the guard. It is stricter where traces start ignitions, as their errors add up."""
+    share = BOUND / 2 if scope.faint <= Scope.faint else BOUND
+    return share * size_of_change(scope, before, after, dt)

@@ -17,9 +17,9 @@ from burnfront.surrogate.training.examples import labelled_step
 
 _SHIFTS = np.arange(0.25, 1.6, 0.25)
 """Of the estimate's logarithm, from lenient to strict. The least is a margin for the unforeseen."""
-_INACCURATE, _OVERHEATED = 0.03, 1e-3
+_INACCURATE, _OVERHEATED, _FAR_OFF = 0.03, 3e-4, 1.4
 """The shares of the accepted states that may pass each of the two bounds. None may be off by
-twice the bound on temperature."""
+the third number times the bound on temperature."""
 
 
 class Unseen:
@@ -31,7 +31,7 @@ class Unseen:
         exact = labelled_step(gas, model.scope.job, states, dt)
         self.T, self.amounts = exact.T, exact.Y / gas.weights
         before = self.batch.cells[2] / gas.weights
-        self.allowed = errors.BOUND * errors.size_of_change(model.scope, before, self.amounts, dt)
+        self.allowed = errors.allowed_miss(model.scope, before, self.amounts, dt)
 
     def _accepted(self, model: Surrogate) -> tuple[NDArray[np.intp], Bytes, Floats, Floats]:
         """The states that the guard accepts, their regimes, and their errors over each bound."""
@@ -60,6 +60,6 @@ class Unseen:
             accepted = np.bincount(regimes, minlength=count)
             passes = np.bincount(regimes, error > 1, count) <= _INACCURATE * accepted
             passes &= np.bincount(regimes, heating > 1, count) <= _OVERHEATED * accepted
-            passes[regimes[heating > 2]] = False
+            passes[regimes[heating > _FAR_OFF]] = False
             shifts[passes] = shift
         return model.networks.stricter(shifts)

@@ -100,7 +100,7 @@ class Labeller:
             return rates, np.zeros_like(rates)
         before, after = Y / gas.weights, labelled_step(gas, job, states, dt).Y / gas.weights
         changes, share = step_changes(before, after), dt / job.steps[1]
-        allowed = errors.BOUND * errors.size_of_change(self.scope, before, after, dt)
+        allowed = errors.allowed_miss(self.scope, before, after, dt)
         roots = errors.roots(self.scope, after)
         slopes = (before + TRACE) * ((1 + changes) / roots) ** 3  # of the roots, by the changes
         heating = 4 * roots**3 * _HEATING / errors.MOST_HEATING

@@ -137,7 +137,7 @@ def train(
         regimes = fit_regimes(source.runs, 6, features if source.flames else None, effort.seed)
     labeller = Labeller(gas, scope, Routing.of(regimes, gas))
     is_small = len(scope.changing) <= 16
-    steps = effort.steps or (20_000 if is_small else 40_000)
+    steps = effort.steps or (30_000 if is_small else 40_000)
     count = effort.examples or (2_000_000 if is_small else 600_000)
     widths = [effort.width or (64 if len(scope.changing) <= 64 else 96)] * HIDDEN_LAYERS + [
         len(scope.changing) + 1
