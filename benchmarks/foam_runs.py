@@ -74,5 +74,5 @@ class Case:
         return float(re.findall(r"(\S+) s of chemistry", self.log())[-1])
 
     def last_fields(self) -> xr.Dataset:
-        fields = open_fields(self.folder)
-        return (fields.isel(time=-1) if "time" in fields.dims else fields).load()
+        times = [folder for folder in self.folder.iterdir() if re.fullmatch(r"[\d.]+", folder.name)]
+        return open_fields(max(times, key=lambda folder: float(folder.name))).squeeze().load()

@@ -82,14 +82,41 @@ def counterflow(runs: Path) -> Rows:
         yield from _differences(name, peer, "plug-in, tight", tight)
 
 
-def ranks(runs: Path) -> Rows:
-    """From the end of `counterflow`, with the ranks' border between the flame and the fuel."""
+def _finished_counterflow(runs: Path) -> Case:
     if not Case(runs / "counterflow-plugin").finished:
         list(counterflow(runs))
-    start = Case(runs / "counterflow-plugin").copy(runs / "ranks")
-    start.set(CONTROL, startFrom="latestTime", endTime=0.055, writeInterval=0.005)
+    return Case(runs / "counterflow-plugin")
+
+
+def limiters(runs: Path) -> Rows:
+    """The tutorial limits all species and enthalpy by the least of their limiters, so the faintest
+    trace steers the flow. This shows by how much, and what is left with a limiter for each."""
+    start = _finished_counterflow(runs)
+    tighter = start.copy(runs / "limiters-tighter", "0.05")
+    tighter.set(CHEMISTRY, burnfrontCoeffs="{ relTol 1e-7; absTol 1e-15; }")
+    tighter.run("reactingFoam")
+    yield from _differences(
+        "absTol 1e-15", tighter, "absTol 1e-13", Case(runs / "counterflow-tight")
+    )
+    ours = start.copy(runs / "limiters-plugin", "0.05")
+    scheme = 'div(phi,Yi_h) Gauss multivariateIndependent { ".*" limitedLinear 1; };'
+    ours.set("system/fvSchemes", divSchemes=f"{{ {scheme} }}")
+    tight = _tightened(ours, runs / "limiters-tight")
+    ours.run("reactingFoam")
+    yield from _differences("a limiter for each", ours, "the same, tight", tight, limited=True)
+
+
+def ranks(runs: Path) -> Rows:
+    """From the end of `counterflow`, with the hotter half of the cells in one rank."""
+    start = _finished_counterflow(runs).copy(runs / "ranks")
+    T = start.last_fields()["T"].values
+    owners = " ".join(map(str, (np.median(T) < T).astype(int)))
+    header = "FoamFile { format ascii; class labelList; object owners; }"
+    (start.folder / "constant/owners").write_text(f"{header}\n{len(T)} ({owners})\n")
+    manual = {"numberOfSubdomains": 2, "method": "manual", "coeffs": '{ dataFile "owners"; }'}
+    start.set("system/decomposeParDict", **manual)
+    start.set(CONTROL, startFrom="latestTime", endTime=0.07, writeInterval=0.02)
     start.set(CONTROL, writeFormat="binary")
-    start.set("system/decomposeParDict", numberOfSubdomains=2, coeffs="{ n (2 1 1); }")
     start.run("decomposePar", "-latestTime")
     cases = {share: start.copy(runs / f"ranks-{share}") for share in ("on", "off")}
     for share, case in cases.items():
@@ -154,7 +181,7 @@ def chemfoam(runs: Path) -> Rows:
         )
 
 
-PARTS = (counterflow, ranks, sandia, chemfoam)
+PARTS = (counterflow, limiters, ranks, sandia, chemfoam)
 
 
 def run(settings: Settings) -> Rows:

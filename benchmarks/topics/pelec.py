@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from benchmarks.harness import BURNFRONT, ROOT, Row, Settings
 from benchmarks.topics.openfoam import Difference
@@ -36,6 +37,8 @@ class Outcome:
     """Wall time in PeleC's `react_state` [s]."""
     speed: float
     """Of the front, over the last two thirds of the run [m/s]."""
+    forced: NDArray[np.float64]
+    """Temperature, energy, water and OH of two forced cells: (before and after, cells, 4)."""
 
 
 def _write_profile(file: Path, wave: ZndProfile, width: float) -> None:
@@ -68,7 +71,9 @@ def _outcome(case: Path, options: str, width: float) -> Outcome:
     log = subprocess.check_output([*line, *size.split()], cwd=case, text=True)
     seconds = sum(map(float, re.findall(r"react_state\(\) time = (\S+)", log)))
     fronts = [_front(plot, width) for plot in sorted(plots.iterdir())]
-    return Outcome(seconds, np.polyfit(*np.transpose(fronts[len(fronts) // 3 :]), 1)[0])
+    speed = np.polyfit(*np.transpose(fronts[len(fronts) // 3 :]), 1)[0]
+    forced = np.loadtxt(re.findall(r"forced cell: (.*)", log)).reshape(2, 2, 4)
+    return Outcome(seconds, speed, forced)
 
 
 def _compare(name: str, case: Path) -> Iterator[Row | Difference]:
@@ -85,6 +90,10 @@ def _compare(name: str, case: Path) -> Iterator[Row | Difference]:
     yield Row(f"chemistry of a {name} detonation", ours.chemistry, peer, theirs.chemistry, 8)
     job = f"{name}, {ours.speed:.1f} m/s"
     yield Difference(job, peer, "front's speed", ours.speed / theirs.speed - 1, 0.005)
+    (start, covered), (ended, still_covered) = ours.forced
+    assert np.array_equal(covered, still_covered)
+    error = np.abs((ended - start) / (theirs.forced[1, 0] - start) - 1).max()
+    yield Difference(f"{name}, a forced cell", peer, "change of state", error, 0.01)
 
 
 def run(settings: Settings) -> Iterator[Row | Difference]:

@@ -35,10 +35,10 @@ def case(built, tmp_path):
     return shutil.copytree(built, tmp_path / "case")
 
 
-def as_stock(case):
+def as_stock(case, solver="reactingFoam"):
     stock = shutil.copytree(case, case.with_name("stock"))
     (stock / f"{CHEMISTRY}.before-burnfront").replace(stock / CHEMISTRY)
-    assert "burnfront:" not in run(stock, "reactingFoam")
+    assert "burnfront:" not in run(stock, solver)
     return stock
 
 
@@ -184,6 +184,28 @@ def test_other_thermodynamics_with_a_global_reaction(tmp_path, kinds):
         'reaction "H2 + 0.5O2^0.5 = H2O"; A 1e7; beta 0; Ta 10000; } }'
     )
     build_openfoam(case, enable=True)
-    stock = as_stock(case)
-    assert "substeps a cell" in run(case, "reactingFoam")
+    stock = as_stock(case, "rhoReactingFoam")
+    assert "substeps a cell" in run(case, "rhoReactingFoam")
     assert_close(last_field(case, "Qdot"), last_field(stock, "Qdot"), 5e-3)
+
+
+@pytest.mark.slow
+def test_a_surrogate_answers_for_some_cells_and_the_log_says_what_fell_back(burnfront, tmp_path):
+    case, model = meshed(tmp_path / "case"), tmp_path / "flame.model"
+    training = "-m h2o2.yaml --for flame --fuel H2 --phi 0.8..1.2 --dt 0.2us..1us --steps 1500"
+    assert (
+        burnfront("surrogate", "train", *training.split(), "--examples", 80_000, "-o", model).code
+        == 0
+    )
+    line = ("plugin", "openfoam", case, "--enable", "--surrogate", model, "--json")
+    assert "steps by 2e-06 s" in burnfront(*line).error
+    append(case / CONTROL, "deltaT 5e-7; endTime 1e-4; writeInterval 200;")
+    replace(case / "constant/reactions", "( H2 H O ", "( O H2 H ")
+    assert burnfront(*line).json["enabled"]
+    stock = as_stock(case)
+    log = run(case, "reactingFoam")
+    # So briefly trained a model answers for few cells.
+    fell_back, audited = re.findall(r"(\S+) % fell back, (\d+) audited", log)[-1]
+    assert 0 < float(fell_back) < 100
+    assert int(audited) > 0
+    assert_close(last_field(case, "T"), last_field(stock, "T"), 0.05)

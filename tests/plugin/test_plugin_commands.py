@@ -1,5 +1,7 @@
 """What the commands write and refuse, with no solver at hand."""
 
+from pathlib import Path
+
 import pytest
 from foam_tube import append, replace, write_tube
 
@@ -147,3 +149,11 @@ def test_pele_writes_its_files_again_but_not_over_a_users(burnfront, tmp_path):
     assert "--force" in burnfront(*line).error
     assert (tmp_path / "Make.package").read_text() == "mine"
     assert burnfront(*line, "--force").json["species"] == 10
+
+
+def test_a_surrogate_for_another_job_or_mechanism_is_refused(burnfront, case, tmp_path):
+    model = ("--surrogate", Path(__file__).parents[1] / "surrogate/format1.model")
+    assert "--hold pressure" in burnfront("plugin", "openfoam", case, *model).error
+    pele = ("plugin", "pele", "-o", tmp_path / "reactor", *model)
+    assert "10 species, not 53" in burnfront(*pele, "-m", "gri30.yaml").error
+    assert not (tmp_path / "reactor").exists()

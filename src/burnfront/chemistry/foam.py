@@ -27,6 +27,8 @@ class FoamFiles:
     thermo: Path | None
     chemkin: bool = False
     """Whether they are in Chemkin's format, not OpenFOAM's."""
+    model: str = ""
+    """The thermodynamics that the case chooses, such as janaf."""
 
 
 def is_foam(path: Path) -> bool:
@@ -54,7 +56,7 @@ def locate(path: Path, thermo: Path | None = None) -> FoamFiles:
         return replace(files, thermo=thermo) if thermo else files
     case = path.absolute().parent.parent
     if not thermo and path.absolute().parent.name == "constant":
-        thermo = _files_of(case).thermo
+        return replace(_files_of(case), reactions=path, chemkin=False)
     return FoamFiles(case, path, thermo)
 
 
@@ -70,15 +72,17 @@ def named_file(properties: Dictionary, key: str, case: Path) -> Path:
 def _files_of(case: Path) -> FoamFiles:
     properties, constant = thermo_properties(case), case / "constant"
     named = partial(named_file, properties, case=case)
+    model = properties.table("thermoType").word("thermo", "") if "thermoType" in properties else ""
+    found = partial(FoamFiles, case, model=model)
     if "foamChemistryFile" not in properties and "CHEMKINFile" not in properties:
         if "species" not in properties:
             raise InputError(f"constant/{properties.name} names no mechanism.")
         # The Foundation's cases include their mechanism in these two files.
-        return FoamFiles(case, constant / "chemistryProperties", constant / properties.name)
+        return found(constant / "chemistryProperties", constant / properties.name)
     if properties.word("chemistryReader", "chemkinReader") == "foamChemistryReader":
-        return FoamFiles(case, named("foamChemistryFile"), named("foamChemistryThermoFile"))
+        return found(named("foamChemistryFile"), named("foamChemistryThermoFile"))
     thermo = named("CHEMKINThermoFile") if "CHEMKINThermoFile" in properties else None
-    return FoamFiles(case, named("CHEMKINFile"), thermo, chemkin=True)
+    return found(named("CHEMKINFile"), thermo, chemkin=True)
 
 
 def read_phase(files: FoamFiles) -> Any:
@@ -99,7 +103,7 @@ def read_phase(files: FoamFiles) -> Any:
     if not names:
         raise InputError(f"neither {chemistry.name} nor {thermo.name} lists any `species`.")
 
-    sections = species_sections(thermo, names)
+    sections = species_sections(thermo, names, files.model)
     phase = {"name": "gas", "thermo": "ideal-gas", "kinetics": "gas", "reactions": "none"}
     symbols = [element["symbol"] for element in sections["elements"]]
     document = {"phases": [phase | {"elements": symbols}], **sections}

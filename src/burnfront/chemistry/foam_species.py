@@ -15,12 +15,16 @@ from burnfront.errors import InputError
 STANDARD_PRESSURE = 1e5
 """OpenFOAM takes every entropy to be at 1 bar, though Chemkin's are at 1 atm [Pa]."""
 _STANDARD_TEMPERATURE = 298.15
+_MODELS = {"janaf": "highCpCoeffs", "hConst": "Cp", "eConst": "Cv"}
+"""Each model of thermodynamics, and an entry that only it has."""
 _WEIGHT_TOLERANCE = 2e-3
 """Tables of atomic weights differ by less, and so do molar masses rounded to three digits."""
 
 
-def species_sections(thermo: Dictionary, names: list[str]) -> dict[str, list[dict[str, Any]]]:
-    """The sections `elements` and `species`."""
+def species_sections(
+    thermo: Dictionary, names: list[str], model: str
+) -> dict[str, list[dict[str, Any]]]:
+    """The sections `elements` and `species`. `model` is the case's choice, such as janaf, or ""."""
     tables = [thermo.table(name) for name in names]
     weights = np.array([table.table("specie").number("molWeight") for table in tables])
     compositions = [_composition(name, table) for name, table in zip(names, tables, strict=True)]
@@ -41,8 +45,10 @@ def species_sections(thermo: Dictionary, names: list[str]) -> dict[str, list[dic
             for symbol, weight in zip(symbols, standard + correction, strict=True)
         ],
         "species": [
-            {"name": name, "composition": atoms, "thermo": _polynomials(table, float(weight))}
-            for name, atoms, table, weight in zip(names, compositions, tables, weights, strict=True)
+            {"name": name, "composition": atoms, "thermo": _polynomials(table, weight, model)}
+            for name, atoms, table, weight in zip(
+                names, compositions, tables, weights.tolist(), strict=True
+            )
         ],
     }
 
@@ -64,13 +70,17 @@ def _composition(name: str, species: Dictionary) -> dict[str, float]:
     return dict(atoms)
 
 
-def _polynomials(species: Dictionary, weight: float) -> dict[str, Any]:
+def _polynomials(species: Dictionary, weight: float, model: str) -> dict[str, Any]:
     fit = species.table("thermodynamics")
-    if "highCpCoeffs" in fit:
+    models = [model] if model else [name for name, key in _MODELS.items() if key in fit]
+    if len(models) > 1:
+        raise InputError(f"{fit.name} may be {' or '.join(models)}; give the case's folder.")
+    if models == ["janaf"]:
         borders = [fit.number(key) for key in ("Tlow", "Tcommon", "Thigh")]
         rows = [_coefficients(fit, key) for key in ("lowCpCoeffs", "highCpCoeffs")]
-    elif "Cp" in fit or "Cv" in fit:
-        borders, rows = [200.0, 6000.0], [_constant_capacity(fit, GAS_CONSTANT / weight)]
+    elif models in (["hConst"], ["eConst"]):
+        borders = [200.0, 6000.0]
+        rows = [_constant_capacity(fit, _MODELS[models[0]], GAS_CONSTANT / weight)]
     else:
         raise InputError(f"{fit.name}: only janaf, hConst and eConst thermodynamics are supported.")
     return {
@@ -88,14 +98,13 @@ def _coefficients(fit: Dictionary, key: str) -> list[float]:
     return row
 
 
-def _constant_capacity(fit: Dictionary, gas_constant: float) -> list[float]:
+def _constant_capacity(fit: Dictionary, capacity: str, gas_constant: float) -> list[float]:
     """hConst or eConst as a NASA polynomial. The families spell the reference energies apart."""
-    given = fit.number("Cp" if "Cp" in fit else "Cv")
-    cp = given if "Cp" in fit else given + gas_constant
+    given = fit.number(capacity)
+    cp = given if capacity == "Cp" else given + gas_constant
     formation = fit.number("hf" if "hf" in fit else "Hf")
-    sensible = sum(
-        fit.number(key, 0.0) for key in ("Href", "Hsref", "hsRef", "Eref", "Esref", "esRef")
-    )
+    references = ("Href", "Hsref", "hsRef") if capacity == "Cp" else ("Eref", "Esref", "esRef")
+    sensible = sum(fit.number(key, 0.0) for key in references)
     at_zero = formation + sensible - given * fit.number("Tref", _STANDARD_TEMPERATURE)
     entropy = -cp * math.log(_STANDARD_TEMPERATURE)
     return [value / gas_constant for value in (cp, 0, 0, 0, 0, at_zero, entropy)]
