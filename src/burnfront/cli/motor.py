@@ -7,26 +7,9 @@ from typing import Annotated
 import typer
 
 from burnfront.cli import motor_stand
-from burnfront.cli.motor_options import (
-    Ambient,
-    Delays,
-    Diameter,
-    DryMass,
-    Erosive,
-    Length,
-    Maker,
-    MotorFile,
-    Points,
-    Presenter,
-    Shown,
-    Transient,
-    changed,
-    option,
-    read,
-)
-from burnfront.cli.options import AsJson, Force, ReportFile, Seed
+from burnfront.cli.motor_options import Casing, Model, MotorFile, Points, Presenter, changed
+from burnfront.cli.options import Seed, option, option_groups
 from burnfront.errors import located
-from burnfront.store import claim
 
 app = typer.Typer(
     help="Predict a motor's pressure and thrust, and learn from its static fires.",
@@ -35,8 +18,12 @@ app = typer.Typer(
 
 
 @app.command()
+@option_groups
 def simulate(
     file: MotorFile,
+    model: Model,
+    casing: Casing,
+    presenter: Presenter,
     export: Annotated[
         list[Path] | None,
         option(
@@ -46,38 +33,26 @@ def simulate(
     grain: Annotated[
         int | None, option("N", "Which grain to export, from the forward end.")
     ] = None,
-    transient: Transient = None,
-    erosive: Erosive = None,
-    ambient_pressure: Ambient = None,
-    dry_mass: DryMass = None,
-    diameter: Diameter = None,
-    length: Length = None,
-    maker: Maker = None,
-    delays: Delays = None,
     points: Points = 200,
-    units: Shown = None,
-    report: ReportFile = None,
-    force: Force = False,
-    as_json: AsJson = False,
 ) -> None:
     """Pressure and thrust against time, with impulse, class and alerts."""
     from burnfront import motor as ballistics
-    from burnfront.motor.formats import export as exporting
 
-    output, exports = Presenter(units, report, as_json), export or []
-    motor = read(file, transient=transient, erosive=erosive, ambient_pressure=ambient_pressure)
-    claim({"motor export": exports, "motor report": report}, [file, *motor.sources], force=force)
-    case = {"dry_mass": dry_mass, "diameter": diameter, "length": length}
-    motor = replace(motor, hardware=changed(motor.hardware, maker=maker, delays=delays, **case))
+    motor = model.read(file)
+    presenter.claim("motor report", {"motor export": export}, [file, *motor.sources])
+    motor = replace(motor, hardware=changed(motor.hardware, **vars(casing)))
     with located(file):
         firing = ballistics.simulate(motor)
-    exporting.export_all(exports, firing, system=units, points=points, grain=grain)
-    output.present(firing)
+    ballistics.export(export or [], firing, system=presenter.units, points=points, grain=grain)
+    presenter.present(firing)
 
 
 @app.command()
+@option_groups
 def scatter(
     file: MotorFile,
+    model: Model,
+    presenter: Presenter,
     runs: Annotated[int, typer.Option(help="How many motors to draw.")] = 1000,
     dimensions: Annotated[str | None, option("0.1mm", "Deviation of grains' lengths.")] = None,
     throat: Annotated[str | None, option("0.025mm", "Of the throat's diameter.")] = None,
@@ -89,21 +64,13 @@ def scatter(
     efficiency: Annotated[str | None, option("0%", "Of the nozzle's efficiency.")] = None,
     export: Annotated[Path | None, option("FILE.csv", "Write the bands as a table.")] = None,
     seed: Seed = 0,
-    transient: Transient = None,
-    erosive: Erosive = None,
-    ambient_pressure: Ambient = None,
-    units: Shown = None,
-    report: ReportFile = None,
-    force: Force = False,
-    as_json: AsJson = False,
 ) -> None:
     """Bands on the curves, from standard deviations of dimensions and burn rate."""
     from burnfront.motor import monte_carlo
     from burnfront.motor.formats.export import write_curves
 
-    output = Presenter(units, report, as_json)
-    motor = read(file, transient=transient, erosive=erosive, ambient_pressure=ambient_pressure)
-    claim({"scatter bands": export, "scatter report": report}, [file, *motor.sources], force=force)
+    motor = model.read(file)
+    presenter.claim("scatter report", {"scatter bands": export}, [file, *motor.sources])
     if export:
         from burnfront.tables import check_table_name
 
@@ -118,13 +85,16 @@ def scatter(
     )
     result = monte_carlo.scatter(motor, tolerances, runs, seed)
     if export:
-        write_curves(export, result.view().curves, units)
-    output.present(result, motor)
+        write_curves(export, result.view().curves, presenter.units)
+    presenter.present(result, motor)
 
 
 @app.command()
+@option_groups
 def nozzle(
     file: MotorFile,
+    model: Model,
+    presenter: Presenter,
     peak_pressure: Annotated[
         str | None, option("6MPa", "What the high estimate may reach.")
     ] = None,
@@ -135,20 +105,12 @@ def nozzle(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write the motor: .toml or .ric.")
     ] = None,
-    transient: Transient = None,
-    erosive: Erosive = None,
-    ambient_pressure: Ambient = None,
-    units: Shown = None,
-    report: ReportFile = None,
-    force: Force = False,
-    as_json: AsJson = False,
 ) -> None:
     """Size the throat for a peak pressure or Kn, and the exit for the pressure outside."""
     from burnfront.motor import size_nozzle, write_motor
 
-    presenter = Presenter(units, report, as_json)
-    motor = read(file, transient=transient, erosive=erosive, ambient_pressure=ambient_pressure)
-    claim({"sized motor": output, "nozzle report": report}, [file, *motor.sources], force=force)
+    motor = model.read(file)
+    presenter.claim("nozzle report", {"sized motor": output}, [file, *motor.sources])
     sized = size_nozzle(motor, peak_pressure=peak_pressure, kn=kn, nominal=nominal)
     if output:
         write_motor(output, sized.motor)
@@ -156,4 +118,4 @@ def nozzle(
 
 
 for command in (motor_stand.reduce, motor_stand.compare, motor_stand.characterize):
-    app.command()(command)
+    app.command()(option_groups(command))

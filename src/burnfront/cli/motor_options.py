@@ -1,16 +1,17 @@
 """What the motor commands share."""
 
 import warnings
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from burnfront.cli.options import quantity
+from burnfront.cli.options import AsJson, Force, ReportFile, option, quantity
 from burnfront.cli.terminal import show, show_notice
 from burnfront.errors import located
+from burnfront.store import claim
 
 if TYPE_CHECKING:
     from burnfront.motor import Motor
@@ -22,23 +23,10 @@ class Units(StrEnum):
     imperial = "imperial"
 
 
-def option(metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text)
-
-
 MotorFile = Annotated[Path, typer.Argument(help="A motor file: .toml, or openMotor's .ric.")]
 Shown = Annotated[Units | None, typer.Option(case_sensitive=False, help="Of text and tables.")]
 Transient = Annotated[bool | None, typer.Option(help="Model chamber filling and tail-off.")]
-Erosive = Annotated[
-    bool | None,
-    typer.Option(help="Model flow along the port; the default if there is an erosive_alpha."),
-]
 Ambient = Annotated[str | None, option("1atm", "The pressure outside, in place of the file's.")]
-DryMass = Annotated[str | None, option("450g", "Of the hardware, for .eng and .rse.")]
-Diameter = Annotated[str | None, option("54mm", "Of the hardware.")]
-Length = Annotated[str | None, option("290mm", "Of the hardware.")]
-Maker = Annotated[str | None, option("NAME", "As simulators list it.")]
-Delays = Annotated[str | None, option("5-10", "Ejection delays, or P for plugged.")]
 Points = Annotated[int, typer.Option(min=8, help="The most points in .eng and .rse.")]
 
 
@@ -57,35 +45,65 @@ def changed(part: Any, **options: Any) -> Any:
     return part
 
 
-def read(file: Path, **options: Any) -> "Motor":
-    from burnfront.motor import read_motor
+@dataclass(frozen=True)
+class Model:
+    """What is modelled, in place of what the motor's file says."""
 
-    motor = read_motor(file)
-    if options.get("erosive") is not None:
-        options["no_erosive"] = not options["erosive"]
-    return replace(motor, options=changed(motor.options, **options))
+    transient: Transient = None
+    erosive: Annotated[
+        bool | None,
+        typer.Option(help="Model flow along the port; the default if there is an erosive_alpha."),
+    ] = None
+    ambient_pressure: Ambient = None
+
+    def read(self, file: Path) -> "Motor":
+        from burnfront.motor import read_motor
+
+        motor = read_motor(file)
+        no_erosive = None if self.erosive is None else not self.erosive
+        return replace(motor, options=changed(motor.options, **vars(self), no_erosive=no_erosive))
 
 
+@dataclass(frozen=True)
+class Casing:
+    """What a flight simulator's file says of the hardware."""
+
+    dry_mass: Annotated[str | None, option("450g", "Of the hardware, for .eng and .rse.")] = None
+    diameter: Annotated[str | None, option("54mm", "Of the hardware.")] = None
+    length: Annotated[str | None, option("290mm", "Of the hardware.")] = None
+    maker: Annotated[str | None, option("NAME", "As simulators list it.")] = None
+    delays: Annotated[str | None, option("5-10", "Ejection delays, or P for plugged.")] = None
+
+
+@dataclass
 class Presenter:
     """Prints a command's result and writes its report. Notices on the way reach both."""
 
-    def __init__(self, units: Units | None, report: Path | None, as_json: bool) -> None:
-        self._system, self._report, self._as_json = units or "metric", report, as_json
+    units: Shown = None
+    report: ReportFile = None
+    force: Force = False
+    as_json: AsJson = False
+
+    def __post_init__(self) -> None:
         self._notices: list[str] = []
         warnings.showwarning = self._keep  # `main` puts its own back
 
     def _keep(self, message: Warning | str, *origin: Any, **more: Any) -> None:
         self._notices.append(str(message))
 
+    def claim(self, report_kind: str, outputs: dict[str, Any], inputs: list[Path]) -> None:
+        claim(outputs | {report_kind: self.report}, inputs, force=self.force)
+
     def present(self, result: "Result", motor: "Motor | None" = None) -> None:
         view, notices = result.view(), list(dict.fromkeys(self._notices))
+        system = self.units or "metric"
         others = [notice for notice in notices if notice not in view.notes]
-        for notice in notices if self._as_json else others:
+        for notice in notices if self.as_json else others:
             show_notice(notice)
-        if self._report:
+        if self.report:
             from burnfront.report.motor import result_blocks
             from burnfront.report.page import Text, write_report
 
-            blocks = [*map(Text, others), *result_blocks(result, motor, self._system)]
-            write_report(self._report, view.title, blocks)
-        show(result, self._as_json, self._system, notes=[*others, *view.notes])
+            blocks = [*map(Text, others), *result_blocks(result, motor, system)]
+            write_report(self.report, view.title, blocks)
+        show(result, self.as_json, system, notes=[*others, *view.notes])

@@ -6,10 +6,8 @@ def train(data: DataPaths, reading: Reading) -> None:
     datasets = reading.open(data)
 """
 
-import functools
-import inspect
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -17,7 +15,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from burnfront.cli.mechanism import Phase, ThermoFile
-from burnfront.cli.options import Sheet
+from burnfront.cli.options import Sheet, option, option_groups
 from burnfront.errors import InputError, located
 
 if TYPE_CHECKING:
@@ -29,10 +27,6 @@ DataPaths = Annotated[
     list[Path],
     typer.Argument(metavar="DATA...", help="Files, case folders, or patterns such as 'plt*'."),
 ]
-
-
-def option(metavar: str, text: str, *names: str, **more: Any) -> Any:
-    return typer.Option(*names, metavar=metavar, help=text, **more)
 
 
 @dataclass(frozen=True)
@@ -115,24 +109,7 @@ class Reading:
         return ReadOptions(**given)
 
 
-def reads_fields(command: Callable[..., None]) -> Callable[..., None]:
-    """Show a command's parameter `reading` to Typer as one option per field of `Reading`.
-
-    The command may have some of them itself, such as `mechanism`.
-    """
-    options = inspect.signature(Reading).parameters
-    own = {n: p for n, p in inspect.signature(command).parameters.items() if n != "reading"}
-
-    @functools.wraps(command)
-    def run(**arguments: Any) -> None:
-        reading = Reading(**{name: arguments[name] for name in options})
-        command(reading=reading, **{name: arguments[name] for name in own})
-
-    added = [parameter for name, parameter in options.items() if name not in own]
-    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own.values(), *added)]
-    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    run.__annotations__ = {p.name: p.annotation for p in parameters}
-    return run
+reads_fields = option_groups
 
 
 def listed(text: str | None) -> list[str]:

@@ -1,5 +1,6 @@
 """A firing for other programs: `.eng` and `.rse` for flight simulators, and tables."""
 
+import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -24,7 +25,7 @@ EXPORT_FORMATS = (".eng", ".rse", *TABLE_FORMATS, *MOTOR_FORMATS, *GRAIN_FORMATS
 
 
 def export(
-    path: PathLike,
+    path: PathLike | Sequence[PathLike],
     firing: Firing | Reduction,
     *,
     system: str | None = None,
@@ -35,6 +36,8 @@ def export(
 
     Parameters
     ----------
+    path : path, or list of paths
+        If one of their formats is refused, no file is written.
     firing : Firing or Reduction
     system : "metric" or "imperial", optional
         The units of a table; by default SI.
@@ -47,19 +50,8 @@ def export(
     --------
     >>> export("bates.eng", simulate(read_motor("examples/bates.toml")))
     """
-    export_all([path], firing, system=system, points=points, grain=grain)
-
-
-def export_all(
-    paths: Sequence[PathLike],
-    firing: Firing | Reduction,
-    *,
-    system: str | None,
-    points: int,
-    grain: int | None = None,
-) -> None:
-    """If one of the formats is refused, no file is written."""
-    for write in [_writer(path, firing, system, points, grain) for path in paths]:
+    paths = [path] if isinstance(path, str | os.PathLike) else path
+    for write in [_writer(each, firing, system, points, grain) for each in paths]:
         write()
 
 
