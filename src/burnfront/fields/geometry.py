@@ -27,12 +27,6 @@ def widths(positions: NDArray[Any]) -> Floats:
     return (lengths / twins)[places]
 
 
-def among_corners(sizes: Floats, counts: Any, corners: NDArray[Any], points: int) -> Floats:
-    """Each point's share of the cells around it; `corners` lists `counts` points for each cell."""
-    shares = np.repeat(sizes / np.maximum(counts, 1), counts)
-    return np.bincount(corners, shares, points).astype(float)
-
-
 def with_floor(sizes: Floats) -> Floats:
     """Stray points and faces have no volume, and so get next to no weight."""
     return np.maximum(sizes, 1e-12 * sizes.max())

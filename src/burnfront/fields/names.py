@@ -24,19 +24,20 @@ class Quantity:
 
 def _along(axis: str, index: int) -> dict[str, Quantity]:
     speed = "uvw"[index]
+    lone_place, lone_speed = (" > grid distance", " velocity") if axis == "x" else ("", "")
     return {
         axis: Quantity(
             "m",
             0.01,
             f"{axis} > {axis}coordinate {axis}coord coordinate{axis} coord{axis} xcen{axis} "
-            f"points{index} points{axis} cellcenters{index}" + " > grid distance" * (axis == "x"),
+            f"points{index} points{axis} cellcenters{index}{lone_place}",
         ),
         f"d{axis}": Quantity("m", 0.01, f"d{axis}"),
         speed: Quantity(
             "m/s",
             0.01,
             f"{axis}velocity velocity{axis} velocity{index} velocity{speed} u{axis} u{index} "
-            f"> {speed}" + " velocity" * (axis == "x"),
+            f"> {speed}{lone_speed}",
         ),
     }
 

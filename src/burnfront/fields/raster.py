@@ -103,7 +103,8 @@ def _cut(positions: dict[str, Floats], plane: Plane | None) -> tuple[str, float,
             f"the slice at {plane.axis} = {level:g} m misses the data, which run from {low:g} m "
             f"to {high:g} m."
         )
-    return plane.axis, level, f"{plane.axis} = {level:.4g}" + " m" * (plane.axis in "xyz")
+    unit = " m" if plane.axis in "xyz" else ""
+    return plane.axis, level, f"{plane.axis} = {level:.4g}{unit}"
 
 
 def _mesh_raster(data: xr.Dataset, snapshot: int, plane: Plane | None) -> Raster:

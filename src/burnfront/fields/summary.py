@@ -12,7 +12,7 @@ from burnfront.fields.layout import Floats, axes_of, cell_counts, path_of, speci
 from burnfront.fields.names import STATE
 from burnfront.results import Chart, Entry, Result, Series, Table, View
 from burnfront.runtime.cluster import map_tasks
-from burnfront.runtime.progress import task
+from burnfront.runtime.progress import track
 from burnfront.units import Kind
 
 
@@ -142,12 +142,7 @@ def summarise(data: xr.Dataset) -> Summary:
 
 
 def _read(pieces: list[Chunk]) -> list[list[tuple[float, float, float, float]]]:
-    parts = []
-    with task("Reading", len(pieces)) as advance:
-        for part in map_tasks(_ranges, pieces):
-            parts.append(part)
-            advance(1)
-    return parts
+    return list(track(map_tasks(_ranges, pieces), "Reading", len(pieces)))
 
 
 def _ranges(chunk: Chunk) -> list[tuple[float, float, float, float]]:

@@ -73,7 +73,7 @@ def understand(raw: xr.Dataset, options: ReadOptions) -> Understanding:
     datum = _datum(raw, found, options)
     known = Understanding(found, "si", datum, composition, is_whole and is_weighed)
     whole = fractions if known.complete else {}
-    system = options.unit_system or raw.attrs.get("unit_system")
+    system = given_system = options.unit_system or raw.attrs.get("unit_system")
     if not system and "rho" in found and not found["rho"].unit:
         both = (_sample(replace(known, system=one), cells, whole) for one in ("si", "cgs"))
         system = gas_law.unit_system(*both)
@@ -86,10 +86,7 @@ def understand(raw: xr.Dataset, options: ReadOptions) -> Understanding:
     stated = {ours for ours, one in found.items() if options.units.keys() & {ours, one.name}}
     trusted = bool(stated & {"p", "rho"}) or options.operating_pressure is not None
     _check_sizes(known, cells, trusted)
-    basis, notes = (
-        composition.basis,
-        _assumed_units(known, options.unit_system or raw.attrs.get("unit_system")),
-    )
+    basis, notes = composition.basis, _assumed_units(known, given_system)
     if fractions and basis != "density":
         basis = options.fractions or basis
     if "rho" in found:

@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from burnfront.grain.arrays import Floats
-from burnfront.grain.lazy import lazy
 from burnfront.grain.plane.sweep import PlaneSweep
 from burnfront.grain.shape import Section
 from burnfront.grain.shapes.star import Star
@@ -15,11 +14,7 @@ from burnfront.grain.star_formula import has_closed_form, star_curves
 class _StarSweep(PlaneSweep):
     def __init__(self, star: Star, values: Floats) -> None:
         super().__init__(star)
-        self._values, self._web = values, star.web
-
-    @lazy
-    def web(self) -> float:
-        return self._web
+        self._values, self.web = values, star.web
 
     @property
     def open_area(self) -> float:

@@ -1,8 +1,9 @@
 """Progress of long work. The library reports it; whoever called decides how to show it."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
+from operator import length_hint
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -33,9 +34,9 @@ def task(description: str, total: float | None = None) -> AbstractContextManager
     return _display.get()(description, total)
 
 
-def track(items: Collection[Item], description: str) -> Iterator[Item]:
-    """Iterate over `items` as one task."""
-    with task(description, len(items)) as advance:
+def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
+    """Iterate over `items` as one task. Give their `total` if they have no length."""
+    with task(description, total or length_hint(items)) as advance:
         for item in items:
             yield item
             advance(1)

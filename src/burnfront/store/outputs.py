@@ -16,6 +16,7 @@ from burnfront.errors import InputError, argument
 from burnfront.store.receipts import has_receipt
 
 PathLike = str | os.PathLike[str]
+Outputs = Mapping[str, PathLike | Iterable[PathLike | None] | None]
 
 
 class OccupiedError(InputError):
@@ -52,7 +53,7 @@ def guarding_outputs() -> Iterator[None]:
 
 
 def claim(
-    outputs: Mapping[str, PathLike | Iterable[PathLike | None] | None],
+    outputs: Outputs,
     inputs: Iterable[PathLike | None] = (),
     *,
     force: bool = False,
@@ -115,9 +116,7 @@ def _identity(path: Path) -> tuple[int, int]:
     return status.st_dev, status.st_ino
 
 
-def _pairs(
-    outputs: Mapping[str, PathLike | Iterable[PathLike | None] | None],
-) -> Iterator[tuple[str, Path]]:
+def _pairs(outputs: Outputs) -> Iterator[tuple[str, Path]]:
     for kind, paths in outputs.items():
         for path in [paths] if isinstance(paths, str | os.PathLike) else paths or ():
             if path:

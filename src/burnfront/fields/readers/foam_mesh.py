@@ -78,11 +78,8 @@ _constant_geometry = lru_cache(maxsize=4096)(_geometry)
 
 def _faces(points: Floats, starts: NDArray[Any], corners: NDArray[Any]) -> Floats:
     """Area vectors and centres, `(2, faces, 3)`, from triangles about each face's middle."""
-    own, counts, firsts = (
-        points[corners[starts[0] : starts[-1]]],
-        np.diff(starts),
-        starts[:-1] - starts[0],
-    )
+    own = points[corners[starts[0] : starts[-1]]]
+    counts, firsts = np.diff(starts), starts[:-1] - starts[0]
     following = np.roll(own, -1, axis=0)
     following[firsts + counts - 1] = own[firsts]
     middles = np.repeat(np.add.reduceat(own, firsts) / counts[:, None], counts, axis=0)

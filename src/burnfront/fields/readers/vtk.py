@@ -1,7 +1,8 @@
 """VTK files of every kind of mesh, through PyVista."""
 
 import hashlib
-from functools import partial
+from functools import partial, reduce
+from operator import mul
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from burnfront.fields.geometry import among_corners, with_floor
+from burnfront.fields.geometry import with_floor
 from burnfront.fields.layout import AXES
 from burnfront.fields.lazy import deferred
 from burnfront.fields.names import named
@@ -79,10 +80,7 @@ def _on_grid(mesh: Any, fields: dict[str, Any], on_cells: bool) -> xr.Dataset:
         {n: (list(lines), v.reshape(shape)) for n, v in fields.items() if n not in AXES}, lines
     )
     if on_cells and any(np.ptp(step.values) > 1e-4 * step.values.mean() for step in steps):
-        volume = xr.Variable((), 1.0)
-        for step in steps:
-            volume = volume * step
-        data["volume"] = xr.DataArray(volume).assign_attrs(dimensions=len(steps))
+        data["volume"] = xr.DataArray(reduce(mul, steps)).assign_attrs(dimensions=len(steps))
     return data.squeeze()
 
 
@@ -105,6 +103,7 @@ def _on_mesh(mesh: Any, fields: dict[str, Any], on_cells: bool) -> xr.Dataset:
         if not on_cells:
             cells = mesh.cast_to_unstructured_grid()
             counts = np.diff(cells.cell_offsets)
-            sizes = among_corners(sizes, counts, cells.cell_connectivity, mesh.n_points)
+            shares = np.repeat(sizes / np.maximum(counts, 1), counts)  # of each cell's corners
+            sizes = np.bincount(cells.cell_connectivity, shares, mesh.n_points).astype(float)
         data["volume"] = "cell", with_floor(sizes), {"dimensions": dimensions}
     return data

@@ -59,14 +59,12 @@ def _grid(pyvista: Any, data: xr.Dataset) -> Canvas:
         np.arange(np.prod([*shape.values()])).reshape(*shape.values()), dims=[*shape]
     )
     numbers = numbers.assign_coords({axis: data[axis].values for axis in axes}).sortby(list(axes))
-    faces = []
-    for axis in AXES:
-        at = (
-            np.pad(numbers[axis].values, 1, "reflect", reflect_type="odd") if axis in axes else None
-        )
-        faces.append(np.zeros(1) if at is None else (at[1:] + at[:-1]) / 2)
+    faces = dict.fromkeys(AXES, np.zeros(1))
+    for axis in axes:
+        at = np.pad(numbers[axis].values, 1, "reflect", reflect_type="odd")
+        faces[axis] = (at[1:] + at[:-1]) / 2
     order = numbers.transpose(..., *axes[::-1]).values.ravel()
-    return Canvas(pyvista.RectilinearGrid(*faces), True, order)
+    return Canvas(pyvista.RectilinearGrid(*faces.values()), True, order)
 
 
 def _boxes(pyvista: Any, centres: NDArray[Any], sides: list[NDArray[Any]]) -> Any:

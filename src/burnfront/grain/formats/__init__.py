@@ -1,6 +1,7 @@
 """Drawings and meshes, in and out. Each format's library loads only when it is used."""
 
 from pathlib import Path
+from typing import Any
 
 from burnfront.errors import InputError, unknown
 from burnfront.grain.burnback import Burn, burn_back
@@ -17,23 +18,13 @@ def check_export(path: PathLike, subject: Shape | Grain) -> None:
     suffix = Path(path).suffix.lower()
     if suffix not in EXPORTS:
         raise unknown("format", suffix, EXPORTS)
-    if suffix == ".stl":
-        _whole(subject)
-    if suffix in (".dxf", ".svg"):
-        _section(subject)
-
-
-def _whole(subject: Shape | Grain) -> Grain:
-    if not isinstance(subject, Grain):
+    if suffix == ".stl" and not isinstance(subject, Grain):
         raise InputError("an STL file needs a whole grain; give the section a length.")
-    return subject
-
-
-def _section(subject: Shape | Grain) -> Section:
     shape = subject.shape if isinstance(subject, Grain) else subject
-    if not isinstance(shape, Section) or not len(shape.outline().port):
+    if suffix in (".dxf", ".svg") and not (
+        isinstance(shape, Section) and len(shape.outline().port)
+    ):
         raise InputError(f"a {shape.name} has no one port to draw; export it as .stl.")
-    return shape
 
 
 def export(path: PathLike, subject: Shape | Grain | Burn) -> None:
@@ -42,7 +33,8 @@ def export(path: PathLike, subject: Shape | Grain | Burn) -> None:
     `.dxf` and `.svg` hold the section, `.stl` the propellant, `.toml` the grain file, and `.csv`
     the burn-back's curves in SI.
     """
-    solid = subject.subject if isinstance(subject, Burn) else subject
+    solid: Any = subject.subject if isinstance(subject, Burn) else subject
+    shape: Any = solid.shape if isinstance(solid, Grain) else solid
     check_export(path, solid)
     match Path(path).suffix.lower():
         case ".csv":
@@ -54,14 +46,14 @@ def export(path: PathLike, subject: Shape | Grain | Burn) -> None:
         case ".stl":
             from burnfront.grain.formats.stl import write_stl
 
-            write_stl(path, _whole(solid))
+            write_stl(path, solid)
         case ".dxf":
             from burnfront.grain.formats.dxf import write_dxf
 
-            write_dxf(path, _section(solid))
+            write_dxf(path, shape)
         case ".svg":
             from burnfront.grain.formats.svg import write_svg
 
-            write_svg(path, _section(solid))
+            write_svg(path, shape)
         case _:
             write_grain(path, solid)

@@ -47,11 +47,8 @@ class PartialFinocyl(Solid, name="partial_finocyl"):
 
         from burnfront.grain.space.bodies import FINE_FACETS
 
-        span, core, tip = (
-            length * self.fin_fraction,
-            self.core_radius,
-            self.core_radius + self.fin_length,
-        )
+        span, core = length * self.fin_fraction, self.core_radius
+        tip = core + self.fin_length
         side = [(0, 0), (tip, 0), (tip, span * (1 - self.ramp_fraction)), (core, span), (0, span)]
         corners = [
             (x, y * self.fin_width, z if self.fins_forward else length - z)
