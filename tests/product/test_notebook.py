@@ -14,7 +14,8 @@ from jupyter_client.manager import run_kernel
 from burnfront.results import Result
 
 SCRIPTS = sorted(Path(__file__).with_name("notebook").glob("*.py"))
-PACKAGES = ["fields", "regimes", "chemistry", "detonation", "surrogate", "grain", "motor", "design"]
+PACKAGES = ["fields", "regimes", "chemistry", "detonation", "surrogate", "plugin"]
+PACKAGES += ["grain", "motor", "design"]
 
 
 @pytest.fixture(scope="module")
