@@ -139,7 +139,7 @@ def test_triple_points_are_followed_along_the_front():
     expected = [
         [(50 + 20 * i, start + step * i) for i in range(5)] for start, step in ((10, 8), (90, -8))
     ]
-    np.testing.assert_array_equal([track.positions for track in tracks], expected)
+    np.testing.assert_array_equal(tracks, expected)
     assert triple_points(xr.Dataset({"T": p, "p": 0 * p + 1e5})) is None
 
 

@@ -14,7 +14,7 @@ from burnfront.cli.mechanism import (
     Phase,
     ThermoFile,
 )
-from burnfront.cli.options import AsJson, Force, Output, ReportFile
+from burnfront.cli.options import AsJson, Force, Output, ReportFile, option
 from burnfront.cli.ranges import Points, sweep
 from burnfront.cli.terminal import show, show_result
 from burnfront.errors import InputError
@@ -31,25 +31,20 @@ Prefix = Annotated[str, typer.Option(help="The start of every name in the C head
 @app.command()
 def ignition(
     mechanism: MechanismName,
-    temperature: Annotated[
-        str, typer.Option(metavar="900K..1500K", help="At the start: a value, a list or a range.")
-    ],
-    pressure: Annotated[str, typer.Option(metavar="1atm,10atm", help="Likewise.")] = "1atm",
+    temperature: Annotated[str, option("900K..1500K", "At the start: a value, a list or a range.")],
+    pressure: Annotated[str, option("1atm,10atm", "Likewise.")] = "1atm",
     mixture: MoleRatios = None,
     fuel: Fuel = None,
     oxidiser: Oxidiser = None,
     equivalence_ratio: Annotated[
-        str | None,
-        typer.Option("--equivalence-ratio", "--phi", metavar="0.5..2", help="By default 1."),
+        str | None, option("0.5..2", "By default 1.", "--equivalence-ratio", "--phi")
     ] = None,
     points: Points = 7,
     hold: HoldOption = "volume",
-    max_time: Annotated[str, typer.Option(metavar="10s", help="How long to wait.")] = "10s",
+    max_time: Annotated[str, option("10s", "How long to wait.")] = "10s",
     phase: Phase = None,
     thermo: ThermoFile = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE.csv", help="Write the table.")
-    ] = None,
+    output: Annotated[Path | None, option("FILE.csv", "Write the table.", "--output", "-o")] = None,
     report: ReportFile = None,
     force: Force = False,
     as_json: AsJson = False,

@@ -14,9 +14,8 @@ from burnfront.cli.mechanism import (
     Phase,
     ThermoFile,
 )
-from burnfront.cli.options import AsJson, Force, Output, ReportFile
+from burnfront.cli.options import AsJson, Force, Output, ReportFile, option
 from burnfront.cli.ranges import Points, sweep
-from burnfront.cli.reading import option
 from burnfront.cli.terminal import show
 from burnfront.errors import InputError
 from burnfront.store import claim
@@ -40,14 +39,10 @@ _OVERDRIVE = option("F", "Drive the wave at the CJ speed times the square root o
 
 _RANGES = {"pressure": "Pa", "temperature": "K", "equivalence_ratio": "", "overdrive": ""}
 Ratios = Annotated[
-    str | None,
-    typer.Option(
-        "--equivalence-ratio", "--phi", metavar="0.5..2", help="With --fuel; by default 1."
-    ),
+    str | None, option("0.5..2", "With --fuel; by default 1.", "--equivalence-ratio", "--phi")
 ]
 TableFile = Annotated[
-    Path | None,
-    typer.Option("--output", "-o", metavar="FILE.csv", help="Write the table, or the profile."),
+    Path | None, option("FILE.csv", "Write the table, or the profile.", "--output", "-o")
 ]
 
 

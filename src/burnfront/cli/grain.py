@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from burnfront.cli.options import AsJson, Force, ReportFile
+from burnfront.cli.options import AsJson, Force, ReportFile, option
 from burnfront.cli.terminal import show, show_result
 from burnfront.errors import located
 
@@ -27,8 +27,7 @@ def burnback(
     axis: Annotated[str | None, typer.Option(help="A mesh's axis that is the motor's.")] = None,
     holds: Annotated[str | None, typer.Option(help="Of a mesh: port or propellant.")] = None,
     origin: Annotated[
-        str | None,
-        typer.Option(metavar="X,Y,Z", help="A mesh's point at the middle of the forward end."),
+        str | None, option("X,Y,Z", "A mesh's point at the middle of the forward end.")
     ] = None,
     depth: Annotated[
         list[str] | None, typer.Option(help="A depth to give, e.g. 5mm; repeat it for more.")

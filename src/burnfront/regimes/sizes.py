@@ -170,9 +170,10 @@ def _shares(pieces: Sequence[Piece], amounts: Sequence[Floats]) -> tuple[Floats,
     runs = [np.zeros((count, len(amounts[0]))) for count in snapshots.values()]
     for piece, amount in zip(pieces, amounts, strict=True):
         runs[piece.run][piece.chunk.snapshot] += amount
-    return _normalised(np.sum(amounts, axis=0)), list(map(_normalised, runs))
+    return normalised(np.sum(amounts, axis=0)), list(map(normalised, runs))
 
 
-def _normalised(amounts: Floats) -> Floats:
+def normalised(amounts: Floats) -> Floats:
+    """As shares of their sum along the last axis; NaN where that is not positive."""
     total = amounts.sum(axis=-1, keepdims=True)
     return amounts / np.where(total > 0, total, np.nan)

@@ -11,9 +11,9 @@ from burnfront.regimes.importance import cumulative, feature_importance, summed_
 from burnfront.regimes.kernels import deposit
 from burnfront.regimes.regime_map import RegimeMap
 from burnfront.regimes.scaling import Floats
-from burnfront.regimes.sizes import RegimeSizes, Totals, measured_fields
+from burnfront.regimes.sizes import RegimeSizes, Totals, measured_fields, normalised
 from burnfront.regimes.stream import Survey
-from burnfront.runtime.progress import task
+from burnfront.runtime.progress import track
 
 EXACT_VALUES = 2**24
 """Up to this many cells times features, importance comes from the cells, not from histograms."""
@@ -38,8 +38,7 @@ class Statistics:
         stride = (self.nodes.shape[1] - 1) // bins
         edges = self.nodes[:, ::stride]
         masses = np.add.reduceat(self.histograms, np.arange(bins) * stride, axis=2)
-        totals = masses.sum(axis=2, keepdims=True)
-        return edges, masses / np.where(totals > 0, totals, np.nan) / np.diff(edges)[:, None]
+        return edges, normalised(masses) / np.diff(edges)[:, None]
 
 
 def statistics(regimes: RegimeMap, seen: Survey) -> Statistics:
@@ -54,14 +53,11 @@ def statistics(regimes: RegimeMap, seen: Survey) -> Statistics:
     nodes = moments.least[:, None] + steps[:, None] * np.arange(intervals + 1)
     exact = seen.count * features <= EXACT_VALUES
     histograms, totals, labelled = np.zeros((features, count, intervals + 1)), [], []
-    with task("Measuring the regimes", len(seen.pieces)) as advance:
-        for counts, histogram, cells in seen.cells.map(
-            partial(_measure, regimes, seen.names, nodes, exact)
-        ):
-            histograms += histogram
-            totals.append(counts)
-            labelled += cells
-            advance(1)
+    parts = seen.cells.map(partial(_measure, regimes, seen.names, nodes, exact))
+    for counts, histogram, cells in track(parts, "Measuring the regimes", len(seen.pieces)):
+        histograms += histogram
+        totals.append(counts)
+        labelled += cells
     if exact:
         distances, error = _exact_distances(labelled, count), 0.0
     else:

@@ -17,7 +17,7 @@ from burnfront.regimes.cells import Block, Cells, Labels, precision
 from burnfront.regimes.features import require_features
 from burnfront.regimes.scaling import Moments
 from burnfront.runtime.cluster import keep_tasks
-from burnfront.runtime.progress import task
+from burnfront.runtime.progress import track
 
 KEPT_BYTES = 2**29
 """By default, cells that take no more than this stay in memory between passes."""
@@ -178,11 +178,7 @@ def survey(runs: Sequence[xr.Dataset], names: Sequence[str], memory: float = KEP
 
 
 def _scan(cells: Cells, pieces: int, share: float) -> tuple[Sequence[Moments | None], Block, int]:
-    parts = []
-    with task("Reading", pieces) as advance:
-        for part in cells.map(partial(_scan_block, share=share)):
-            parts.append(part)
-            advance(1)
+    parts = track(cells.map(partial(_scan_block, share=share)), "Reading", pieces)
     moments, samples, counts = zip(*parts, strict=True)
     return moments, Block.joined(samples), sum(counts)
 

@@ -13,6 +13,7 @@ from burnfront.fields.layout import axes_of, cell_counts, mesh_changes, snapshot
 from burnfront.regimes.agreement import overlap
 from burnfront.regimes.regime_map import RegimeMap
 from burnfront.regimes.scaling import Floats
+from burnfront.regimes.sizes import normalised
 from burnfront.regimes.stream import SAMPLE_CELLS, Piece, pieces_of
 from burnfront.runtime.cluster import map_tasks
 
@@ -31,9 +32,7 @@ def transitions(regimes: RegimeMap, data: xr.Dataset) -> Floats | None:
     else:
         pieces = sorted(pieces_of([data], regimes.features), key=_corner)
         parts = map_tasks(partial(_in_place, regimes), [[*g] for _, g in groupby(pieces, _corner)])
-    moved = np.sum(list(parts), axis=0)
-    totals = moved.sum(axis=1, keepdims=True)
-    return moved / np.where(totals > 0, totals, np.nan)
+    return normalised(np.sum(list(parts), axis=0))
 
 
 def _corner(piece: Piece) -> list[int]:

@@ -1,6 +1,6 @@
 """Triple points: the pressure peaks on the leading shock, followed from snapshot to snapshot."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 import xarray as xr
@@ -33,13 +33,8 @@ class Front:
     """[Pa], `(peaks,)`"""
 
 
-@dataclass(frozen=True)
-class Track:
-    """One triple point in consecutive snapshots."""
-
-    snapshots: list[int] = field(default_factory=list)
-    positions: list[Floats] = field(default_factory=list)
-    pressures: list[float] = field(default_factory=list)
+Track = list[Floats]
+"""The positions of one triple point in consecutive snapshots."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +46,7 @@ class TriplePoints:
 
 
 def triple_points(data: xr.Dataset, plane: Plane | None = None) -> TriplePoints | None:
-    """Find and link the triple points in a plane. None unless a shock runs into cold gas."""
+    """Find and link the triple points in a plane. None without any on a shock into cold gas."""
     if "p" not in data or len(axes_of(data)) < 2:
         return None
     fronts, layout = [], rasters(data, plane)
@@ -67,9 +62,8 @@ def triple_points(data: xr.Dataset, plane: Plane | None = None) -> TriplePoints 
         if np.median(low) > 2 * low.min():  # as in an annulus, whose low pressure is in products
             return None
         fronts.append(find_front(shown["p"], across, up))
-    if not any(len(front.outline) for front in fronts):
-        return None
-    return TriplePoints(tuple(raster.axes), fronts, link(fronts))
+    tracks = link(fronts)
+    return TriplePoints(tuple(raster.axes), fronts, tracks) if tracks else None
 
 
 def find_front(pressure: Floats, across: Floats, up: Floats) -> Front:
@@ -97,29 +91,27 @@ def find_front(pressure: Floats, across: Floats, up: Floats) -> Front:
 def link(fronts: list[Front]) -> list[Track]:
     """Join each peak to where one of the previous snapshot's peaks was heading."""
     tracks: list[Track] = []
+    heirs: dict[int, int] = {}  # each peak's track
     for snapshot, front in enumerate(fronts):
-        living = [one for one in tracks if one.snapshots[-1] == snapshot - 1]
+        living = sorted(heirs.values())
         heirs = {}
         if living and len(front.peaks):
             earlier = fronts[snapshot - 1].outline
             gaps = cdist(front.outline, earlier).min(axis=1)
             drift = front.outline.mean(axis=0) - earlier.mean(axis=0)
-            expected = [_heading(one, drift) for one in living]
+            expected = [_heading(tracks[one], drift) for one in living]
             # Transverse waves are slower than the front, so it bounds how far a peak can stray.
             limit = max(np.median(gaps), _REACH * np.ptp(front.outline, axis=0).max())
             costs = np.minimum(cdist(front.peaks, expected), limit)
             pairs = zip(*linear_sum_assignment(costs), strict=True)
             heirs = {peak: living[old] for peak, old in pairs if costs[peak, old] < limit}
-        for peak, (position, pressure) in enumerate(zip(front.peaks, front.pressures, strict=True)):
+        for peak, position in enumerate(front.peaks):
             if peak not in heirs:
-                tracks.append(Track())
-            own = heirs.get(peak, tracks[-1])
-            own.snapshots.append(snapshot)
-            own.positions.append(position)
-            own.pressures.append(float(pressure))
+                heirs[peak] = len(tracks)
+                tracks.append([])
+            tracks[heirs[peak]].append(position)
     return tracks
 
 
 def _heading(track: Track, drift: Floats) -> Floats:
-    last = track.positions[-1]
-    return last + (last - track.positions[-2] if len(track.positions) > 1 else drift)
+    return track[-1] + (track[-1] - track[-2] if len(track) > 1 else drift)

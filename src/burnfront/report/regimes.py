@@ -169,16 +169,15 @@ def _motion(
                 [[f"{i} {regimes.names[i]}", *map(_percent, row)] for i, row in enumerate(moved)],
                 f"{view.name}: the regime of each place in the mesh, one snapshot later.",
             )
-    tracked = [(view, triple_points(view.data, view.plane)) for view in views]
-    if any(found and found.tracks for _, found in tracked):
+    tracked = [(view, found) for view in views if (found := triple_points(view.data, view.plane))]
+    if tracked:
         yield Heading("Triple points")
     for view, found in tracked:
-        if found and found.tracks:
-            yield Picture(
-                maps.triple_point_tracks(found, view),
-                f"{view.name}: pressure peaks on the leading shock (grey) in "
-                f"{snapshot_count(view.data)} snapshot(s). Lines join those taken to be the same.",
-            )
+        yield Picture(
+            maps.triple_point_tracks(found, view),
+            f"{view.name}: pressure peaks on the leading shock (grey) in "
+            f"{snapshot_count(view.data)} snapshot(s). Lines join those taken to be the same.",
+        )
 
 
 def _method(analysis: Analysis) -> Iterator[Block]:

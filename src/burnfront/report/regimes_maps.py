@@ -141,7 +141,7 @@ def triple_point_tracks(found: TriplePoints, view: View) -> Figure:
         for front in found.fronts[:: math.ceil(len(found.fronts) / 30)]:
             axes.plot(*(factor * front.outline.T), ".", color="0.7", markersize=1)
         for track in found.tracks:
-            axes.plot(*(factor * np.array(track.positions).T), "-", color="0.2", linewidth=1)
+            axes.plot(*(factor * np.array(track).T), "-", color="0.2", linewidth=1)
         peaks = factor * np.concatenate([front.peaks for front in found.fronts])
         pressures = np.concatenate([front.pressures for front in found.fronts]) / 1e6
         points = axes.scatter(*peaks.T, c=pressures, s=36, zorder=3, edgecolors="k", linewidths=0.5)
