@@ -10,7 +10,7 @@ from burnfront.regimes import Analysis, FitSettings, analyse_regimes
 from burnfront.surrogate import Check, Effort, Job, check, train
 
 RATES = Effort(steps=3_000, examples=400_000)
-STEP = Effort(steps=15_000, examples=1_200_000, width=32, baseline=False)
+STEP = Effort(steps=15_000, examples=1_200_000, baseline=False)
 """Less than `surrogate train` spends, so that the demo ends within minutes."""
 
 
