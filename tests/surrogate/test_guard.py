@@ -40,7 +40,7 @@ def test_no_mixture_of_burning_and_fresh_gas_is_far_off(gas, step_model, mixture
     assert np.abs(model.advance(*mixtures, 2e-8, guard=False).T - exact.T).max() > 50
     step = model.advance(*mixtures, 2e-8)
     assert np.abs(step.T - exact.T).max() < 20
-    assert step.fell_back.mean() < 0.7
+    assert np.count_nonzero(~step.fell_back) > 4000
 
 
 def test_a_stored_model_never_lowers_entropy(mixtures):

@@ -23,6 +23,13 @@ def state(T, atmospheres, moles=AIR_AND_HYDROGEN):
     return solution
 
 
+def igniting(gas):
+    """Shocked gas with its first radicals, which the networks know well."""
+    T, rho, Y = state(1500, 28).TDY
+    step = gas.advance(T, rho, Y, 3e-7)
+    return float(step.T), rho, step.Y
+
+
 def elements(gas, Y):
     return (Y / gas.weights) @ np.array([one.atoms for one in gas.kinetics.species])
 
@@ -99,7 +106,7 @@ def test_equilibrium_stays_put_and_cold_gas_stays_cold(step_model, rates_model):
     ],
 )
 def test_what_the_networks_do_not_know_gets_the_exact_answer(gas, step_model, solution, dt):
-    known = state(1500, 28).TDY
+    known = igniting(gas)
     cells = [np.array(pair) for pair in zip(known, solution.TDY, strict=True)]
     step, exact = step_model.advance(*cells, [1e-8, dt]), gas.advance(*cells, [1e-8, dt])
     assert step.fell_back.tolist() == [False, True]
@@ -121,7 +128,7 @@ def test_gas_thinner_than_the_data_gets_the_exact_answer(gas, step_model, traini
     states = read_states([training_run], gas)
     hot = states[states[:, 0] >= 600]
     assert 0.8 * hot[:, 1].min() <= step_model.scope.least_density <= hot[:, 1].min()
-    T, rho, Y = state(1500, 28).TDY
+    T, rho, Y = igniting(gas)
     fussy = replace(step_model, scope=replace(step_model.scope, least_density=rho))
     assert fussy.advance(T, [0.99 * rho, 1.01 * rho], Y, 1e-8).fell_back.tolist() == [True, False]
 

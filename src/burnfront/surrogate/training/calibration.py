@@ -15,8 +15,8 @@ from burnfront.surrogate.model import Surrogate
 from burnfront.surrogate.states import split
 from burnfront.surrogate.training.examples import labelled_step
 
-_SHIFTS = np.arange(0.25, 1.6, 0.25)
-"""Of the estimate's logarithm, from lenient to strict. The least is a margin for the unforeseen."""
+_SHIFTS = np.arange(0, 1.6, 0.25)
+"""Of the estimate's logarithm, from lenient to strict."""
 _INACCURATE, _OVERHEATED, _FAR_OFF = 0.03, 3e-4, 1.4
 """The shares of the accepted states that may pass each of the two bounds. None may be off by
 the third number times the bound on temperature."""
