@@ -166,7 +166,8 @@ def _from_flames(
         premixed = premixed_flames(gas, flame_gas(mixtures), powers)
         advance(2)
         powers = np.linspace(0, 1, len(balanced))
-        stoichiometric = premixed_flames(gas, flame_gas(balanced), powers)
+        with warnings.catch_warnings(action="ignore", category=BurnfrontWarning):  # said above
+            stoichiometric = premixed_flames(gas, flame_gas(balanced), powers)
         flames = [premixed, diffusion_flames(stoichiometric, fuel, oxidiser, random)]
         advance(1)
         igniting, delay = fresh[:0], 0.0
