@@ -129,4 +129,7 @@ def outcomes(cases: int, seed: int, first: int = 0) -> Iterator[Outcome]:
         holds = all(
             keeps(each.motor, list(brief.all_limits)) for each in found.designs if each.motor
         )
-        yield Outcome(hidden, found.verdict, bool(found.designs), holds, seconds)
+        verdict = found.verdict
+        if not found.designs and not keeps(hidden, list(brief.all_limits)):
+            verdict += " The hidden motor breaks this brief too, at its tolerances."
+        yield Outcome(hidden, verdict, bool(found.designs), holds, seconds)
