@@ -111,7 +111,7 @@ def test_a_failed_sensors_mark_is_named(example, edited):
     log = edited(example.with_name("static_fire.csv"), "0.04,1.3,", "0.04,9.9e37,")
     assert "row 5" in read_static_fire(log).notes[0].text
     log.write_text("time [s],thrust [N]\n" + "".join(f"{t},9.9e37\n" for t in range(9)))
-    with pytest.raises(InputError, match=r"row 2: 9.9e\+37 is no reading"):
+    with pytest.raises(InputError, match=r"row 2: 9.9(0*1)?e\+37 is no reading"):
         read_static_fire(log)
 
 

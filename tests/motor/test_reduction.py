@@ -75,7 +75,7 @@ def test_random_mixes_of_faults_give_the_truth_or_a_message():
 
 
 def _clock(seconds):
-    stamp = pd.Timestamp("2020-01-01 23:59:53") + pd.Timedelta(seconds, "s").round("ms")
+    stamp = pd.Timestamp("2020-01-01 23:59:53") + pd.Timedelta(round(1000 * seconds), "ms")
     return stamp.strftime("%H:%M:%S.%f")[:-3]
 
 

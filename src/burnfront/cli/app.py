@@ -58,6 +58,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
             warnings.catch_warnings(),
         ):
             warnings.showwarning = show_notice
+            warnings.simplefilter("ignore", DeprecationWarning)  # a user can do nothing about these
             command_tree(*words[:1])(arguments, prog_name="burnfront")
     except BurnfrontError as error:
         message = str(error)
