@@ -97,7 +97,8 @@ class Flames:
 
     def snapshots(self, dt: float, count: int) -> Floats:
         """All cells, in each of that many steps of exact chemistry."""
-        states, steps = [], np.minimum(dt, self.time_scale / 10)
+        states: list[Floats] = []
+        steps = np.minimum(dt, self.time_scale / 10)
         for _ in range(count):
             self.diffuse(steps)
             states.extend(self.states())

@@ -47,7 +47,7 @@ class Unseen:
         weights = (np.maximum(error, 2 * heating) - 1).clip(0, 3)
         if not weights.any():
             return self.states[:0]
-        count = min(count, 30 * np.count_nonzero(weights))
+        count = min(count, 30 * int(np.count_nonzero(weights)))
         return self.states[random.choice(used, count, p=weights / weights.sum())]
 
     def calibrated(self, model: Surrogate) -> Networks:
