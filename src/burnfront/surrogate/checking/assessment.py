@@ -58,7 +58,7 @@ class Check(Result):
     def findings(self) -> list[Finding]:
         answer = "rate" if self.model.target == "rates" else f"change over {self.dt:.3g} s"
         trials = [trial.finding for trial in self.trials.values()]
-        if not any(trial.is_tested for trial in trials):
+        if all(trial.passes and not trial.is_tested for trial in trials):
             untried = "no trial ran on the networks' answers"
             advice = MORE_TRAINING if trials else "A solver needs a surrogate of the step."
             trials.append(Finding("In the loop", untried, False, untried, advice))
