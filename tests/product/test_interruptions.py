@@ -17,7 +17,7 @@ KILLED = [
     "surrogate export surrogate.model --to c -o out.c",
     "detonation run case.toml -o out.nc",
     "grain burnback grain.toml --report out.html",
-    "motor simulate motor.toml --export out.eng",
+    "motor simulate motor.toml --dry-mass 450g --export out.eng",
     "design database plan.toml -o out.csv",
 ]
 WRITERS = [

@@ -19,14 +19,14 @@ def result(process):
 
 def test_two_runs_share_a_cold_cache(burnfront, start, folder, tmp_path):
     def stamps():
-        kernels = [path for ending in ("*.zip", "*.nbc") for path in tmp_path.rglob(ending)]
+        kernels = [path for ending in ("*.code", "*.nbc") for path in tmp_path.rglob(ending)]
         return {path: path.stat().st_mtime_ns for path in kernels}
 
     expected = burnfront(*COMMAND.split()).json
     both = [start(COMMAND, CHEMISTRY, BURNFRONT_CACHE=tmp_path) for _ in range(2)]
     assert [result(process) for process in both] == [expected] * 2
     compiled = stamps()
-    assert {path.suffix for path in compiled} == {".zip", ".nbc"}
+    assert {path.suffix for path in compiled} == {".code", ".nbc"}
     assert result(start(COMMAND, CHEMISTRY, BURNFRONT_CACHE=tmp_path)) == expected
     assert stamps() == compiled
 
@@ -44,7 +44,7 @@ def test_a_cache_whose_files_are_cut_short_is_made_again(burnfront, start, folde
     cache = tmp_path / "cache"
     expected = result(start(COMMAND, CHEMISTRY, BURNFRONT_CACHE=cache))
     sizes = {file: file.stat().st_size for file in cache.rglob("*") if file.is_file()}
-    assert {".nbi", ".nbc", ".zip"} <= {file.suffix for file in sizes}
+    assert {".nbi", ".nbc", ".code"} <= {file.suffix for file in sizes}
     for file, size in sizes.items():
         os.truncate(file, size // 2)
     assert result(start(COMMAND, CHEMISTRY, BURNFRONT_CACHE=cache)) == expected

@@ -49,6 +49,7 @@ SHORTER_PYTHON = {
 }
 NOT_RUN = {
     r"burnfront (demo|serve)": "each has tests of its own",
+    r"--for flame|methane\.model": "minutes of training; the surrogate's own tests cover flames",
     r"optimize \S+finocyl_3d": "the tests of design run it",
     r"burnfront plugin|Foam\b|\bFOAM_|blockMesh|decomposePar|mpirun|micromamba|^cd |^make ": (
         "needs the solver; the tests of the plug-ins run it"

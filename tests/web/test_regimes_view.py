@@ -161,9 +161,11 @@ def test_a_surrogate_of_full_effort_is_trained_and_checked(bench):
     page.get_by_label("Built-in case").select_option("planar")
     bench.press("Run the case")
     bench.press("Find regimes")
+    bench.type("Shortest step", "1")
+    bench.type("Longest step", "30")
     bench.press("Train")
     bench.press("Check")
     expect(page.locator(".verdict")).to_contain_text("Checked on", timeout=600_000)
     model = Surrogate.load(bench.download("Download", "Surrogate (.model)"))
     assert model.origin["examples"] > 100_000
-    assert model.target == "step"
+    assert model.scope.job.steps == pytest.approx((1e-9, 3e-8))

@@ -32,7 +32,7 @@ def train(
     if target == "step" and dt.count(None) == 1:
         raise InputError("give both the shortest and the longest step, or neither.")
     source = Source(**session.stored.read(fit)["inputs"]["source"])
-    steps: dict[str, Any] = {} if None in dt else {"dt": dt}
+    steps: dict[str, Any] = {} if None in dt else {"steps": dt}
 
     def work(key: str) -> dict[str, Any]:
         model = surrogate.train(
