@@ -14,6 +14,7 @@ from burnfront.errors import BurnfrontError
 from burnfront.runtime.extras import require
 
 THROUGH_PANDAS = {"xlsxwriter"}
+ONLY_AFTER_REQUIRE = {"rocketpy"}
 
 
 def normal(requirement):
@@ -37,12 +38,16 @@ def test_dependencies_are_what_is_imported(project, nodes):
     packages = {name.partition(".")[0] for name in modules} - sys.stdlib_module_names
     owners = metadata.packages_distributions()
     imported = {normal(owners.get(package, [package])[0]) for package in packages - {"burnfront"}}
-    assert imported | THROUGH_PANDAS == set(map(normal, project["dependencies"]))
+    assert imported - ONLY_AFTER_REQUIRE | THROUGH_PANDAS == set(
+        map(normal, project["dependencies"])
+    )
 
 
 def test_extras_are_what_is_required(project, nodes):
     calls = [n for n in nodes if isinstance(n, ast.Call) and ast.unparse(n.func) == "require"]
-    required = {(call.keywords[0].value.value, call.args[0].value.split(".")[0]) for call in calls}
+    modules = [re.match(r"f?'(\w+)", ast.unparse(call.args[0]))[1] for call in calls]
+    packages = [{"vtkmodules": "pyvista"}.get(module, module) for module in modules]
+    required = set(zip((call.keywords[0].value.value for call in calls), packages, strict=True))
     extras = dict(project["optional-dependencies"])
     assert extras.pop("all") == [f"burnfront[{','.join(sorted(extras))}]"]
     assert required == {(extra, normal(each)) for extra in extras for each in extras[extra]}
@@ -50,6 +55,7 @@ def test_extras_are_what_is_required(project, nodes):
 
 def test_the_lock_names_only_pypi(root):
     text = (root / "uv.lock").read_text() + (root / "pyproject.toml").read_text()
+    text = text.replace('path = "src/burnfront/__init__.py"', "")  # where the version is written
     sources = re.findall(r'(?:url|registry|path|index) = "(?:https://)?(/?[^/"]+)', text)
     assert set(sources) == {"pypi.org", "files.pythonhosted.org"}
 

@@ -24,23 +24,23 @@ from burnfront.surrogate import Surrogate
 
 def newer_toml(path):
     # A newer format may well have keys that this one lacks; the version is the cause to name.
-    path.write_text(tomli_w.dumps(read_toml(path) | {"version": 2, "novelty": {"a": 1}}))
+    path.write_text(tomli_w.dumps(read_toml(path) | {"version": 9, "novelty": {"a": 1}}))
 
 
 def newer_model(path):
     with zipfile.ZipFile(path) as archive:
         header = json.loads(archive.read("model.json"))
     with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("model.json", json.dumps(header | {"version": 2}))
+        archive.writestr("model.json", json.dumps(header | {"version": 9}))
 
 
 def newer_table(path):
-    pd.read_csv(path).assign(format_version=2).to_csv(path, index=False)
+    pd.read_csv(path).assign(format_version=9).to_csv(path, index=False)
 
 
 def newer_snapshots(path):
     with netCDF4.Dataset(path, "a") as file:
-        file.burnfront_format += 1
+        file.burnfront_format = 9
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_a_sample_opens_and_a_newer_file_is_refused(folder, name, read, make_new
     newer = (folder / name).with_stem("newer")
     newer.write_bytes((folder / name).read_bytes())
     make_newer(newer)
-    with pytest.raises(InputError, match=rf"{newer.name}: written by a newer .* 2, .* upgrade"):
+    with pytest.raises(InputError, match=rf"{newer.name}: written by a newer .* 9, .* upgrade"):
         read(newer)
 
 

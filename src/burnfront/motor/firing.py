@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 
-from burnfront.errors import InputError
 from burnfront.grain import GrainBurnBack
 from burnfront.grain.arrays import Flags, Floats
 from burnfront.grain.lazy import lazy
@@ -26,6 +24,7 @@ from burnfront.motor.high_estimate import peak_pressures
 from burnfront.motor.inertia import propellant_inertia
 from burnfront.motor.parts.motor import Motor
 from burnfront.results import Chart, Result, View
+from burnfront.runtime.extras import require
 from burnfront.units import STANDARD_GRAVITY, shown, to_si
 
 
@@ -217,8 +216,7 @@ class Firing(Result):
         dry_centre : float [m] or text, optional
             By default the motor's middle.
         """
-        if find_spec("rocketpy") is None:
-            raise InputError("this needs RocketPy; install it with `pip install rocketpy`.")
+        require("rocketpy", extra="rocketpy")
         from burnfront.motor.formats.rocketpy_motor import BurnfrontMotor
 
         curves = {name: getattr(self, name) for name in ("thrust", "mass", "centre_of_mass")}

@@ -75,7 +75,8 @@ class Evidence(Result):
             Entry("repeatability", self.repeatability, "share", "starts that find the best"),
         ]
         charts = [Chart([Series(counts, curve, "bars")]) for curve in curves]
-        return View("How many regimes", curves=columns, charts=charts, notes=[self.reason])
+        chosen = [Entry("choice", self.choice, label="regimes chosen")]
+        return View("How many regimes", chosen, columns, charts=charts, notes=[self.reason])
 
 
 def best_start(sample: Block, scaling: Scaling, clusters: int, seed: int) -> Trial:

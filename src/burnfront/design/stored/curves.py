@@ -76,7 +76,8 @@ class Curves(Result):
             Entry(name, getattr(self, name).ravel(), "length") for name in ("depth", "perimeter")
         )
         return View(
-            f"Curves of {count:,} designs, at {points} depths each",
+            "Burn-back curves",
+            figures=[Entry("designs", count), Entry("depths", points, label="depths of each")],
             curves=[Entry("design", np.arange(count).repeat(points)), depth, perimeter],
             charts=[Chart([Series(depth, perimeter, "points")])],
         )
