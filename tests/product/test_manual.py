@@ -114,6 +114,7 @@ def save(language, text):
 @pytest.mark.parametrize("page", [*filter(blocks, PAGES)], ids=lambda page: page.stem)
 def test_examples_run(burnfront, page, runs, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("CC", "none")  # or each check would build its C, which other tests do
     if not page.stem.startswith("tutorial"):
         bring_users_data(runs)
     namespace = {}

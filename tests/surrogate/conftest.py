@@ -65,7 +65,7 @@ def rates_model(gas, training_run, regimes):
 
 @pytest.fixture(scope="session")
 def step_model(gas, training_run, regimes):
-    effort = Effort(8000, 300_000, 64, baseline=False)
+    effort = Effort(14_000, 300_000, 64, baseline=False)
     return train([training_run], gas, regimes, Job("step", steps=STEPS), effort)
 
 

@@ -162,6 +162,7 @@ class Workbench:
     def save(self, name):
         self.press("Save…")
         self.type("File", name)
+        expect(self.page.get_by_role("dialog")).to_have_count(0)
         expect(self.page.locator("#messages")).to_contain_text(f"Saved {name}")
 
     def settle(self):
