@@ -72,7 +72,8 @@ def test_check_says_when_a_model_is_poor_or_has_seen_the_data(
 def test_the_solver_takes_only_a_step_model_of_its_mechanism(
     burnfront, stored, rates_model, tmp_path
 ):
-    command = ("detonation", "run", "planar", "--steps", 300, "-o", tmp_path / "run.nc")
+    wave = ("planar", "--resolution", 10, "--overdrive", 1.12)  # near the one that it learnt from
+    command = ("detonation", "run", *wave, "--steps", 300, "-o", tmp_path / "run.nc")
     assert "differs" in burnfront(*command, "--chemistry", stored, "-m", "gri30.yaml").error
     rates_model.save(tmp_path / "rates.model")
     assert "--target step" in burnfront(*command, "--chemistry", tmp_path / "rates.model").error
