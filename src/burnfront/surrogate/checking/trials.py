@@ -83,10 +83,13 @@ def ignite(model: Surrogate, mixtures: Sequence[Mixture], start: Floats, dense: 
     own_delays, own_ends, shares = reactors(replace(model), fresh, _IGNITION_STEPS)
     start, density, share = fresh[:, 0], fresh[:, 1].mean(), shares.mean()
     delay_error, end_error = np.abs(own_delays / delays - 1).max(), np.abs(own_ends - ends).max()
+    timing = f"delays are within {delay_error:.1%}"
+    if not np.isfinite(delay_error):
+        timing = "some reactors never ignite"
     finding = Finding(
         "Ignition",
-        f"from {start.min():.0f} to {start.max():.0f} K, delays are within {delay_error:.1%} and "
-        f"ends within {end_error:.1f} K, with {share:.0%} of the heat from the networks",
+        f"from {start.min():.0f} to {start.max():.0f} K, {timing} and "
+        f"ends are within {end_error:.1f} K, with {share:.0%} of the heat from the networks",
         delay_error < 0.05 and end_error < 20,
         "ignition is over 5 % or 20 K off",
         is_tested=share >= 0.5,
