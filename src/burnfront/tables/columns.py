@@ -55,7 +55,8 @@ def find_column(headers: Iterable[object], role: Role, choice: str = "") -> Head
         for header in found
         if (rank := role.rank(header)) is not None
     }
-    best = [header for header, place in places.items() if place == min(places.values())]
+    first = min(places.values(), default=None)
+    best = [header for header, place in places.items() if place == first]
     if len(best) > 1:
         advice = f"choose one, like {argument(role.name, best[0].text)}"
         raise InputError(

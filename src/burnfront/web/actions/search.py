@@ -122,7 +122,7 @@ def start(session: Session, parts: Document, own: Document | None, brief: Reques
         found = design.optimize(asked)
         shown = [_shown(session, name, each, parts, own) for name, each in found.named.items()]
         return {
-            "title": f"{' or '.join(brief.shapes)}: {found.verdict}".replace("_", " "),
+            "title": _worded(f"{' or '.join(brief.shapes)}: {found.verdict}"),
             "file": file,
             "verdict": in_both(lambda system: in_units(_worded(found.verdict), system)),
             "notes": in_both(lambda system: _notes(asked, system)),
