@@ -181,6 +181,40 @@ def test_a_low_sustain_is_no_zero_and_a_level_burn_no_ceiling():
         assert not burn.notes
 
 
+def noisy(time, corners, values, seed):
+    """A curve with 0.5 % of noise, which comes after any clipping."""
+    noise = np.random.default_rng(seed).normal(0, 0.005 * max(values), len(time))
+    return np.interp(time, corners, values, 0, 0) + noise
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_ceiling_is_found_beneath_noise(seed):
+    time, corners = np.arange(0, 6, 0.004), [1, 1.02, 3, 4, 4.05]
+    rising = reduce_log(StaticFire(time, noisy(time, corners, [0, 400, 800, 800, 0], seed)))
+    assert rising.ceilings == {"thrust": approx(800, rel=0.003)}
+    assert "saturated" in rising.notes[0]
+
+    # A top that is flat from ignition needs the gauge to tell.
+    flat = noisy(time, corners, [0, 800, 800, 800, 0], seed)
+    alone = reduce_log(StaticFire(time, flat))
+    assert not alone.ceilings and "if that is the sensor's limit" in alone.notes[0]
+    climbing = 101325 + noisy(time, corners, [0, 3e6, 4e6, 5e6, 0], seed + 5)
+    assert list(reduce_log(StaticFire(time, flat, climbing)).ceilings) == ["thrust"]
+    level = 101325 + noisy(time, corners, [0, 4e6, 4e6, 4e6, 0], seed + 5)
+    assert not reduce_log(StaticFire(time, flat, level)).notes
+
+
+def test_a_rounded_top_or_a_slow_filling_is_no_ceiling(example):
+    firing, time = simulate(read_motor(example)), np.arange(-1, 5, 0.004)
+    burning = np.linspace(0, 3, 500)
+    for seed in range(20):
+        hump = noisy(time, firing.time, firing.thrust, seed)
+        assert "level" not in str(reduce_log(StaticFire(time, hump)).notes)
+        filling = noisy(time, burning, 500 * (1 - np.exp(-burning / 0.1)), seed)
+        for thrust in (hump, filling):
+            assert not reduce_log(StaticFire(time, thrust)).ceilings
+
+
 @pytest.mark.parametrize("name", ["m.eng", "m.rse"])
 def test_a_measured_curve_is_written_for_simulators_and_read_back(burnfront, cases, tmp_path, name):
     line = "motor", "reduce", cases / "glitch.csv", "--export", tmp_path / name

@@ -12,7 +12,7 @@ class Note(NamedTuple):
     """SI."""
     kind: str = ""
     is_fault: bool = False
-    """Whether the log's figures are wrong even so."""
+    """Whether the log's figures may be wrong even so."""
 
     def spelt(self, system: str = "metric") -> str:
         if not self.values:

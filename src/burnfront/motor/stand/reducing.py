@@ -164,8 +164,10 @@ def _traces(fire: StaticFire, ambient: float) -> tuple[dict[str, Trace], list[No
     """Pressure goes first, since no weight or knock shows in it."""
     rows = np.arange(1, len(fire.time) + 1) if fire.rows is None else fire.rows
     traces, notes, near = dict[str, Trace](), list[Note](), None
-    for name, readings in reversed(fire.curves(ambient).items()):
-        if trace := clean(name, fire.time, readings, rows, near):
+    curves = fire.curves(ambient)
+    for name, readings in reversed(curves.items()):
+        other = curves.get("thrust" if name == "pressure" else "pressure")
+        if trace := clean(name, fire.time, readings, rows, near, other):
             traces, notes, near = {name: trace} | traces, trace.notes + notes, trace.burn
         else:
             notes.append(Note(f"{name} shows no burn, and is left out."))

@@ -9,6 +9,7 @@ from burnfront.errors import argument
 from burnfront.grain.arrays import Floats, Ints
 from burnfront.motor.figures import ACTION_LEVEL, CURVES
 from burnfront.motor.stand import filters
+from burnfront.motor.stand.flat_top import flat_top
 from burnfront.motor.stand.notes import Note
 
 _BURNING, _AT_REST, _WORTH_A_NOTE, _MOST_SHIFT = 0.15, 0.002, 0.003, 0.1
@@ -30,11 +31,16 @@ class Trace:
 
 
 def clean(
-    name: str, time: Floats, readings: Floats, rows: Ints, near: slice | None = None
+    name: str,
+    time: Floats,
+    readings: Floats,
+    rows: Ints,
+    near: slice | None = None,
+    other: Floats | None = None,
 ) -> Trace | None:
     """The burn in readings of thrust or of pressure over the ambient; None if they show none.
 
-    `near` holds the samples in which another sensor saw the burn.
+    `near` holds the samples in which another sensor saw the burn, and `other` its readings.
     """
     kind, notes = CURVES[name], []
     values = readings.copy()
@@ -66,7 +72,12 @@ def clean(
     zero = _moving_zero(time, values, burn, before, after)
     idle = np.delete(values, burn)
     is_top = filters.saturated(values[burn], float(np.ptp(idle)) if len(idle) > 3 else 0.0)
+    flat = None if is_top.any() else flat_top(values[burn], None if other is None else other[burn])
     values, smooth = values - zero, smooth - zero
+    if flat and flat.is_ceiling:
+        is_top[flat.samples] = True
+    elif flat:
+        notes.append(_level_note(name, time[burn][flat.samples], values[burn][flat.samples]))
     notes += _other_loads(name, time, smooth, burn, height)
     peak, ceiling = filters.true_peak(values[burn]), None
     if is_top.any():
@@ -89,6 +100,14 @@ def _glitch_note(name: str, rows: Ints, readings: Floats, mended: Floats) -> Not
     where = f"a glitch in row {listed}" if len(rows) == 1 else f"glitches in rows {listed}"
     worst = readings[abs(readings - mended).argmax()]
     return Note(f"{name} has {where}, reaching {{}}; that is removed.", (worst,), CURVES[name])
+
+
+def _level_note(name: str, time: Floats, values: Floats) -> Note:
+    text = (
+        f"{name} is level at {{}} for {np.ptp(time):.3g} s; if that is the sensor's limit, its "
+        "figures are too low."
+    )
+    return Note(text, (float(values.mean()),), CURVES[name], is_fault=True)
 
 
 def _smooth(values: Floats) -> Floats | None:
