@@ -208,3 +208,10 @@ def test_the_cj_speed_is_the_least_on_the_equilibrium_hugoniot(hydrogen, seed):
         wave = chapman_jouguet(mixture)
     assert wave.speed == approx(least.fun, rel=1e-6)
     assert wave.burnt.rho * volume == approx(least.x, rel=1e-3)
+
+
+def test_only_znd_offers_an_overdrive(burnfront):
+    assert "--overdrive" not in burnfront("detonation", "cj", "--help").out
+    assert "--overdrive" in burnfront("detonation", "znd", "--help").out
+    wave = burnfront("detonation", "znd", "--fuel", "H2", "--overdrive", "1.21", "--json").json
+    assert wave["wave_speed"] == pytest.approx(1.1 * wave["speed"])

@@ -46,18 +46,8 @@ TableFile = Annotated[
 ]
 
 
-@app.command(
-    "znd",
-    help="The steady reaction zone behind the shock, with its induction and reaction lengths.\n\n"
-    "Ranges (20kPa..1atm) and lists (1,1.2) give a table of them.",
-)
-@app.command(
-    "cj",
-    help="The Chapman–Jouguet speed and state, and the state behind the shock.\n\n"
-    "Ranges (20kPa..1atm) and lists (1,1.2) give a table of them.",
-)
-def steady_wave(
-    context: typer.Context,
+@app.command()
+def cj(
     mechanism: MechanismName = "h2o2.yaml",
     mixture: MoleRatios = None,
     fuel: Fuel = None,
@@ -65,9 +55,6 @@ def steady_wave(
     equivalence_ratio: Ratios = None,
     pressure: Annotated[str, _PRESSURE] = "1atm",
     temperature: Annotated[str, _TEMPERATURE] = "300K",
-    overdrive: Annotated[
-        str | None, option("F", "For znd: the square of the speed over CJ's.")
-    ] = None,
     points: Points = 7,
     phase: Phase = None,
     thermo: ThermoFile = None,
@@ -76,14 +63,59 @@ def steady_wave(
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
+    """The Chapman–Jouguet speed and state, and the state behind the shock.
+
+    Ranges (20kPa..1atm) and lists (1,1.2) give a table of them.
+    """
+    _steady_wave("cj", **locals())
+
+
+@app.command()
+def znd(
+    mechanism: MechanismName = "h2o2.yaml",
+    mixture: MoleRatios = None,
+    fuel: Fuel = None,
+    oxidiser: Oxidiser = None,
+    equivalence_ratio: Ratios = None,
+    pressure: Annotated[str, _PRESSURE] = "1atm",
+    temperature: Annotated[str, _TEMPERATURE] = "300K",
+    overdrive: Annotated[str | None, _OVERDRIVE] = None,
+    points: Points = 7,
+    phase: Phase = None,
+    thermo: ThermoFile = None,
+    output: TableFile = None,
+    report: ReportFile = None,
+    force: Force = False,
+    as_json: AsJson = False,
+) -> None:
+    """The steady reaction zone behind the shock, with its induction and reaction lengths.
+
+    Ranges (20kPa..1atm) and lists (1,1.2) give a table of them.
+    """
+    _steady_wave("znd", **locals())
+
+
+def _steady_wave(
+    name: str,
+    mechanism: str,
+    mixture: str | None,
+    fuel: str | None,
+    oxidiser: str | None,
+    points: int,
+    phase: str | None,
+    thermo: Path | None,
+    output: Path | None,
+    report: Path | None,
+    force: bool,
+    as_json: bool,
+    **conditions: str | None,
+) -> None:
     from burnfront import detonation
     from burnfront.chemistry import Mechanism
 
-    name, ranges = context.info_name, {}
-    if name == "cj" and overdrive:
-        raise InputError("a CJ wave has no --overdrive; use `detonation znd`.")
+    ranges = {}
     for key, unit in _RANGES.items():
-        if (text := context.params[key]) is not None:
+        if (text := conditions.get(key)) is not None:
             ranges[key] = sweep("--" + key.replace("_", "-"), text, unit, points)
     claim({f"{name} table": output, f"{name} report": report}, [mechanism, thermo], force=force)
     gas = Mechanism.load(mechanism, phase, thermo)
