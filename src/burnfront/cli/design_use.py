@@ -28,6 +28,8 @@ def predict(
     as_json: AsJson = False,
 ) -> None:
     """Class designs without burning them back. Impossible or out-of-range ones are unknown."""
+    import pandas as pd
+
     from burnfront import design
     from burnfront.tables import write_table
 
@@ -36,7 +38,9 @@ def predict(
     frame, designs = design.read_queries(table, trained.space, length_unit, sheet)
     prediction = design.Prediction(trained, designs, frame.index)
     if output:
-        write_table(output, frame.assign(**prediction.columns()))
+        # All at once: pandas warns of each column past the hundredth that is added alone.
+        columns = dict(frame.items()) | prediction.columns()
+        write_table(output, pd.DataFrame(columns, frame.index))
     show(prediction, as_json)
 
 
