@@ -30,6 +30,8 @@ HIDDEN_RANGES = {
     "fin_fraction": (0.2, 0.7),
 }
 TABLE_DESIGNS, MOST_EVOLVED = 256, 3000
+STEPS = {"step": 1e-7, "steps": {"fin_fraction": 1e-5}}
+"""A hidden grain lies on no lattice: rounding to 0.01 mm moves a jump, which can cost 1 %."""
 
 
 @dataclass(frozen=True)
@@ -38,10 +40,11 @@ class Effort:
     misfit: float
 
 
-def brief_for(target: Target) -> Brief:
+def brief_for(target: Target, **steps: object) -> Brief:
     """One design, in the usual ranges, with no trade-offs."""
+    shapes = ["partial_finocyl"]
     return Brief(
-        target=target, ranges=CASE, shapes=["partial_finocyl"], inhibited="both", designs=1, aims=()
+        target=target, ranges=CASE, shapes=shapes, inhibited="both", designs=1, aims=(), **steps
     )
 
 
@@ -59,7 +62,7 @@ def hidden_targets(table: DesignTable, cases: int, seed: int) -> list[Target]:
 
 def searched(target: Target, stored: list[DesignTable], seed: int) -> Effort:
     """Every burn-back counts, those for rounding and for tolerances too."""
-    found = optimize(brief_for(target), stored, seed=seed)
+    found = optimize(brief_for(target, **STEPS), stored, seed=seed)
     return Effort(found.burn_backs, (found.nearest or found.designs[0]).misfit)
 
 

@@ -148,6 +148,8 @@ class _Search:
             met, stricter = sum(map(self.meets, found)), found[0].allowed_for(problem)
             if not good or met >= (wanted if stricter.high != problem.high else 1):
                 break
+            if not met and self._only_rounding_fails(ends[0], found[0]):
+                break
             problem, budget, starts = stricter, budget / 2, {}
         return found
 
@@ -204,6 +206,11 @@ class _Search:
                     break
         if not nearest.breach:
             yield target[0], nearest
+
+    def _only_rounding_fails(self, end: Trial, finalist: Finalist) -> bool:
+        """Then new starts would lead back to the same match of the curve, and round it alike."""
+        is_matched = end.figures[MISFIT] < self.problem.enough
+        return isinstance(self.brief.target, Target) and is_matched and not finalist.breach
 
     def _is_good(self, problem: Problem, trial: Trial) -> bool:
         return trial.figures[MISFIT] < self.brief.most_misfit and problem.breach(trial) <= SLACK
