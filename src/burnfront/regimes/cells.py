@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from burnfront.errors import InputError
-from burnfront.regimes.kernels import nearest
+from burnfront.regimes.kernels import Space, nearest
 from burnfront.regimes.scaling import Floats, Moments, Scaling
 from burnfront.runtime.cluster import Held, map_tasks
 from burnfront.runtime.threads import map_blocks
@@ -113,16 +113,21 @@ class Block:
         """As `Cells.map`, so that one block can stand wherever many can."""
         yield work(self)
 
+    def space(self, scaling: Scaling, centroids: Floats) -> Space:
+        """A scaling and a copy of the centroids, as the kernels take them."""
+        offset, gain, centres = self._typed(scaling.offset, 1 / scaling.scale, centroids)
+        if {len(offset), len(gain), centres.shape[1]} != {len(self.values)}:
+            raise InputError(f"the centroids do not have the cells' {len(self.values)} features.")
+        return offset, gain, centres
+
     def _typed(self, *arrays: Floats) -> list[NDArray[Any]]:
         return [np.array(array, self.values.dtype, order="C") for array in arrays]
 
     def _visitor(self, scaling: Scaling, centroids: Floats) -> Callable[..., None]:
-        offset, gain, centres = self._typed(scaling.offset, 1 / scaling.scale, centroids)
+        space = self.space(scaling, centroids)
         metrics = None if scaling.metrics is None else self._typed(scaling.metrics)[0]
-        if {len(offset), len(gain), centres.shape[1]} != {len(self.values)}:
-            raise InputError(f"the centroids do not have the cells' {len(self.values)} features.")
         return lambda cells, out, sums: nearest(
-            self.values, self.weights, cells, (offset, gain, centres), metrics, out, sums
+            self.values, self.weights, cells, space, metrics, out, sums
         )
 
 

@@ -9,6 +9,9 @@ import numpy as np
 
 from burnfront.regimes.cells import Block, Cells
 from burnfront.regimes.scaling import Floats, Scaling
+from burnfront.regimes.start_kernels import draw_centroids, settle
+
+_MOST_PASSES = 300
 
 
 @dataclass(frozen=True)
@@ -23,22 +26,17 @@ class Clustering:
 
 def plus_plus(block: Block, scaling: Scaling, clusters: int, random: np.random.Generator) -> Floats:
     """Greedy k-means++ centroids; fewer than `clusters` if the cells hold fewer distinct states."""
-    trials = 2 + int(math.log(clusters))
-    centroids = np.empty((0, len(block.values)))
-    chance = block.weights
-    costs = np.full_like(chance, np.inf)
-    while len(centroids) < clusters and chance.any():
-        cumulative = np.cumsum(chance, dtype=float)
-        drawn = cumulative.searchsorted(random.random(trials) * cumulative[-1], side="right")
-        candidates = block.scaled(drawn, scaling)
-        outcomes = [
-            np.minimum(costs, block.weights * block.nearest(scaling, candidate[None])[1])
-            for candidate in candidates[: trials if len(centroids) else 1]
-        ]
-        best = int(np.argmin([outcome.sum() for outcome in outcomes]))
-        chance = costs = outcomes[best]
-        centroids = np.vstack([centroids, candidates[best]])
-    return centroids
+    draws = random.random((clusters, 2 + int(math.log(clusters))))
+    space = block.space(scaling, np.zeros((clusters, len(block.values))))
+    found = draw_centroids(block.values, block.weights, space, draws)
+    return space[2][:found].astype(float)
+
+
+def settled(block: Block, scaling: Scaling, centroids: Floats, tolerance: float) -> Floats:
+    """A quick `lloyd` for a block that is small, with no help for a cluster that falls empty."""
+    space = block.space(scaling, centroids)
+    settle(block.values, block.weights, space, _MOST_PASSES, tolerance)
+    return space[2].astype(float)
 
 
 def lloyd(
@@ -74,7 +72,7 @@ def inertia(block: Block, scaling: Scaling, centroids: Floats) -> float:
     return block.weighted_sum(block.nearest(scaling, centroids)[1])
 
 
-def completed(cells: Cells, scaling: Scaling, centroids: Floats, clusters: int) -> Floats:
+def completed(cells: Cells | Block, scaling: Scaling, centroids: Floats, clusters: int) -> Floats:
     """Add the farthest cells as centroids, until there are `clusters` or every cell is on one."""
     while len(centroids) < clusters:
         stray = _strays(cells, scaling, centroids, 1)

@@ -1,18 +1,19 @@
 """Choices made on a sample of cells: the best start, and the number of regimes."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from burnfront.regimes.cells import Block
-from burnfront.regimes.kmeans import inertia, lloyd, plus_plus
+from burnfront.regimes.coresets import coresets
+from burnfront.regimes.kmeans import completed, inertia, plus_plus, settled
 from burnfront.regimes.scaling import Floats, Scaling
 from burnfront.results import Chart, Entry, Result, Series, View
-from burnfront.runtime.cluster import map_tasks
 from burnfront.runtime.progress import track
 
-STARTS = 20
+ROUNDS, STARTS = 3, 10
+"""Coresets, and starts on each. One coreset alone may favour the second best regimes."""
 MOST_TRIED = 12
 LEAST_GAIN = 0.15
 """The share of the remaining variance that one more regime must explain to be worth having."""
@@ -80,16 +81,25 @@ class Evidence(Result):
 
 
 def best_start(sample: Block, scaling: Scaling, clusters: int, seed: int) -> Trial:
-    """Run k-means++ and Lloyd `STARTS` times, and keep the tightest result."""
-    mean = sample.sums(scaling, np.zeros((1, len(sample.values))))
-    total = inertia(sample, scaling, mean[:, :-1] / mean[:, -1:]) or 1.0
-    tolerance = 1e-6 * total / mean[0, -1] / len(sample.values)
-    seeds = np.random.SeedSequence(seed).spawn(STARTS)
-    ends = list(map_tasks(partial(_one_start, sample, scaling, clusters, tolerance), seeds))
-    inertias = np.array([left for _, left in ends])
-    best = int(inertias.argmin())
-    alike = float(np.mean(inertias <= _SAME_END * inertias[best]))
-    return Trial(ends[best][0], inertias[best] / total, alike)
+    """Start k-means many times on each of a few coresets; their winners compete on the sample."""
+    sums = sample.sums(scaling, np.zeros((1, len(sample.values))))
+    total = inertia(sample, scaling, sums[:, :-1] / sums[:, -1:]) or 1.0
+    tolerance = 1e-6 * total / sums[0, -1] / len(sample.values)
+    random = np.random.default_rng(seed)
+
+    def end_of(block: Block, start: Floats) -> Floats:
+        """With too few distinct states, each has its centroid already."""
+        return settled(block, scaling, start, tolerance) if len(start) == clusters else start
+
+    winners, shares = [], []
+    for few in coresets(sample, scaling, clusters, ROUNDS, random):
+        ends = [end_of(few, plus_plus(few, scaling, clusters, random)) for _ in range(STARTS)]
+        rough = np.array([inertia(few, scaling, end) for end in ends])
+        winners.append(end_of(sample, completed(sample, scaling, ends[rough.argmin()], clusters)))
+        shares.append(_are_best(rough).mean())
+    inertias = np.array([inertia(sample, scaling, winner) for winner in winners])
+    alike = float(np.mean(_are_best(inertias) * shares))
+    return Trial(winners[inertias.argmin()], inertias.min() / total, alike)
 
 
 def weigh_counts(sample: Block, scaling: Scaling) -> Evidence:
@@ -99,10 +109,5 @@ def weigh_counts(sample: Block, scaling: Scaling) -> Evidence:
     return Evidence(*np.array([(trial.unexplained, trial.repeatability) for trial in trials]).T)
 
 
-def _one_start(
-    sample: Block, scaling: Scaling, clusters: int, tolerance: float, seed: np.random.SeedSequence
-) -> tuple[Floats, float]:
-    centroids = plus_plus(sample, scaling, clusters, np.random.default_rng(seed))
-    if len(centroids) == clusters:
-        centroids = lloyd(sample, scaling, centroids, 300, tolerance).centroids
-    return centroids, inertia(sample, scaling, centroids)
+def _are_best(inertias: Floats) -> NDArray[np.bool_]:
+    return inertias <= _SAME_END * inertias.min()
