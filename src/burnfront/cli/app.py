@@ -17,8 +17,8 @@ from burnfront.store import guarding_outputs
 
 # Searching Numba's and Pint's objects for garbage on the way out takes a third of a second.
 atexit.register(gc.freeze)
-# So does searching them as they are imported, every 700 objects.
-gc.set_threshold(100_000)
+# So does searching them as they are imported, every 700 objects. A command imports up to 300,000.
+gc.set_threshold(400_000)
 
 _COMMANDS = ("inspect", "demo", "serve")
 _GROUPS = ("regimes", "surrogate", "chemistry", "plugin", "detonation", "grain", "motor", "design")
