@@ -40,7 +40,7 @@ def main() -> None:
     parser.add_argument("topics", nargs="*", help=f"any of {', '.join(topics)}; default: all")
     parser.add_argument("--data", type=Path, default=here.parents[1] / "shared" / "data")
     parser.add_argument("--peer", action="append", default=[], metavar="NAME=PATH")
-    parser.add_argument("--feature", default="", help="of `features`, only names that hold this")
+    parser.add_argument("--feature", default="", help="only the jobs whose names hold this")
     parser.add_argument("--sizes", type=int, default=3, help="of `features`, only the N smallest")
     options = parser.parse_args()
     if unknown := set(options.topics) - set(topics):

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from burnfront.runtime.threads import use_threads
+from burnfront.runtime.threads import thread_count, use_threads
 
 ROOT = Path(__file__).parents[1]
 BURNFRONT = Path(sys.executable).with_name("burnfront")
@@ -21,25 +21,35 @@ class Settings:
     peers: dict[str, Path]
     """Where peers that are not on PyPI lie, by name."""
     feature: str = ""
-    """Part of the names of the features to time."""
+    """Part of the names of the features, flames or cases to time."""
     sizes: int = 3
     """How many of each feature's sizes to time, from the smallest."""
 
 
+def rounded(value: float) -> str:
+    """To two digits, since runs differ by a tenth."""
+    return f"{float(f'{value:.2g}'):,g}"
+
+
 def duration(seconds: float, memory: int | None = None) -> str:
     units = (("s", 1.0), ("ms", 1e-3), ("µs", 1e-6), ("ns", 0.0))
-    name, size = next(unit for unit in units if seconds >= unit[1])
-    peak = f", {memory / 1e6:,.0f} MB" if memory else ""
-    return f"{float(f'{seconds / (size or 1e-9):.3g}'):g} {name}{peak}"
+    name, size = next(unit for unit in units if seconds >= 0.995 * unit[1])
+    peak = f", {rounded(memory / 1e6)} MB" if memory else ""
+    return f"{rounded(seconds / (size or 1e-9))} {name}{peak}"
 
 
 def ratio(theirs: float, ours: float) -> str:
-    return f"{theirs / ours:,.0f}×" if theirs >= 100 * ours else f"{theirs / ours:.3g}×"
+    return f"{rounded(theirs / ours)}×"
+
+
+def has_two_cores() -> bool:
+    """Rows for two threads are left out without them."""
+    return thread_count() >= 2
 
 
 @dataclass(frozen=True)
 class Row:
-    COLUMNS = ("job", "burnfront", "peer", "peer's time", "ratio", "goal")
+    COLUMNS = ("job", "burnfront", "peer", "peer's time", "ratio")
 
     job: str
     ours: float
@@ -48,7 +58,7 @@ class Row:
     theirs: float | None = None
     """Seconds."""
     goal: float | None = None
-    """The ratio `theirs / ours` to reach."""
+    """A ratio `theirs / ours` that the job must reach to be worth doing, if there is one."""
     recorded: bool = False
     """Whether `theirs` is a recorded figure, not one measured in this run."""
     memory: int | None = None
@@ -57,10 +67,10 @@ class Row:
     def cells(self) -> list[str]:
         ours = [self.job, duration(self.ours, self.memory), self.peer]
         if self.theirs is None:
-            return [*ours, "", "", ""]
-        theirs = duration(self.theirs) + " (recorded)" * self.recorded
-        goal = self.goal and f"{self.goal:g}×" + " missed" * (self.theirs < self.goal * self.ours)
-        return [*ours, theirs, ratio(self.theirs, self.ours), goal or ""]
+            return [*ours, "", ""]
+        theirs = duration(self.theirs) + (" (recorded)" if self.recorded else "")
+        goal = f", of {self.goal:g}× needed" if self.goal else ""
+        return [*ours, theirs, ratio(self.theirs, self.ours) + goal]
 
 
 def best_time(job: Callable[[], object], repeats: int = 5, threads: int = 1) -> float:
@@ -93,8 +103,9 @@ sys.exit(code)
 
 
 def environment() -> dict[str, str]:
-    """For a process that is timed."""
-    return os.environ | {"BURNFRONT_THREADS": "1"}
+    """For a process that is timed. Without bytecode, it would compile every library it imports."""
+    kept = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    return kept | {"BURNFRONT_THREADS": "1"}
 
 
 def process_usage(*line: object, folder: Path | None = None) -> Usage:

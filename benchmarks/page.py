@@ -39,8 +39,6 @@ class Workbench:
     """Each action waits until the page is at rest, and gives the time that took [s]."""
 
     page: Page
-    server: int
-    """Its process."""
 
     def visit(self, view: str) -> float:
         self.page.get_by_role("link", name=view).click()
@@ -64,12 +62,6 @@ class Workbench:
             raise RuntimeError(f"the page shows: {faults}")
         return self.page.evaluate("(watch.shown - watch.input) / 1000")
 
-    def peak_memory(self) -> int | None:
-        """The server's [bytes], where the system tells it."""
-        status = Path(f"/proc/{self.server}/status")
-        found = status.exists() and re.search(r"VmHWM:\s*(\d+)", status.read_text())
-        return 1024 * int(found[1]) if found else None
-
 
 def has_browser() -> bool:
     if not (found := shutil.which("chromium")):
@@ -88,10 +80,11 @@ def workbench(folder: Path) -> Iterator[Workbench]:
         try:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             page = browser.new_page(viewport={"width": 1440, "height": 900})
+            page.set_default_timeout(10_000)
             page.add_init_script(_WATCH)
             page.goto(json.loads(server.stdout.readline())["url"])
-            page.locator(".curves .chart svg").first.wait_for()
-            bench = Workbench(page, server.pid)
+            page.locator(".curves .chart svg").first.wait_for(timeout=600_000)
+            bench = Workbench(page)
             bench.settle()
             yield bench
         finally:

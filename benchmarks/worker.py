@@ -11,7 +11,7 @@ from pathlib import Path
 
 module, function, size, repeats, file = sys.argv[1:]
 job, times = getattr(import_module(module), function), []
-while len(times) < int(repeats) and sum(times[:1]) < 10 and sum(times[1:]) < 1:
+while len(times) < int(repeats) and sum(times[:1]) < 10 and sum(times[1:]) < 0.5:
     started = time.perf_counter()
     job(json.loads(size))
     times.append(time.perf_counter() - started)

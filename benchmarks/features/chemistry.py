@@ -6,10 +6,9 @@ from benchmarks.features import Feature, Peer
 
 MIXTURES = {
     "h2o2.yaml": "H2:2,O2:1,N2:3.76",
-    "gri30.yaml": "CH4:1,O2:2",
     "nDodecane_Reitz.yaml": "c12h26:1,o2:18.5",
 }
-"""Of 29, 325 and 553 reactions."""
+"""Of 29 and 553 reactions."""
 _PHASES = {"nDodecane_Reitz.yaml": "nDodecane_IG"}
 _STEP = 1e-8
 
@@ -37,14 +36,39 @@ def step(cells):
 def step_by_cantera(cells):
     import cantera
 
-    gas = cantera.Solution("h2o2.yaml")
-    reactor = cantera.IdealGasReactor(gas, clone=False)
-    network = cantera.ReactorNet([reactor])
-    network.rtol, network.atol = 1e-6, 1e-12
-    for gas.TDY in zip(*states(), strict=True):
-        reactor.syncState()
-        network.initial_time = 0
-        network.advance(_STEP)
+    from benchmarks.cantera_loops import advance
+
+    return advance(cantera.Solution("h2o2.yaml"), states(), _STEP)
+
+
+class Side(int):
+    """The points along each of a sweep's three ranges."""
+
+    @property
+    def cases(self):
+        return self**3
+
+
+def _sweep(side):
+    """Equivalence ratios, pressures and temperatures, as the command spaces them."""
+    import numpy as np
+
+    return np.linspace(0.5, 2, side), np.geomspace(1e5, 5e6, side), np.linspace(1000, 2000, side)
+
+
+def ignite(side):
+    from burnfront.chemistry import Mechanism, ignition_delays
+
+    ranges = dict(zip(("equivalence_ratio", "pressure", "temperature"), _sweep(side), strict=True))
+    return ignition_delays(Mechanism.load("gri30.yaml"), fuel="CH4", **ranges)
+
+
+def ignite_by_cantera(side):
+    from itertools import product
+
+    from benchmarks.cantera_loops import IGNITION_LOOSEST, methane_delays
+
+    return methane_delays(product(*_sweep(side)), *IGNITION_LOOSEST)
 
 
 class Gas(str):
@@ -111,6 +135,18 @@ def export(name):
     export_c(_mixture(name).mechanism, Path("gas.c"))
 
 
+def write_reactor(name):
+    from burnfront.plugin import write_pele
+
+    write_pele(_mixture(name).mechanism, "reactor")
+
+
+def rotate(laps):
+    from burnfront.detonation import load_case, simulate
+
+    simulate(load_case("rotating", laps=laps, snapshots=5), output="run.nc", restart=True)
+
+
 def run(resolution):
     from burnfront.detonation import load_case, simulate
 
@@ -129,10 +165,19 @@ _GAS = "-m {0} {0.phase} --mixture {0.mixture}"
 FEATURES = (
     Feature(
         "hydrogen step of 10 ns, {:,} cells",
-        (100, 10_000, 100_000),
+        (100, 30_000),
         write_states,
         step,
         peer=Peer("Cantera", step_by_cantera),
+    ),
+    Feature(
+        "{0.cases:,} GRI-3.0 ignition delays",
+        (Side(2), Side(10)),
+        None,
+        ignite,
+        "chemistry ignition -m gri30.yaml --fuel CH4 --phi 0.5..2 --pressure 1bar..50bar "
+        "--temperature 1000K..2000K --points {}",
+        Peer("Cantera", ignite_by_cantera),
     ),
     Feature(
         "CJ state, {}",
@@ -151,14 +196,27 @@ FEATURES = (
         Peer("Cantera and SciPy", znd_by_cantera),
     ),
     Feature("C source, {}", _GASES, None, export, "chemistry export {0} {0.phase} -o gas.c"),
+    Feature(
+        "reactor for PeleC, {}",
+        _GASES,
+        None,
+        write_reactor,
+        "plugin pele -m {0} {0.phase} -o reactor",
+    ),
     # The work grows as the cube of the resolution.
     Feature(
         "run `stratified` at resolution {}",
-        (2, 4, 8.6),
+        (2, 4),
         None,
         run,
         "detonation run stratified --resolution {} -o run.nc --restart",
         page=run_on_page,
-        page_sizes=(2, 4),
+    ),
+    Feature(
+        "rotating wave, {} lap",
+        (1,),
+        None,
+        rotate,
+        "detonation run rotating --laps {} --snapshots 5 -o run.nc --restart",
     ),
 )

@@ -3,10 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.features import Feature, Peer
+from benchmarks.features import Feature, Peer, seed
 from benchmarks.features.motors import write_toml
 
-STARS = (2000, 20_000, 200_000)
+STARS = (2000, 200_000)
+_TRAINED = (2000, 20_000)
 _VARIABLES = ["outer_radius", "points", "inner_radius", "web", "fillet", "angle_fraction"]
 
 
@@ -29,9 +30,9 @@ def write_models(stars):
     import joblib
 
     if not Path("theirs.joblib").exists():
-        write_table(STARS[1])
-        train(STARS[1])
-        joblib.dump(train_by_scikit_learn(STARS[1]), "theirs.joblib")
+        write_table(_TRAINED[1])
+        train(_TRAINED[1])
+        joblib.dump(train_by_scikit_learn(_TRAINED[1]), "theirs.joblib")
     write_table(stars)
 
 
@@ -102,6 +103,13 @@ def optimize(effort):
     return design.optimize(replace(design.read_brief("design/boost_sustain.toml"), effort=effort))
 
 
+def design_motor(effort):
+    from burnfront import design
+
+    brief = replace(design.read_brief("design/whole_motor.toml"), effort=effort)
+    assert design.optimize(brief, seed=seed()).designs
+
+
 def redesign_on_page(bench, stars):
     bench.visit("Design")
     return bench.press("Make neutral")
@@ -125,11 +133,11 @@ FEATURES = (
     ),
     Feature(
         "learn from {:,} stars",
-        STARS,
+        _TRAINED,
         write_table,
         train,
         "design train stars.parquet -o stars.model",
-        Peer("scikit-learn", train_by_scikit_learn, up_to=20_000),
+        Peer("scikit-learn", train_by_scikit_learn),
     ),
     Feature(
         "class {:,} stars",
@@ -141,7 +149,7 @@ FEATURES = (
     ),
     Feature(
         "redesign with a model of {:,} stars",
-        STARS,
+        _TRAINED,
         write_start,
         redesign,
         "design redesign stars.model star.toml --fix outer_radius,web",
@@ -150,11 +158,18 @@ FEATURES = (
     ),
     Feature(
         "search for a thrust curve, effort {}",
-        (0.2, 1, 10),
+        (0.2, 1),
         None,
         optimize,
         "design optimize design/boost_sustain.toml --effort {}",
         page=optimize_on_page,
-        page_sizes=(0.2, 1),
+    ),
+    Feature(
+        "search for a whole motor, effort {}",
+        (1,),
+        None,
+        design_motor,
+        "design optimize design/whole_motor.toml --effort {} --seed {seed}",
+        seeds=3,
     ),
 )

@@ -44,7 +44,7 @@ def write_mesh(triangles):
 def burn(size):
     from burnfront.grain import burn_back, read_grain
 
-    return burn_back(read_grain("port.toml"))
+    return burn_back(read_grain("port.toml")).to_dict()
 
 
 def burn_by_shapely(corners):
@@ -69,7 +69,7 @@ FEATURES = (
     ),
     Feature(
         "burn back a mesh of {:,} triangles",
-        (200, 2000, 20_000),
+        (200, 20_000),
         write_mesh,
         burn,
         "grain burnback port.toml",

@@ -1,4 +1,4 @@
-"""Ballistics: firing a motor, fitting it to a static fire, and its scatter."""
+"""Ballistics: firing a motor, sizing its nozzle, and its scatter."""
 
 import json
 import tomllib
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.features import Feature, Peer
 
-_RECORDED = {1: (0.0195, 0.998), 3: (0.022, 1.0), 30: (0.0497, 1.03)}
+_RECORDED = {1: (0.0195, 0.998), 30: (0.0497, 1.03)}
 
 
 def example():
@@ -33,26 +33,14 @@ def write_stack(count):
     Path("stack.json").write_text(json.dumps(ric_yaml.load(Path("stack.ric"))["data"]))
 
 
-def write_log(samples):
-    import numpy as np
-
-    from burnfront.motor import read_motor, simulate
-
-    write_toml("stack.toml", example())
-    firing = simulate(read_motor("stack.toml"))
-    time = np.linspace(0, firing.time[-1], samples)
-    thrust = 0.97 * np.interp(time, firing.time, firing.thrust)
-    thrust += np.random.default_rng(0).normal(0, 2, samples)
-    rows = np.column_stack([1.05 * time, thrust])
-    np.savetxt("log.csv", rows, "%.7g", ",", header="time [s],thrust [N]", comments="")
-
-
 def fire(count):
     from burnfront.motor import read_motor, simulate
     from burnfront.motor.ballistics.charge import solved
 
     solved.cache_clear()  # or every repeat would skip the burn-back
-    return simulate(read_motor("stack.toml"))
+    firing = simulate(read_motor("stack.toml"))
+    assert firing.designation
+    return firing
 
 
 def fire_by_openmotor(count):
@@ -70,17 +58,16 @@ def report(count):
     write_report("report.html", "Motor", firing_blocks(fire(count), "metric"))
 
 
-def compare(samples):
-    from burnfront.motor import read_motor
-    from burnfront.motor.stand import calibration
-    from burnfront.motor.stand.static_fire import read_static_fire
+def size_nozzle(count):
+    from burnfront.motor import read_motor, size_nozzle
+    from burnfront.motor.ballistics.charge import solved
 
-    return calibration.calibrate(read_motor("stack.toml"), read_static_fire("log.csv"))
+    solved.cache_clear()
+    return size_nozzle(read_motor("stack.toml"), peak_pressure="6 MPa")
 
 
 def scatter(runs):
-    from burnfront.motor import read_motor
-    from burnfront.motor.monte_carlo import Tolerances, scatter
+    from burnfront.motor import Tolerances, read_motor, scatter
 
     return scatter(read_motor("bates.toml"), Tolerances(), runs)
 
@@ -93,15 +80,15 @@ def report_on_page(bench, count):
     return open_on_page(bench, count) + bench.press("Export", "Report")
 
 
-def compare_on_page(bench, samples):
-    open_on_page(bench, samples)
-    return bench.press("Open", "Static fire", "log.csv") + bench.press("Fit the motor to it")
+def size_on_page(bench, count):
+    open_on_page(bench, count)
+    return bench.press("Size the throat and the exit")
 
 
 FEATURES = (
     Feature(
         "fire a stack of {}",
-        (1, 3, 30),
+        (1, 30),
         write_stack,
         fire,
         "motor simulate stack.toml",
@@ -110,23 +97,23 @@ FEATURES = (
     ),
     Feature(
         "fire and report, stack of {}",
-        (1, 3, 30),
+        (1, 30),
         write_stack,
         report,
         "motor simulate stack.toml --report report.html",
         page=report_on_page,
     ),
     Feature(
-        "fit to a static fire of {:,} samples",
-        (200, 5000, 50_000),
-        write_log,
-        compare,
-        "motor compare stack.toml log.csv",
-        page=compare_on_page,
+        "size the nozzle, stack of {}",
+        (1, 30),
+        write_stack,
+        size_nozzle,
+        "motor nozzle stack.toml --peak-pressure 6MPa",
+        page=size_on_page,
     ),
     Feature(
         "scatter of {:,} runs",
-        (20, 1000, 10_000),
+        (20, 1000),
         None,
         scatter,
         "motor scatter bates.toml --runs {}",

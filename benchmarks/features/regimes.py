@@ -3,9 +3,9 @@
 import math
 from pathlib import Path
 
-from benchmarks.features import Feature, Peer
+from benchmarks.features import Feature, Peer, seed
 
-CELLS = (40_000, 1_000_000, 10_000_000)
+CELLS = (40_000, 10_000_000)
 
 
 def write_snapshots(cells):
@@ -23,25 +23,11 @@ def write_model(cells):
     np.savez("theirs.npz", states=regimes.states, scale=regimes.scaling.scale)
 
 
-def inspect(cells):
-    from burnfront.fields import open_fields
-    from burnfront.fields.summary import summarise
-
-    return summarise(open_fields("wave.nc"))
-
-
-def inspect_by_xarray(cells):
-    import xarray as xr
-
-    with xr.open_dataset("wave.nc") as data:
-        return data.min(), data.mean(), data.max()
-
-
 def fit(cells):
     from burnfront.fields import open_runs
     from burnfront.regimes import FitSettings, analyse_regimes
 
-    analysis = analyse_regimes(open_runs(["wave.nc"]), [], FitSettings())
+    analysis = analyse_regimes(open_runs(["wave.nc"]), [], FitSettings(seed=seed()))
     analysis.regimes.save("wave.regimes")
     return analysis
 
@@ -53,10 +39,9 @@ def _columns(data):
 
 
 def fit_by_scikit_learn(cells):
-    import xarray as xr
-
-    """Importance is taken on 20,000 cells, or SciPy would need minutes; ours uses them all."""
+    """One start, its default. Importance is of 20,000 cells, or SciPy would need minutes."""
     import numpy as np
+    import xarray as xr
     from sklearn.cluster import KMeans
 
     from benchmarks.pairs import scipy_importance
@@ -65,7 +50,7 @@ def fit_by_scikit_learn(cells):
         X = _columns(data)
     X -= X.min(axis=0)
     X /= X.max(axis=0)
-    labels = KMeans(6, random_state=0).fit(X).labels_
+    labels = KMeans(6, random_state=seed()).fit(X).labels_
     few = np.random.default_rng(0).integers(len(X), size=20_000)
     return scipy_importance(X[few], labels[few])
 
@@ -113,22 +98,14 @@ def report_on_page(bench, cells):
 
 FEATURES = (
     Feature(
-        "inspect {:,} cells",
-        CELLS,
-        write_snapshots,
-        inspect,
-        "inspect wave.nc",
-        Peer("xarray", inspect_by_xarray),
-        open_on_page,
-    ),
-    Feature(
         "regimes of {:,} cells",
         CELLS,
         write_snapshots,
         fit,
-        "regimes fit wave.nc -o wave.regimes",
+        "regimes fit wave.nc -o wave.regimes --seed {seed}",
         Peer("scikit-learn", fit_by_scikit_learn),
         fit_on_page,
+        seeds=3,
     ),
     Feature(
         "regimes and report, {:,} cells",

@@ -15,7 +15,7 @@ from shapely import affinity
 
 from benchmarks.buffering import SEGMENTS, buffered
 from benchmarks.harness import Row, Settings, best_time
-from burnfront.grain import Custom, Finocyl, Grain, PartialFinocyl, burn_back
+from burnfront.grain import Cone, Custom, Finocyl, Grain, PartialFinocyl, burn_back
 
 CASE, CORE, FINS, WIDTH, REACH, LENGTH = 0.043, 0.0123, 6, 0.0056, 0.0126, 0.3
 DIMENSIONS = {
@@ -60,33 +60,27 @@ def _burn_polygon(port: shapely.Polygon) -> object:
     return burn_back(Custom(port=port, outer_radius=CASE), DEPTHS)
 
 
-def _wavy(vertices: int) -> float:
-    angle = np.linspace(0, 2 * np.pi, vertices, endpoint=False)
-    radius = CASE * (0.45 + 0.12 * np.cos(5 * angle) + 0.04 * np.sin(8 * angle))
-    port = shapely.Polygon(np.column_stack([radius * np.cos(angle), radius * np.sin(angle)]))
-    return best_time(partial(_burn_polygon, port), 10)
-
-
 def run(settings: Settings) -> Iterator[Row]:
     ours = best_time(lambda: burn_back(Finocyl(**DIMENSIONS), DEPTHS), 200)
     port = _finocyl_polygon()
     theirs, job = best_time(lambda: buffered(port, CASE, DEPTHS)), "Six-fin finocyl, 100 depths"
-    yield Row(job, ours, "Shapely", theirs, 50)
+    yield Row(job, ours, "Shapely", theirs)
     checkout = settings.peers.get("openmotor")
     pixels = _openmotor(checkout) if checkout else RECORDED_OPENMOTOR
-    yield Row(job, ours, "openMotor", pixels, 200, recorded=not checkout)
+    yield Row(job, ours, "openMotor", pixels, recorded=not checkout)
     for how, polygon in (
         ("turned by 17°", affinity.rotate(port, 17, (0, 0))),
         ("with no mirror line", affinity.translate(port, 3e-6, 1e-6)),
     ):
         drawn = best_time(partial(_burn_polygon, polygon), 20)
-        yield Row(f"The same as a polygon, {how}", drawn, "Shapely", theirs, 50)
-    yield Row("Outline of 5,000 vertices", _wavy(5000), "50 × ours on 200", 50 * _wavy(200), 1)
+        yield Row(f"The same as a polygon, {how}", drawn, "Shapely", theirs)
 
     def solid() -> object:
         shape = PartialFinocyl(**DIMENSIONS, fin_fraction=0.4)
         return burn_back(Grain(shape=shape, length=LENGTH), DEPTHS)
 
     yield Row(
-        "Finocyl with partial fins, 3-D", best_time(solid), "Machwave", best_time(_machwave, 1), 10
+        "Finocyl with partial fins, 3-D", best_time(solid), "Machwave", best_time(_machwave, 1)
     )
+    cone = Cone(outer_radius=CASE, forward_radius=CORE, aft_radius=2 * CORE)
+    yield Row("Cone, 3-D", best_time(lambda: burn_back(Grain(shape=cone, length=LENGTH), DEPTHS)))

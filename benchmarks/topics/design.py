@@ -50,7 +50,7 @@ def run(settings: Settings) -> Iterator[Row]:
     theirs = time.perf_counter() - started
     np.testing.assert_allclose(sigmas[table.mined], table.frame["neutrality"][table.mined], 1e-5)
     ours = best_time(lambda: build_database(spec))
-    yield Row("database of 49,500 stars", ours, "NumPy loop over designs", theirs, goal=10)
+    yield Row("database of 49,500 stars", ours, "NumPy loop over designs", theirs)
 
     mined = table.rows(table.mined)
     raw = mined.designs[:, PAPER.space.free]

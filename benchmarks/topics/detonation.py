@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterator
 from functools import partial
 
-from benchmarks.harness import Row, Settings, best_time
+from benchmarks.harness import Row, Settings, best_time, has_two_cores
 from burnfront.chemistry import Mechanism
 from burnfront.detonation import load_case, simulate
 
@@ -20,6 +20,7 @@ def run(settings: Settings) -> Iterator[Row]:
     folder = settings.data / "detonation"
     case = load_case("stratified", start=folder / "stratified.nc")
     job = partial(simulate, case, Mechanism.load(folder / "LiDryer.yaml"))
-    one, two = (best_time(job, 1, threads) for threads in (1, 2))
-    yield Row("stratified.nc, first to last snapshot", one, "PeleC", PELEC_SECONDS, 10, True)
-    yield Row("the same on two threads", two, "one thread", one, 1.8)
+    one = best_time(job, 1)
+    yield Row("stratified.nc, first to last snapshot", one, "PeleC", PELEC_SECONDS, recorded=True)
+    if has_two_cores():
+        yield Row("the same on two threads", best_time(job, 1, 2), "one thread", one)

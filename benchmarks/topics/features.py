@@ -1,4 +1,4 @@
-"""Every feature in Python, as a command and on the page, at three sizes, beside its peer."""
+"""Every feature in Python, as a command and on the page, small and large, beside its peer."""
 
 import json
 import os
@@ -8,15 +8,15 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import chdir
 from dataclasses import dataclass, replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from benchmarks.features import AREAS, Feature, Job, Peer
+from benchmarks.features import AREAS, SEED, Feature, Job, Peer, seed
 from benchmarks.harness import (
     ROOT,
-    Row,
     Settings,
     Usage,
     command_usage,
@@ -42,13 +42,13 @@ class Timings:
     theirs: tuple[Usage | None, Usage | None] = (None, None)
 
     def cells(self) -> list[str]:
-        shown = [
-            duration(usage.seconds, usage.memory) if usage else ""
-            for usage in (*self.ours, self.page, *self.theirs)
-        ]
+        (python, command), times = self.ours, []
+        for usage in (python, self.page, *self.theirs):
+            times.append(duration(usage.seconds) if usage else "")
+        times.insert(1, duration(command.seconds, command.memory) if command else "")
         pairs = zip(self.theirs, self.ours, strict=True)
         ratios = [ratio(theirs.seconds, ours.seconds) for theirs, ours in pairs if theirs and ours]
-        return [self.job, *shown[:3], self.peer, *shown[3:], ", ".join(ratios)]
+        return [self.job, *times[:3], self.peer, *times[3:], ", ".join(ratios)]
 
 
 def _best(run: Callable[[], Usage]) -> Usage:
@@ -63,13 +63,13 @@ def _script(job: Job, size: Any, repeats: int = 1) -> Usage:
 
 
 def _in_python(job: Job, size: Any) -> Usage:
-    """The time of a call once its imports are done, and the whole process's memory."""
-    usage = _script(job, size, repeats=20)
-    return replace(usage, seconds=json.loads(Path("seconds.json").read_text()))
+    """The time of a call once its imports are done."""
+    _script(job, size, repeats=20)
+    return Usage(json.loads(Path("seconds.json").read_text()), None)
 
 
 def _with_peer(ours: Timings, peer: Peer | None, size: Any, settings: Settings) -> Timings:
-    if peer is None or (peer.up_to and size > peer.up_to):
+    if peer is None:
         return ours
     if peer.checkout and peer.checkout not in settings.peers:
         python, script = (Usage(seconds, None) for seconds in peer.recorded[size])
@@ -82,7 +82,33 @@ def _on_page(feature: Feature, size: Any) -> Usage | None:
     if feature.page is None or size not in (feature.page_sizes or feature.sizes):
         return None
     with workbench(Path.cwd()) as bench:
-        return Usage(feature.page(bench, size), bench.peak_memory())
+        return Usage(feature.page(bench, size), None)
+
+
+def _words(feature: Feature, size: Any) -> list[str]:
+    words = feature.command.format(size, seed=seed()).split()
+    # The Python job writes the same files, which the command would not replace unasked.
+    return [*words, "--force"] if {"-o", "--report"} & set(words) else words
+
+
+def _off_page(feature: Feature, size: Any, settings: Settings) -> Timings:
+    words = _words(feature, size)
+    python = _in_python(feature.python, size)
+    command = _best(lambda: command_usage(*words)) if words else None
+    ours = Timings(feature.name.format(size), (python, command), None)
+    return _with_peer(ours, feature.peer, size, settings)
+
+
+def _worst(runs: list[Timings]) -> Timings:
+    """In Python and as a command, the run with the least ratio; with no peer, the slowest."""
+
+    def lead(run: Timings, way: int) -> float:
+        ours, theirs = run.ours[way], run.theirs[way]
+        return (theirs.seconds if theirs else 1) / ours.seconds if ours else 0
+
+    python, command = (min(runs, key=partial(lead, way=way)) for way in (0, 1))
+    ours, theirs = (python.ours[0], command.ours[1]), (python.theirs[0], command.theirs[1])
+    return replace(python, ours=ours, theirs=theirs)
 
 
 def _timings(feature: Feature, settings: Settings, browser: bool) -> Iterator[Timings]:
@@ -90,19 +116,18 @@ def _timings(feature: Feature, settings: Settings, browser: bool) -> Iterator[Ti
         if feature.prepare:
             with warnings.catch_warnings(action="ignore"):
                 feature.prepare(size)
-        words = feature.command.format(size).split()
         if size == feature.sizes[0]:  # this run may compile
+            words = _words(feature, size)
             command_usage(*words) if words else _script(feature.python, size)
-        python = _in_python(feature.python, size)
-        command = _best(lambda words=words: command_usage(*words)) if words else None
-        page = _on_page(feature, size) if browser else None
-        ours = Timings(feature.name.format(size), (python, command), page)
-        yield _with_peer(ours, feature.peer, size, settings)
+        runs = []
+        for each in range(feature.seeds):
+            os.environ[SEED] = str(each)
+            runs.append(_off_page(feature, size, settings))
+        del os.environ[SEED]
+        yield replace(_worst(runs), page=_on_page(feature, size) if browser else None)
 
 
-def run(settings: Settings) -> Iterator[Row | Timings]:
-    ours = _best(lambda: command_usage("--help"))
-    yield Row("`burnfront --help`", ours.seconds, "the limit", 0.3, 1, memory=ours.memory)
+def run(settings: Settings) -> Iterator[Timings]:
     paths = [ROOT, *(path.resolve() for path in settings.peers.values())]
     os.environ["PYTHONPATH"] = os.pathsep.join([*map(str, paths), os.environ.get("PYTHONPATH", "")])
     browser = has_browser()

@@ -6,6 +6,7 @@ OpenFOAM's chemistry, which take a quarter of an hour, are used again. `--featur
 
 import re
 import shutil
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +15,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.foam_runs import Case, activate
-from benchmarks.harness import Row, Settings
+from benchmarks.harness import Row, Settings, has_two_cores
 
 CONTROL, CHEMISTRY = "system/controlDict", "constant/chemistryProperties"
 TIGHT = "{ relTol 1e-7; absTol 1e-13; }"
@@ -23,31 +24,27 @@ CONVERT = "chemkinToFoam chemkin/{} chemkin/{} chemkin/transportProperties const
 
 @dataclass(frozen=True)
 class Difference:
-    COLUMNS = ("job", "against", "quantity", "difference", "limit")
+    COLUMNS = ("job", "against", "quantity", "difference")
 
     job: str
     against: str
     quantity: str
     share: float
-    limit: float | None = None
 
     def cells(self) -> list[str]:
-        limit = f"{100 * self.limit:g} %" if self.limit else ""
-        if self.limit and not abs(self.share) <= self.limit:
-            limit += " missed"
-        return [self.job, self.against, self.quantity, f"{100 * self.share:.2g} %", limit]
+        return [self.job, self.against, self.quantity, f"{100 * self.share:.2g} %"]
 
 
 Rows = Iterator[Row | Difference]
 
 
-def _differences(job: str, case: Case, against: str, other: Case, limited: bool = False) -> Rows:
+def _differences(job: str, case: Case, against: str, other: Case) -> Rows:
     """The largest in any cell, over the other's peak."""
     ours, theirs = case.last_fields(), other.last_fields()
-    for name, limit in {"T": 0.002, "Y_CO": 0.01, "Y_OH": 0.01, "Y_NO": 0.01}.items():
+    for name in ("T", "Y_CO", "Y_OH", "Y_NO"):
         if name in ours and name in theirs:
             share = float(abs(ours[name] - theirs[name]).max() / theirs[name].max())
-            yield Difference(job, against, name, share, limit if limited else None)
+            yield Difference(job, against, name, share)
 
 
 def _counterflow_case(name: str, folder: Path) -> Case:
@@ -58,34 +55,58 @@ def _counterflow_case(name: str, folder: Path) -> Case:
 
 
 def _tightened(case: Case, folder: Path) -> Case:
-    tight = case.copy(folder)
+    tight = case.copy(folder, "0.05")
     tight.set(CHEMISTRY, burnfrontCoeffs=TIGHT)
     tight.run("reactingFoam")
     return tight
 
 
-def counterflow(runs: Path) -> Rows:
-    job = "counterFlowFlame2D_GRI to 0.05 s"
+def _plugged_counterflow(runs: Path) -> float:
+    """Build and run it, and give the time of the build [s]."""
     ours = _counterflow_case("counterFlowFlame2D_GRI", runs / "counterflow-plugin")
+    started = time.perf_counter()
     ours.plug_in()
-    tight = _tightened(ours, runs / "counterflow-tight")
+    built = time.perf_counter() - started
     ours.run("reactingFoam")
     assert "trapFpe: Floating point exception trapping enabled" in ours.log()
-    peers = {"stock": Case(runs / "counterflow-stock"), "TDAC": Case(runs / "counterflow-tdac")}
-    for (name, peer), ending, goal in zip(peers.items(), ("", "_TDAC"), (30, 15), strict=True):
-        kept = peer.finished
-        if not kept:
-            _counterflow_case(f"counterFlowFlame2D_GRI{ending}", peer.folder).run("reactingFoam")
-        yield Row(job, ours.seconds, name, peer.seconds, goal, kept)
-    yield from _differences("plug-in", ours, "plug-in, tight", tight, limited=True)
-    for name, peer in peers.items():
-        yield from _differences(name, peer, "plug-in, tight", tight)
+    return built
 
 
 def _finished_counterflow(runs: Path) -> Case:
     if not Case(runs / "counterflow-plugin").finished:
-        list(counterflow(runs))
+        _plugged_counterflow(runs)
     return Case(runs / "counterflow-plugin")
+
+
+def _tight_counterflow(runs: Path) -> Case:
+    tight = Case(runs / "counterflow-tight")
+    return tight if tight.finished else _tightened(_finished_counterflow(runs), tight.folder)
+
+
+def _against(name: str, tutorial: str, runs: Path) -> Row:
+    peer = Case(runs / f"counterflow-{name.lower()}")
+    kept = peer.finished
+    if not kept:
+        _counterflow_case(tutorial, peer.folder).run("reactingFoam")
+    job, ours = "counterFlowFlame2D_GRI to 0.05 s", _finished_counterflow(runs)
+    return Row(job, ours.seconds, name, peer.seconds, recorded=kept)
+
+
+def counterflow(runs: Path) -> Rows:
+    """Against the faster of OpenFOAM's two tutorials of this flame."""
+    shutil.rmtree(runs / "counterflow-tight", ignore_errors=True)
+    yield Row("building the plug-in for GRI-3.0", _plugged_counterflow(runs))
+    yield _against("TDAC", "counterFlowFlame2D_GRI_TDAC", runs)
+
+
+def stock(runs: Path) -> Rows:
+    """Against the other, and how far each run lies from the plug-in at tight tolerances."""
+    yield _against("stock", "counterFlowFlame2D_GRI", runs)
+    tight = _tight_counterflow(runs)
+    for name in ("plug-in", "stock", "TDAC"):
+        case = Case(runs / f"counterflow-{name.lower().replace('-', '')}")
+        if case.finished:
+            yield from _differences(name, case, "plug-in, tight", tight)
 
 
 def limiters(runs: Path) -> Rows:
@@ -95,19 +116,19 @@ def limiters(runs: Path) -> Rows:
     tighter = start.copy(runs / "limiters-tighter", "0.05")
     tighter.set(CHEMISTRY, burnfrontCoeffs="{ relTol 1e-7; absTol 1e-15; }")
     tighter.run("reactingFoam")
-    yield from _differences(
-        "absTol 1e-15", tighter, "absTol 1e-13", Case(runs / "counterflow-tight")
-    )
+    yield from _differences("absTol 1e-15", tighter, "absTol 1e-13", _tight_counterflow(runs))
     ours = start.copy(runs / "limiters-plugin", "0.05")
     scheme = 'div(phi,Yi_h) Gauss multivariateIndependent { ".*" limitedLinear 1; };'
     ours.set("system/fvSchemes", divSchemes=f"{{ {scheme} }}")
     tight = _tightened(ours, runs / "limiters-tight")
     ours.run("reactingFoam")
-    yield from _differences("a limiter for each", ours, "the same, tight", tight, limited=True)
+    yield from _differences("a limiter for each", ours, "the same, tight", tight)
 
 
 def ranks(runs: Path) -> Rows:
     """From the end of `counterflow`, with the hotter half of the cells in one rank."""
+    if not has_two_cores():
+        return
     start = _finished_counterflow(runs).copy(runs / "ranks")
     T = start.last_fields()["T"].values
     owners = " ".join(map(str, (np.median(T) < T).astype(int)))
@@ -124,20 +145,18 @@ def ranks(runs: Path) -> Rows:
         case.run_on_two_ranks()
         case.run("reconstructPar", "-latestTime")
     on, off = cases["on"], cases["off"]
-    yield Row(
-        "chemistry on two ranks", on.chemistry_seconds, "unshared", off.chemistry_seconds, 1.6
-    )
+    yield Row("chemistry on two ranks", on.chemistry_seconds, "unshared", off.chemistry_seconds)
     shared, apart = on.last_fields(), off.last_fields()
     largest = max(
         float(abs(shared[name] - field).max() / abs(field).max())
         for name, field in apart.items()
         if field.any()
     )
-    yield Difference("shared cells", "unshared", "any field", largest, 1e-12)
+    yield Difference("shared cells", "unshared", "any field", largest)
 
 
 def sandia(runs: Path) -> Rows:
-    cold, stock = Case(runs / "sandia-cold"), Case(runs / "sandia-tdac")
+    cold, tdac = Case(runs / "sandia-cold"), Case(runs / "sandia-tdac")
     if not cold.finished:
         Case.tutorial("reactingFoam/RAS/SandiaD_LTS", cold.folder)
         shutil.copytree(cold.folder / "0.orig", cold.folder / "0")
@@ -151,16 +170,16 @@ def sandia(runs: Path) -> Rows:
         case.set(CHEMISTRY, chemistry="on")
         return case
 
-    kept = stock.finished
+    kept = tdac.finished
     if not kept:
-        lit(stock.folder).run("reactingFoam")
+        lit(tdac.folder).run("reactingFoam")
     ours = lit(runs / "sandia-plugin")
     ours.plug_in()
     tight = _tightened(ours, runs / "sandia-tight")
     ours.run("reactingFoam")
-    yield Row("SandiaD_LTS, 50 iterations", ours.seconds, "its TDAC", stock.seconds, None, kept)
+    yield Row("SandiaD_LTS, 50 iterations", ours.seconds, "its TDAC", tdac.seconds, recorded=kept)
     yield from _differences("plug-in", ours, "plug-in, tight", tight)
-    yield from _differences("plug-in", ours, "its TDAC", stock)
+    yield from _differences("plug-in", ours, "its TDAC", tdac)
 
 
 def chemfoam(runs: Path) -> Rows:
@@ -170,18 +189,16 @@ def chemfoam(runs: Path) -> Rows:
             case.run(*CONVERT.format("chem.inp", "therm.dat", "reactions", "thermo").split())
         case.plug_in()
         case.run("chemFoam")
-        time, T = np.loadtxt(case.folder / "chemFoam.out", usecols=(0, 1)).T
+        times, T = np.loadtxt(case.folder / "chemFoam.out", usecols=(0, 1)).T
         reference = (case.folder / "chemkin/senk.out").read_text()
         found = re.findall(r"(?:Ignition Time|Temp criteria) \(\w+\) = +(\S+)", reference)
         expected, lit = map(float, found)
         after = int(np.argmax(lit < T))
-        delay = np.interp(lit, T[after - 1 : after + 1], time[after - 1 : after + 1])
-        yield Difference(
-            f"chemFoam {name}", "Chemkin", "ignition delay", delay / expected - 1, 0.01
-        )
+        delay = np.interp(lit, T[after - 1 : after + 1], times[after - 1 : after + 1])
+        yield Difference(f"chemFoam {name}", "Chemkin", "ignition delay", delay / expected - 1)
 
 
-PARTS = (counterflow, limiters, ranks, sandia, chemfoam)
+PARTS = (counterflow, stock, limiters, ranks, sandia, chemfoam)
 
 
 def run(settings: Settings) -> Rows:

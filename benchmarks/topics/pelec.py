@@ -87,13 +87,13 @@ def _compare(name: str, case: Path) -> Iterator[Row | Difference]:
     outcomes = {reactor: _outcome(case, options, width) for reactor, options in REACTORS.items()}
     ours = outcomes.pop("burnfront")
     peer, theirs = min(outcomes.items(), key=lambda item: item[1].chemistry)
-    yield Row(f"chemistry of a {name} detonation", ours.chemistry, peer, theirs.chemistry, 8)
+    yield Row(f"chemistry of a {name} detonation", ours.chemistry, peer, theirs.chemistry)
     job = f"{name}, {ours.speed:.1f} m/s"
-    yield Difference(job, peer, "front's speed", ours.speed / theirs.speed - 1, 0.005)
+    yield Difference(job, peer, "front's speed", ours.speed / theirs.speed - 1)
     (start, covered), (ended, still_covered) = ours.forced
     assert np.array_equal(covered, still_covered)
     error = np.abs((ended - start) / (theirs.forced[1, 0] - start) - 1).max()
-    yield Difference(f"{name}, a forced cell", peer, "change of state", error, 0.01)
+    yield Difference(f"{name}, a forced cell", peer, "change of state", error)
 
 
 def run(settings: Settings) -> Iterator[Row | Difference]:

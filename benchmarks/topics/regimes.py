@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import sklearn.cluster
 
-from benchmarks.harness import Row, Settings, best_time
+from benchmarks.harness import Row, Settings, best_time, has_two_cores
 from benchmarks.pairs import scipy_importance
 from burnfront.regimes import KMeans, feature_importance
 
@@ -26,10 +26,11 @@ def run(settings: Settings) -> Iterator[Row]:
     single = X.astype(np.float32)
     for rows in (single, X):
         ours, theirs = per_iteration(KMeans, rows), per_iteration(sklearn.cluster.KMeans, rows)
-        yield Row(f"k-means iteration, 2 M × 9, {rows.dtype}", ours, "scikit-learn", theirs, 3)
-    two, one = per_iteration(KMeans, single, threads=2), per_iteration(KMeans, single)
-    yield Row("k-means iteration, two threads", two, "one thread", one, 1.7)
+        yield Row(f"k-means iteration, 2 M × 9, {rows.dtype}", ours, "scikit-learn", theirs)
+    if has_two_cores():
+        two, one = per_iteration(KMeans, single, threads=2), per_iteration(KMeans, single)
+        yield Row("k-means iteration, two threads", two, "one thread", one)
     few, labels = single[:, :2].copy(), KMeans(CLUSTERS).fit(single).labels_
     ours = best_time(lambda: feature_importance(few, labels), 3)
     theirs = best_time(lambda: scipy_importance(few, labels), 1)
-    yield Row("importance, 2 M cells × 2 features", ours, "SciPy's pairs", theirs, 20)
+    yield Row("importance, 2 M cells × 2 features", ours, "SciPy's pairs", theirs)

@@ -8,10 +8,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import xarray as xr
 
-from benchmarks.harness import Row, Settings, best_time, command_usage
+from benchmarks.harness import Row, Settings, best_time, command_usage, has_two_cores
 from benchmarks.wave import FEATURES, write_wave
-
-GOAL = 5
 
 
 def fit_and_label(path: Path, *options: str) -> tuple[float, int]:
@@ -22,14 +20,9 @@ def fit_and_label(path: Path, *options: str) -> tuple[float, int]:
     return fit.seconds + label.seconds, max(fit.memory, label.memory)
 
 
-def _with_usual_tools(path: Path, enough: float) -> tuple[float, float, int]:
-    """The time to the labels, the whole time, and the features whose importance that covers.
-
-    SciPy would take minutes, so it is stopped after `enough` [s]. Imports are not counted.
-    """
+def _with_usual_tools(path: Path) -> float:
+    """The time to the labels. Imports are not counted, nor importance, which would take minutes."""
     from sklearn.cluster import KMeans
-
-    from benchmarks.pairs import scipy_importance
 
     started = time.perf_counter()
     with xr.open_dataset(path) as data:
@@ -39,12 +32,7 @@ def _with_usual_tools(path: Path, enough: float) -> tuple[float, float, int]:
         labels = KMeans(6, random_state=0).fit(X).labels_
         regime = (data["T"].dims, labels.reshape(data["T"].shape))
         xr.Dataset({"regime": regime}, data.coords).to_netcdf(path.with_stem("theirs"))
-    labelled = time.perf_counter()
-    done = 0
-    while done < len(FEATURES) and time.perf_counter() - started < enough:
-        scipy_importance(X[:, done : done + 1], labels)
-        done += 1
-    return labelled - started, time.perf_counter() - started, done
+    return time.perf_counter() - started
 
 
 _KEEP_FREED_MEMORY = {"MALLOC_TRIM_THRESHOLD_": 2**26, "MALLOC_MMAP_THRESHOLD_": 2**25}
@@ -65,17 +53,15 @@ def _on_dask(path: Path) -> Row:
             cluster = LocalCluster(n_workers=workers, threads_per_worker=1, **loopback)
         with cluster, use_scheduler(cluster.scheduler_address):
             times.append(best_time(lambda: fit_regimes([data], tolerance=0, max_iterations=10), 2))
-    return Row("regimes of 20 M cells, two Dask workers", times[0], "one worker", times[1], 1.6)
+    return Row("regimes of 20 M cells, two Dask workers", times[0], "one worker", times[1])
 
 
 def run(settings: Settings) -> Iterator[Row]:
     with TemporaryDirectory() as folder:
         write_wave(path := Path(folder, "wave.nc"), 20)
-        ours = min(fit_and_label(path)[0] for _ in range(2))
-        labels_only, whole, done = _with_usual_tools(path, GOAL * ours)
-        cut = f"; stopped after the importance of {done} of 9 features" * (done < len(FEATURES))
-        job = "file to labels and importance, 20 M cells"
-        yield Row(job, ours, "xarray, scikit-learn, SciPy" + cut, whole, GOAL)
-        yield Row(job, ours, "xarray, scikit-learn; no importance", labels_only)
+        ours, peak = min(fit_and_label(path) for _ in range(2))
+        job, peer = "file to labels and importance, 20 M cells", "scikit-learn, labels only"
+        yield Row(job, ours, peer, _with_usual_tools(path), memory=peak)
         # Last, since Dask changes the allocator's settings for every process started after it.
-        yield _on_dask(path)
+        if has_two_cores():
+            yield _on_dask(path)

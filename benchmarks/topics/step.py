@@ -1,91 +1,86 @@
-"""The stiff step against an earlier checkout's, at equal accuracy. Times are CPU time per cell.
+"""The stiff step on flames, in Python and as exported C, against Cantera's reactor.
 
-Give a checkout of 4ac0d31 as `--peer released=PATH`. `--feature` chooses flames by name.
+All have the tolerances that the plug-ins default to. Times are for one cell.
 """
 
-import json
+import ctypes
 import subprocess
-import sys
-from contextlib import ExitStack, contextmanager
+import time
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from benchmarks import cantera_loops
 from benchmarks.flames import flames
-from benchmarks.harness import ROOT, Row, environment
+from benchmarks.harness import Row, best_time, duration, ratio
+from burnfront.chemistry.export import export_c
+from burnfront.chemistry.stiff_step import SOLVER_ATOL, SOLVER_RTOL
 
-ERROR = 1e-3
-"""In the change of H2O, CO, OH or NO, over that species' largest change."""
-STEPS = {1e-6: "1 µs", 1e-5: "10 µs", 5e-4: "500 µs"}
-RECORDED = {
-    "GRI-3.0": (3.89e-6, 10.1e-6, 51.3e-6),
-    "hydrogen": (0.527e-6, 1.58e-6, 1.9e-6),
-    "dodecane": (15.2e-6, 31.9e-6, 77.8e-6),
-}
-"""The earlier checkout's seconds for each of `STEPS`, with AVX-512."""
-_REPEATS = 9
+STEPS = {1e-6: "1 µs", 5e-4: "500 µs"}
+_COMPILE = ["cc", "-O2", "-march=native", "-shared", "-fPIC"]
+_SETTINGS = ("pressure", SOLVER_RTOL, SOLVER_ATOL)
 
 
-@contextmanager
-def _stepper(checkout, flame):
-    """A function of dt, rtol and atol, which gives a checkout's time and fractions."""
+@dataclass(frozen=True)
+class Step:
+    COLUMNS = ("job", "Python", "C", "Cantera", "ratio for C", "our error", "Cantera's error")
+
+    job: str
+    seconds: tuple[float, float, float]
+    errors: tuple[float, float]
+
+    def cells(self) -> list[str]:
+        _, in_c, theirs = self.seconds
+        errors = [f"{100 * error:.1g} %" for error in self.errors]
+        return [self.job, *map(duration, self.seconds), ratio(theirs, in_c), *errors]
+
+
+def _compiled(gas):
+    """The library, and the time that the compiler took [s]."""
     with TemporaryDirectory() as folder:
-        states, result = Path(folder, "states.npz"), Path(folder, "result.npy")
-        np.savez(states, *flame.states)
-        line = [sys.executable, "-P", ROOT / "benchmarks" / "stepper.py", *flame.source, states]
-        settings = environment() | {"PYTHONPATH": str(checkout / "src")}
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        with subprocess.Popen(line, env=settings, **pipes) as worker:
+        source, _ = export_c(gas, Path(folder, "gas.c"), "pressure")
+        started = time.perf_counter()
+        subprocess.run([*_COMPILE, source, "-o", source.with_suffix(".so"), "-lm"], check=True)
+        return ctypes.CDLL(str(source.with_suffix(".so"))), time.perf_counter() - started
 
-            def step(dt, rtol, atol):
-                print(json.dumps([dt, rtol, atol, str(result)]), file=worker.stdin, flush=True)
-                return float(worker.stdout.readline()), np.load(result)
 
-            yield step
+def _advance_in_c(library, states, dt):
+    arrays = [np.array(values, order="C") for values in states]  # a step overwrites them
+    numbers = map(ctypes.c_double, (dt, SOLVER_RTOL, SOLVER_ATOL))
+    pointers = (values.ctypes for values in arrays)
+    assert library.burnfront_exact_advance(len(arrays[0]), *pointers, *numbers) == 0
+    return arrays[2]
 
 
 def _error(flame, exact, Y):
+    """The largest in the change of H2O, CO, OH or NO, over that species' largest change."""
     names = ("H2O", "CO", "OH", "NO")
     columns = [k for k, name in enumerate(flame.gas.species) if name.upper() in names]
     largest = np.abs(exact - flame.states[2])[:, columns].max(axis=0)
     return (np.abs(Y - exact)[:, columns] / largest).max()
 
 
-def _best_times(jobs):
-    """The jobs take turns, so that a busy spell slows them alike."""
-    return np.min([[job()[0] for job in jobs] for _ in range(_REPEATS)], axis=0).tolist()
-
-
-def _cheapest(step, error_of):
-    """The step at its fastest tolerances within `ERROR`."""
-    jobs = []
-    for ratio in (1e-2, 1e-3, 1e-4, 1e-5):
-        # From tight to loose, since the earlier step takes minutes to fail.
-        rtol, passed = 3e-8 / ratio**0.5, []
-        while rtol < 1e-2 and (error := error_of(step(rtol, rtol * ratio)[1])) < 5 * ERROR:
-            if error <= ERROR:
-                passed.append(partial(step, rtol, rtol * ratio))
-            rtol *= 10**0.25
-        jobs += passed[-1:]
-    return jobs[np.argmin(_best_times(jobs))]
-
-
-def _tolerances(job):
-    return " and ".join(f"{value:.0e}" for value in job.args[-2:])
+def _step(flame, library, dt):
+    gas, states = flame.gas, flame.states
+    in_python = partial(gas.advance, *states, dt, *_SETTINGS)
+    in_c = partial(_advance_in_c, library, states, dt)
+    started = time.perf_counter()
+    by_cantera = cantera_loops.advance(gas.solution(), states, dt, *_SETTINGS)
+    theirs = time.perf_counter() - started
+    seconds = np.array([best_time(in_python), best_time(in_c), theirs]) / len(states[0])
+    exact = gas.advance(*states, dt, "pressure", 1e-8, 1e-14).Y
+    errors = _error(flame, exact, in_c()), _error(flame, exact, by_cantera)
+    return Step(f"{flame.name}, {STEPS[dt]}", tuple(seconds), errors)
 
 
 def run(settings):
-    checkouts = [ROOT, *filter(None, [settings.peers.get("released")])]
+    builds = []
     for flame in flames(settings):
-        with ExitStack() as stack:
-            steppers = [stack.enter_context(_stepper(path, flame)) for path in checkouts]
-            for place, (dt, label) in enumerate(STEPS.items()):
-                error_of = partial(_error, flame, steppers[0](dt, 1e-8, 1e-14)[1])
-                jobs = [_cheapest(partial(step, dt), error_of) for step in steppers]
-                ours, *measured = _best_times(jobs)
-                theirs = measured[0] if measured else RECORDED[flame.name][place]
-                job = f"{flame.name}, step of {label}, tolerances {_tolerances(jobs[0])}"
-                peer = f"4ac0d31, {_tolerances(jobs[1])}" if measured else "4ac0d31"
-                yield Row(job, ours, peer, theirs, 2, recorded=not measured)
+        library, seconds = _compiled(flame.gas)
+        builds.append(Row(f"{flame.name}, compiling the C", seconds))
+        for dt in STEPS:
+            yield _step(flame, library, dt)
+    yield from builds

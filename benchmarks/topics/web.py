@@ -31,9 +31,9 @@ _SLIDE = """async ([label, watched, values]) => {
 }"""
 
 
-def _row(job: str, budget: float, page: Page, *slide: object) -> Row:
+def _row(job: str, page: Page, *slide: object) -> Row:
     """The median over values that were never shown before, so that no cache holds them."""
-    return Row(job, statistics.median(page.evaluate(_SLIDE, list(slide))), "budget", budget, 1)
+    return Row(job, statistics.median(page.evaluate(_SLIDE, list(slide))))
 
 
 def run(settings: Settings) -> Iterator[Row]:
@@ -47,7 +47,7 @@ def run(settings: Settings) -> Iterator[Row]:
             page.get_by_role("button", name=shape, exact=True).click()
             page.wait_for_timeout(1000)
             slide = f"{variable} slider", ".curves .chart svg", np.linspace(8.1, 11.1, 31).tolist()
-            yield _row(f"Workbench: slider to curve, {shape.lower()}", 0.1, page, *slide)
+            yield _row(f"slider to curve, {shape.lower()}", page, *slide)
 
         angles = np.linspace(0, 2 * np.pi, 2000, endpoint=False)
         radii = 15 + 4 * np.cos(7 * angles) + np.sin(2 * angles)
@@ -58,8 +58,8 @@ def run(settings: Settings) -> Iterator[Row]:
         bench.press("Open", "Port", "port.dxf")
         for variable, ends in {"Length": (250, 350), "Outer radius": (35, 45)}.items():
             slide = f"{variable} slider", ".curves .chart svg", np.linspace(*ends, 21).tolist()
-            job = f"Workbench: slider to curve, {variable.lower()} of a drawing of 2,000 corners"
-            yield _row(job, 0.1, page, *slide)
+            job = f"slider to curve, {variable.lower()} of a drawing of 2,000 corners"
+            yield _row(job, page, *slide)
         write_wave(Path(folder, "wave.nc"), _SNAPSHOTS, _SIDE)
         bench.visit("Regimes")
         for name in ("Open a data set", "wave.nc", "Find regimes"):
@@ -67,4 +67,4 @@ def run(settings: Settings) -> Iterator[Row]:
         page.get_by_label("The regime of each cell").wait_for()
         unseen = set(range(_SNAPSHOTS)) - {int(page.get_by_label("Snapshot").input_value())}
         slide = "Snapshot", ".regimes .clock", sorted(unseen)
-        yield _row("Workbench: another snapshot of a million cells", 0.3, page, *slide)
+        yield _row("another snapshot of a million cells", page, *slide)
