@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from reports import Report
 
 from burnfront.cli import main
 
@@ -59,6 +60,21 @@ def burnfront(capsys):
         return Run(stop.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def read_report(monkeypatch):
+    """Reads a report, with the figures that were saved while it was written."""
+    from matplotlib.figure import Figure
+
+    figures, save = [], Figure.savefig
+
+    def recorded(figure, *arguments, **options):
+        figures.append(figure)
+        save(figure, *arguments, **options)
+
+    monkeypatch.setattr(Figure, "savefig", recorded)
+    return lambda path: Report(Path(path).read_text(), figures)
 
 
 @pytest.fixture

@@ -73,7 +73,7 @@ def test_gas_that_does_not_ignite_has_no_delay():
         assert np.isnan(ignition_delays(gas, inert, temperature=[1500, 3000]).delay).all()
 
 
-def test_the_command(burnfront, tmp_path):
+def test_the_command(burnfront, tmp_path, read_report):
     table, plot = tmp_path / "delays.csv", tmp_path / "delays.svg"
     line = "chemistry ignition -m h2o2.yaml --fuel H2 --phi 0.5..2:2 --temperature 1000K..1500K"
     command = (*line.split(), "--points", 3, "-o", table, "--report", plot, "--json")
@@ -85,6 +85,8 @@ def test_the_command(burnfront, tmp_path):
     assert found["temperature"] == [1000, 1250, 1500] * 2
     assert pd.read_csv(table)["delay [s]"].tolist() == pytest.approx(found["delay"])
     assert "<svg" in plot.read_text()
+    report, delays = read_report(plot), 1e3 * np.array(found["delay"])
+    assert report.plots("delay", delays[:3]) and report.plots("delay", delays[3:])
 
 
 @pytest.mark.parametrize(

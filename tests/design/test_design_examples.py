@@ -13,7 +13,7 @@ from burnfront.motor import read_motor, simulate
 EXAMPLES = Path(__file__).parents[2] / "examples" / "design"
 
 
-def test_a_neutral_star_for_a_given_case(burnfront, tmp_path):
+def test_a_neutral_star_for_a_given_case(burnfront, tmp_path, read_report):
     options = ["-o", tmp_path, "--report", tmp_path / "r.html", "--json"]
     result = burnfront("design", "optimize", EXAMPLES / "neutral_star.toml", *options).json
     assert len(result["designs"]) == 3
@@ -40,7 +40,19 @@ def test_a_neutral_star_for_a_given_case(burnfront, tmp_path):
     }
     assert (np.diff([design["sliver_fraction"] for design in front]) < 0).all()
     assert (np.diff([design["misfit"] for design in front]) > 0).all()
-    assert (tmp_path / "r.html").read_text().count("<img") == 4
+    page = read_report(tmp_path / "r.html")
+    assert len(page.images) == 4 and "3 designs meet the brief" in page.text
+    for number, design in enumerate(result["designs"], 1):
+        shown = [
+            design["misfit"],
+            design["total_impulse"],
+            design["burn_time"],
+            design["peak_pressure"] / 1e6,
+        ]
+        assert page.numbers(f"design-{number}")[:4] == pytest.approx(shown, rel=1e-3)
+        (grain,) = read_motor(tmp_path / f"design-{number}.toml").grains
+        assert page.plots("area", 1e4 * burn_back(grain).area)
+    assert page.plots("misfit", [design["misfit"] for design in front])
 
 
 def test_a_boost_and_a_sustain(burnfront, tmp_path):

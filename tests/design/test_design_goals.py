@@ -108,14 +108,20 @@ def test_the_file_and_the_command_say_the_same(burnfront, training, unseen, tmp_
     assert written[0] == pytest.approx(truth(unseen[0])[1], rel=0.02)
 
 
-def test_classes_need_no_requirement(burnfront, tmp_path):
+def test_classes_need_no_requirement(burnfront, tmp_path, read_report):
     table = build_database(DatabaseSpec(SPACE, designs=150))
     write_design_table(tmp_path / "t.csv", table)
     options = ["--learn", "mean_area=600cm^2,900cm^2", "--learn", "curve", "-o", tmp_path / "m"]
     report = ["--report", tmp_path / "r.html", "--json"]
     trained = burnfront("design", "train", tmp_path / "t.csv", *options, *report).json
     assert trained["held_out_accuracy"] > 0.85
-    assert (tmp_path / "r.html").read_text().count("<img") == 2
+    page = read_report(tmp_path / "r.html")
+    assert len(page.images) == 2
+    assert page.numbers("held-out accuracy") == pytest.approx(
+        [100 * trained["held_out_accuracy"]], abs=0.01
+    )
+    _, (_, curve_errors) = page.plotted("held-out error")
+    assert page.numbers("held-out curve error") == pytest.approx(curve_errors[-1:], rel=1e-3)
     assert (
         "from 600 cm² to 900 cm²"
         in burnfront("design", "predict", tmp_path / "m", tmp_path / "t.csv").out

@@ -21,6 +21,7 @@ from burnfront.design import (
 from burnfront.design.learning.svm import Settings, fit_graded
 from burnfront.grain import Tube
 from burnfront.studies.grain_paper import CASES
+from burnfront.studies.grain_searches import fresh_stars
 from burnfront.studies.grain_styblinski import demonstrate
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -32,6 +33,14 @@ def test_the_default_model_on_fresh_stars(model, fresh):
     assert result.accuracy >= 0.995
     assert result.false_neutral < 0.01
     assert model.predict(TABLE_5).tolist() == [-1, 1, 1, -1]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(5))
+def test_training_does_as_the_manual_says_at_every_seed(paper_table, published, seed):
+    stars = fresh_stars(20_000, published.requirement, seed=11)
+    result = score(train(paper_table, seed=seed).model, stars)
+    assert result.accuracy > 0.99765 and result.false_neutral < 0.00355
 
 
 def test_two_thousand_chosen_designs_are_enough(published, fresh):
@@ -100,7 +109,7 @@ def test_model_files(model, model_file):
     assert DesignModel.load(SAMPLES / "stars.model").predict(TABLE_5[1:2]).tolist() == [1]
 
 
-def test_train_and_predict_from_a_users_spreadsheet(burnfront, tmp_path, fresh):
+def test_train_and_predict_from_a_users_spreadsheet(burnfront, tmp_path, fresh, read_report):
     names = {"outer_radius": "Re", "inner_radius": "Ri", "web": "w", "fillet": "f"}
     sheet = (fresh.frame[list(names)] * 1e3).rename(columns=lambda name: f"{names[name]} (mm)")
     sheet = sheet.assign(N=5, e=fresh.frame["angle_fraction"], Motor="=A1")
@@ -112,7 +121,12 @@ def test_train_and_predict_from_a_users_spreadsheet(burnfront, tmp_path, fresh):
     assert trained["held_out_designs"] == 80
     assert trained["held_out_accuracy"] > 0.9
     assert [point["designs"] for point in trained["learning_curve"]] == [40, 80, 160, 320]
-    assert report.read_text().count("<img") == 2
+    page = read_report(report)
+    assert len(page.images) == 2 and "published σ < 0.5" in page.text
+    accuracy = 100 * trained["held_out_accuracy"]
+    assert page.numbers("held-out accuracy") == pytest.approx([accuracy], abs=0.01)
+    (designs, wrong), _ = page.plotted("held-out error")
+    assert list(designs) == [40, 80, 160, 320] and wrong[-1] == pytest.approx(100 - accuracy)
 
     out = tmp_path / "out.csv"
     called = burnfront("design", "predict", model, tmp_path / "new.csv", "-o", out, "--json").json

@@ -24,7 +24,7 @@ from burnfront.studies.grain_searches import compare, plain_simplex
 SPACE = PAPER.space.fixing(FIXED, design_of(START))
 
 
-def test_table_7_from_the_command(burnfront, model_file, tmp_path):
+def test_table_7_from_the_command(burnfront, model_file, tmp_path, read_report):
     write_grain(tmp_path / "start.toml", Grain(shape=START, length=1.0, inhibited="both"))
     out, report = tmp_path / "new.toml", tmp_path / "r.html"
     options = ["--fix", "outer_radius,web", "-o", out, "--report", report, "--json"]
@@ -38,7 +38,14 @@ def test_table_7_from_the_command(burnfront, model_file, tmp_path):
     assert result["sliver_fraction"] == pytest.approx(burn.sliver_fraction)
     assert result["sliver_fraction"] < 0.15
     assert result["margin"] > 0
-    assert report.read_text().count("<img") == 2
+    page = read_report(report)
+    assert len(page.images) == 2
+    assert page.numbers("neutrality") == pytest.approx([result["neutrality"]], rel=1e-3)
+    assert page.numbers("fillet") == pytest.approx([9, 1e3 * grain.shape.fillet], rel=1e-3)
+    ((_, area),) = page.plotted("burning area")
+    assert area[0] == pytest.approx(
+        1e4 * burn_back(Grain(shape=START, length=1.0, inhibited="both")).area[0]
+    )
 
 
 def test_the_plain_simplex_fails_as_in_the_paper():

@@ -20,7 +20,7 @@ ARGON = {"mixture": "H2:2,O2:1,AR:7", "pressure": 6670, "temperature": 298}
 def test_planar_holds_the_cj_speed(burnfront, tmp_path):
     found = burnfront("detonation", "run", "planar", "-o", tmp_path / "planar.nc", "--json").json
     assert found["cj_speed"] == approx(1976.32, rel=5e-4)
-    assert found["front_speed"] == approx(found["cj_speed"], rel=0.01)
+    assert found["front_speed"] == approx(found["cj_speed"], rel=0.00115)
     data = open_fields(tmp_path / "planar.nc")
     assert data["T"].shape == (25, found["cells"])
     assert float(data["offset"][-1]) == approx(found["front_speed"] * found["time"], rel=0.02)
@@ -42,8 +42,9 @@ def test_a_stable_wave_converges_to_the_znd_profile(hydrogen):
         behind = run.front[-1] - (last["x"] + last["offset"]).values
         exact = np.interp(behind, znd.distance, znd.T)
         errors.append(np.abs(last["T"].values / exact - 1)[behind > 0].mean())
-    assert errors[2] < errors[1] / 1.5 < errors[0] / 1.5**2 and errors[2] < 0.002
-    assert run.induction_length == approx(znd.induction_length, rel=0.02)
+    assert errors[2] < errors[1] / 1.5 < errors[0] / 1.5**2
+    assert np.less(errors, [0.00275, 0.00115, 0.00055]).all()
+    assert run.induction_length == approx(znd.induction_length, rel=0.0175)
     assert run.front_speed == approx(znd.speed, rel=0.001)
 
 
@@ -65,7 +66,7 @@ def test_a_grid_too_coarse_for_the_induction_zone_gives_no_length(hydrogen):
 def test_resolved_matches_znd_and_cj_at_any_length(hydrogen, steps):
     run = simulate(load_case("resolved", steps=steps), hydrogen)
     if steps >= 3:
-        assert run.induction_length == approx(1.517e-3, rel=0.1)  # the Toolbox's
+        assert run.induction_length == approx(1.517e-3, rel=0.04)  # the Toolbox's
     assert run.front_speed == (approx(1616.93, rel=0.01) if steps >= 19 else None)
 
 
@@ -177,8 +178,9 @@ def test_follows_pelec(shared_data):
         return data["x"].where(data["p"] > 2 * 101325).max("x").mean("y").values
 
     travelled = front(theirs) - front(theirs)[0]
-    assert (np.abs(front(ours) - front(theirs))[1:] < 0.02 * travelled[1:]).all()
+    assert (np.abs(front(ours) - front(theirs))[1:] < 0.006 * travelled[1:]).all()
+    assert abs(front(ours) - front(theirs))[-1] < 0.0015 * travelled[-1]
     behind = theirs["x"].values < front(theirs)[:, None]
-    for name in ("T", "p"):
+    for name, stated in {"T": 0.0065, "p": 0.0085}.items():
         error = ours[name].values.mean(1) / theirs[name].values.mean(1) - 1
-        assert np.sqrt(np.mean(error**2, axis=1, where=behind)).max() < 0.05
+        assert np.sqrt(np.mean(error**2, axis=1, where=behind)).max() < stated

@@ -121,7 +121,7 @@ def test_a_blow_up_names_time_and_place_and_keeps_snapshots(hydrogen, tmp_path, 
     assert not (tmp_path / "run.nc.resume").exists()
 
 
-def test_a_shock_tube_from_a_case_file(burnfront, samples, tmp_path):
+def test_a_shock_tube_from_a_case_file(burnfront, samples, tmp_path, read_report):
     output, page = tmp_path / "sod.nc", tmp_path / "sod.html"
     run = burnfront(
         "detonation", "run", samples / "sod.toml", "-o", output, "--report", page, "--json"
@@ -129,7 +129,11 @@ def test_a_shock_tube_from_a_case_file(burnfront, samples, tmp_path):
     sound_speed = np.sqrt(1.4 * 8314.46 / 28.014 * 240)
     assert run.json["cj_speed"] is None
     assert run.json["front_speed"] == approx(1.6556 * sound_speed, rel=2e-3)
-    assert "data:image/webp" in page.read_text()
+    report = read_report(page)
+    assert report.numbers("front speed") == approx([run.json["front_speed"]], rel=1e-4)
+    ((_, speed),) = report.plotted("speed")
+    assert speed[-1] == approx(1.6556 * sound_speed, rel=0.02)
+    assert report.images[-1].n_frames == 3
 
 
 def test_the_report_of_a_channel_has_a_foil(burnfront, tmp_path):

@@ -65,8 +65,8 @@ def shock_tube(perfect, left, right, cells, time):
 @pytest.mark.parametrize(
     ("left", "right", "time", "bound"),
     [
-        pytest.param((1, 0, 1e5, 0), (0.125, 0, 1e4, 0), 6.3e-4, 0.003, id="Sod"),
-        pytest.param((1, 0, 1e5, 0), (0.125, 0, 1e4, 1), 6.3e-4, 0.004, id="two gases"),
+        pytest.param((1, 0, 1e5, 0), (0.125, 0, 1e4, 0), 6.3e-4, 0.00235, id="Sod"),
+        pytest.param((1, 0, 1e5, 0), (0.125, 0, 1e4, 1), 6.3e-4, 0.00315, id="two gases"),
         pytest.param((1, 0, 1e6, 0), (1, 0, 10, 0), 3.8e-4, 0.04, id="blast"),
         pytest.param((1, -1000, 4e4, 0), (1, 1000, 4e4, 0), 3e-4, 0.02, id="near vacuum"),
     ],
@@ -111,7 +111,7 @@ def test_second_order_on_an_advected_vortex(perfect):
         flow = run(start(perfect, grid, rho, u, p, np.eye(2)[0], v), 1 / 300)
         return np.abs(flow["rho"] - vortex(7.5)[0]).mean()
 
-    assert np.log2(error(64) / error(128)) > 1.9
+    assert np.log2(error(64) / error(128)) > 2.25
 
 
 def test_second_order_with_chemistry(hydrogen):

@@ -41,12 +41,12 @@ def test_znd_command_matches_the_toolbox(burnfront, gas):
     options = zip(("--mechanism", "--mixture", "--pressure", "--temperature"), gas, strict=True)
     result = burnfront("detonation", "znd", *(word for pair in options for word in pair), "--json")
     found, (speed, T, p, shocked_T, shocked_p, induction) = result.json, TOOLBOX[gas]
-    assert found["speed"] == approx(speed, rel=5e-4)
+    assert found["speed"] == approx(speed, abs=0.005)
     assert found["temperature"] == approx(T, rel=1e-3)
-    assert found["pressure"] == approx(p, rel=3e-3)
+    assert found["pressure"] == approx(p, rel=2e-3)
     assert found["von_neumann"]["temperature"] == approx(shocked_T, rel=1e-3)
     assert found["von_neumann"]["pressure"] == approx(shocked_p, rel=1e-3)
-    assert found["induction_length"] == approx(induction, rel=0.02)
+    assert found["induction_length"] == approx(induction, abs=5e-7)
 
 
 def test_ethylene_matches_cea_and_says_that_it_is_past_the_fits():
@@ -83,14 +83,20 @@ def test_profile_keeps_its_total_enthalpy(hydrogen, overdrive):
     assert total == approx(mixture.solution().enthalpy_mass + profile.speed**2 / 2, rel=1e-4)
 
 
-def test_profile_is_written_with_its_half_height_width(burnfront, tmp_path):
+def test_profile_is_written_with_its_half_height_width(burnfront, tmp_path, read_report):
     table, page = tmp_path / "znd.csv", tmp_path / "znd.html"
     found = burnfront("detonation", "znd", "--fuel", "H2", "-o", table, "--report", page, "--json")
     profile = pd.read_csv(table)
     strong = profile[profile["thermicity (1/s)"] > profile["thermicity (1/s)"].max() / 2]
     assert found.json["reaction_length"] == approx(np.ptp(strong["x (m)"]), rel=0.05)
     assert profile["T (K)"].iloc[-1] == approx(found.json["temperature"], rel=1e-3)
-    assert "data:image/png" in page.read_text()
+    report = read_report(page)
+    assert len(report.images) == 1
+    assert report.numbers("induction length") == approx(
+        [1e3 * found.json["induction_length"]], rel=1e-3
+    )
+    ((x, T),) = report.plotted("T [K]")
+    np.testing.assert_allclose(T, np.interp(x / 1e3, profile["x (m)"], profile["T (K)"]), 1e-4)
 
 
 @pytest.mark.parametrize(("command", "option"), [("cj", "--report"), ("znd", "-o")])
@@ -102,7 +108,7 @@ def test_only_own_output_is_replaced(burnfront, tmp_path, command, option):
     assert "--force" in burnfront(*line).error and output.read_text() == "mine"
 
 
-def test_a_sweep_of_cj_states_has_a_row_for_each_combination(burnfront, tmp_path):
+def test_a_sweep_of_cj_states_has_a_row_for_each_combination(burnfront, tmp_path, read_report):
     table, page = tmp_path / "cj.csv", tmp_path / "cj.html"
     ranges = ("--phi", "0.5..1.5:3", "--pressure", "1atm,2atm", "-o", table, "--report", page)
     found = burnfront("detonation", "cj", "--fuel", "H2", *ranges, "--json").json
@@ -112,7 +118,12 @@ def test_a_sweep_of_cj_states_has_a_row_for_each_combination(burnfront, tmp_path
     row = pd.read_csv(table).iloc[2]
     names = ["speed (m/s)", "temperature (K)", "pressure (Pa)", "von_neumann_temperature (K)"]
     assert list(row[names]) == approx([speed, T, p, shocked_T], rel=3e-3)
-    assert "data:image/png" in page.read_text()
+    report = read_report(page)
+    assert len(report.images) == 1
+    assert report.numbers("1")[:3] == approx([101.3, 300, speed], rel=1e-3)
+    assert report.plots("CJ speed", found["speed"][::2]) and report.plots(
+        "CJ speed", found["speed"][1::2]
+    )
 
 
 def test_a_sweep_leaves_a_gap_where_nothing_detonates(hydrogen):

@@ -29,7 +29,7 @@ def test_a_section_gives_perimeters_and_a_grain_areas(burnfront, tube):
     assert "93.75 % of the case" in burnfront("grain", "burnback", tube).out
 
 
-def test_exports_and_a_report(burnfront, tmp_path):
+def test_exports_and_a_report(burnfront, tmp_path, read_report):
     names = ("out.csv", "out.DXF", "out.svg", "out.stl")
     exports = [word for name in names for word in ("--export", tmp_path / name)]
     result = burnfront(
@@ -39,8 +39,16 @@ def test_exports_and_a_report(burnfront, tmp_path):
     assert table[:, 1] == pytest.approx(result["area"])
     assert "area [m2]" in (tmp_path / "out.csv").read_text()
     assert all((tmp_path / name).stat().st_size > 500 for name in names)
-    page = (tmp_path / "r.html").read_text()
-    assert (page.count("<img"), page.count("<canvas"), page.count("://")) == (3, 1, 0)
+    page = read_report(tmp_path / "r.html")
+    assert (len(page.images), page.page.count("<canvas"), page.page.count("://")) == (3, 1, 0)
+    assert page.numbers("web") == pytest.approx([1e3 * result["web"]], rel=1e-4)
+    assert page.numbers("0")[:2] == pytest.approx(
+        [1e4 * result["area"][0], 1e6 * result["volume"][0]], rel=1e-4
+    )
+    (depth, area), _ = page.plotted("area")
+    assert area[:50] == pytest.approx(
+        1e4 * np.interp(depth[:50] / 1e3, result["depth"], result["area"]), rel=1e-3
+    )
     more = ("--length", "300mm", "--inhibited", "forward", "--json")
     drawn = burnfront("grain", "burnback", tmp_path / "out.DXF", *more).json
     assert drawn["neutrality"] == pytest.approx(result["neutrality"], rel=1e-3)

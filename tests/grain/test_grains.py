@@ -33,7 +33,7 @@ def assert_close(found, expected, share=2e-3):
     assert np.abs(found - expected).max() < share * np.max(expected)
 
 
-@pytest.mark.parametrize(("shape", "share"), [(TUBE, 1e-10), (BORE, 1e-3)])
+@pytest.mark.parametrize(("shape", "share"), [(TUBE, 1e-10), (BORE, 4e-4)])
 @pytest.mark.parametrize(
     ("inhibited", "forward", "aft"),
     [("neither", 1, 1), ("TOP", 0, 1), ("aft", 1, 0), ("Both", 0, 0)],
@@ -74,7 +74,7 @@ def test_a_cone_moves_along_its_normal():
     forward, aft = 0.004 + y / np.cos(tilt), 0.025 + y * np.cos(tilt)
     frustum = pi * (forward + aft) * (aft - forward) / np.sin(tilt)
     rim = 2 * pi * y * (0.025 * tilt + y * np.sin(tilt))  # the fan from the wide end's edge
-    assert_close(burn.area, frustum + rim, 5e-4)
+    assert_close(burn.area, frustum + rim, 6e-5)
     assert burn.web == pytest.approx(0.015, rel=1e-3)
     assert burn.volume[0] == pytest.approx(
         pi * L * (R**2 - (0.004**2 + 0.004 * 0.025 + 0.025**2) / 3), rel=1e-4
@@ -91,7 +91,7 @@ def test_a_sphere_in_a_sphere_whose_centre_is_elsewhere():
     burn = burn_back(Grain(shape=cavity, length=2 * R, forward_dome=R, aft_dome=R))
     r = 0.01 + burn.depth
     cosine = np.clip((r * r + 0.01**2 - R * R) / (2 * r * 0.01), -1, 1)
-    assert_close(burn.area, 2 * pi * r * r * (1 - cosine), 1e-3)
+    assert_close(burn.area, 2 * pi * r * r * (1 - cosine), 3e-5)
     assert (burn.web, burn.burnout, burn.loading) == pytest.approx((0.02, 0.04, 63 / 64), rel=1e-3)
     assert burn.centre_of_mass[0] == pytest.approx((64 * R - 0.05) / 63, rel=1e-4)
 
@@ -101,7 +101,7 @@ def test_the_3d_engine_agrees_with_the_2d_engine_on_a_prism(section):
     exact, sweep = burn_back(grain, ()), SpaceSweep(grain)
     exact = exact.at(np.linspace(0, 0.995, 83) * exact.burnout)
     area, volume, centre = sweep.curves(exact.depth)
-    assert_close(area, exact.area)
+    assert_close(area, exact.area, 1e-3)
     assert_close(volume, exact.volume)
     assert_close(centre[:60], exact.centre_of_mass[:60])
     assert sweep.web == pytest.approx(exact.web, abs=2e-5)

@@ -60,8 +60,8 @@ def test_against_finely_grown_convex_parts(sections, name):
     burn = burn_back(sections[name], ())
     burn = burn.at(np.linspace(0.001, 0.997, 23) * burn.burnout)
     perimeter, port_area = grown(CONVEX_PARTS[name], burn.depth)
-    assert_close(burn.perimeter, perimeter)
-    assert_close(burn.port_area, port_area)
+    assert_close(burn.perimeter, perimeter, 6e-6)
+    assert_close(burn.port_area, port_area, 6e-6)
 
 
 def test_a_tube_is_exact(sections):
@@ -79,7 +79,7 @@ def test_a_moon_follows_two_circles_at_every_depth(offset):
     burn = burn.at(np.linspace(0, burn.burnout, 5000, endpoint=False))
     r = 0.01 + burn.depth
     cosine = (r * r + offset**2 - R * R) / (2 * r * offset + 1e-300)
-    assert_close(burn.perimeter, 2 * r * np.arccos(np.clip(cosine, -1, 1)))
+    assert_close(burn.perimeter, 2 * r * np.arccos(np.clip(cosine, -1, 1)), 3e-6)
     assert (burn.web, burn.burnout) == pytest.approx((0.03 - offset, 0.03 + offset), abs=1e-8)
 
 
@@ -147,8 +147,8 @@ def test_the_stars_closed_form_and_the_engine_agree():
         )  # fmt: skip
         burn = burn_back(star, np.linspace(0, web, 300))
         perimeter, face_area = PlaneSweep(star).curves(burn.depth)
-        assert_close(perimeter, burn.perimeter)
-        assert_close(face_area, burn.face_area)
+        assert_close(perimeter, burn.perimeter, 6e-6)
+        assert_close(face_area, burn.face_area, 6e-6)
 
 
 def test_a_star_whose_flanks_lean_back_burns_too():

@@ -156,9 +156,9 @@ def test_real_files_agree_with_openmotor_and_survive_round_trips(motors, tmp_pat
     for path in paths:
         motor, theirs = read_motor(path), results[path.name]
         firing = simulate(motor)
-        assert firing.propellant_mass == approx(theirs["propellant_mass_kg"], rel=0.01), path
-        assert firing.total_impulse == approx(theirs["total_impulse_Ns"], rel=0.04), path
-        assert np.trapezoid(firing.mass_flow, firing.time) == approx(firing.mass[0], rel=1e-4), path
+        assert firing.propellant_mass == approx(theirs["propellant_mass_kg"], rel=0.0035), path
+        assert -0.0035 < firing.total_impulse / theirs["total_impulse_Ns"] - 1 < 0.0305, path
+        assert np.trapezoid(firing.mass_flow, firing.time) == approx(firing.mass[0], rel=5e-5), path
         copy = motor
         for suffix in (".toml", ".ric"):
             write_motor(tmp_path / f"copy{suffix}", copy)

@@ -30,8 +30,8 @@ def with_throat(motor, diameter):
 
 def test_three_noisy_firings_give_the_law_and_a_range_that_holds():
     trials = [trial(seed) for seed in range(8)]
-    assert max(abs(each.exponent_error) for each in trials) < 0.015
-    assert max(abs(each.rate_error) for each in trials) < 0.01
+    assert max(abs(each.exponent_error) for each in trials) < 0.0035
+    assert max(abs(each.rate_error) for each in trials) < 0.00125
     assert all(0 < each.margin < 0.15 for each in trials)
 
 

@@ -42,12 +42,16 @@ def test_fit_rename_label_and_both_reports(burnfront, wave, wave_file, tmp_path)
 
 
 @pytest.mark.parametrize("dimensions", [1, 3])
-def test_reports_of_lines_and_volumes(burnfront, wave, tmp_path, dimensions):
+def test_reports_of_lines_and_volumes(burnfront, wave, tmp_path, dimensions, read_report):
     shaped = wave.isel(time=0, y=0) if dimensions == 1 else wave.rename(time="z")
     shaped[["T"]].to_netcdf(path := tmp_path / "run.nc")
     fit = ("regimes", "fit", path, "-o", tmp_path / "m", "--report", tmp_path / "r.html")
     assert burnfront(*fit, "--slice", "y=1mm").code == 0
-    assert (tmp_path / "r.html").read_text().count("<img") == 4
+    page = read_report(tmp_path / "r.html")
+    cold = 100 * float((shaped["T"] < 1000).mean())
+    assert len(page.images) == 4 and f"“gas (300 K)”, fills {cold:.1f} % of the volume" in page.text
+    assert page.numbers("0 gas (300 K)") == pytest.approx([cold])
+    assert len(page.plotted("PDF")) == 6
 
 
 def test_the_default_slice_crosses_the_front(wave):
@@ -142,11 +146,9 @@ def test_the_injector_regimes_carry_over(burnfront, shared_data, tmp_path):
     assert found["features"] == ["T", "p", "rho", "Y_H2O", "Y_H", "Y_O", "Y_OH", "Y_HO2", "Y_H2O2"]
     assert found["names"][:3] == ["premixed gas", "shocked unburnt", "detonation front"]
     assert found["names"][3:] == ["diluted products", "products (OH 0.011)", "products (OH 0.016)"]
-    assert found["sizes"][:3] == pytest.approx([0.41, 0.02, 0.005], rel=0.1)
-    assert (
-        min(found["test"]["sizes"]) > 0
-        and found["test"]["far"] < 1e-3
-        and found["stability"] > 0.99
-    )
+    sizes = 100 * np.array([found["sizes"], found["test"]["sizes"]])
+    stated = [[41.0, 2.1, 0.5, 2.3, 9.2, 44.8], [41.4, 0.3, 0.7, 3.9, 5.8, 48.0]]
+    np.testing.assert_allclose(sizes, stated, atol=0.1)
+    assert found["test"]["far"] < 1e-3 and found["stability"] > 0.9985
     ranked = sorted(found["importance"], key=found["importance"].get)
     assert set(ranked[:4]) == {"p", "rho", "Y_HO2", "Y_H2O2"}
