@@ -87,6 +87,20 @@ def test_briefs_that_cannot_be_met(name, missed):
     assert missed in found.verdict
 
 
+def test_a_stack_that_leaves_no_room_for_closures_gets_a_note():
+    motor = read_motor(SAMPLES / "motors" / "mine.toml")
+    motor = replace(motor, hardware=Hardware(diameter=0.054, length=0.2))
+
+    def notes(length, *limits):
+        ranges = {"outer_radius": 0.023, "length": length}
+        brief = Brief(motor=motor, shapes=["tube"], ranges=ranges, limits=limits, effort=0.1)
+        return str(optimize(brief).designs[0].view().notes)
+
+    assert "leaves only 4.9 mm" in notes(0.195)
+    assert "leaves only" not in notes(0.15)
+    assert "leaves only" not in notes(0.195, Limit("stack_length", "max", 0.2))
+
+
 def test_a_lower_limit_leaves_the_upper_one():
     brief = read_brief(SAMPLES / "motors" / "lower-limit.toml")
     found = optimize(replace(brief, motor=replace(brief.motor, hardware=Hardware())))

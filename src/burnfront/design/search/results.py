@@ -106,9 +106,23 @@ class Candidate(Result):
     def readings(self) -> dict[str, float]:
         return {MISFIT: self.misfit, **self.figures}
 
+    def _crowding(self, units: str) -> list[str]:
+        """The default limit on the stack is the motor's outside length, which closures share."""
+        for limit in self.brief.all_limits[len(self.brief.limits) :]:
+            if limit.figure != "stack_length":
+                continue
+            room = limit.bound - self.worst[limit]
+            if 0 <= room < self.grain.outer_radius:
+                return [
+                    f"leaves only {limit.show(room, units)} of the motor's length for its closures "
+                    "and nozzle; set max_stack_length."
+                ]
+        return []
+
     def view(self, units: str = "metric") -> View:
         brief, alerts = self.brief, [alert.message(units) for alert in self.alerts]
         notes = [*(f"misses {demand}." for demand in self.broken), *alerts]
+        notes += self._crowding(units)
         rows, sizes = self.sensitivity.values(), list(self.sensitivity)
         ends = {name: np.array([row[name] for row in rows]) for name in (MISFIT, *brief.watched)}
         if brief.target and rows:
