@@ -117,7 +117,7 @@ class Region(_Table):
 
 
 class Case(_Table):
-    """The keys of a case file, which docs/detonation.md explains. `load_case` makes one."""
+    """The keys of a case file, which docs/detonation-files.md explains. `load_case` makes one."""
 
     name: str = "case"
 

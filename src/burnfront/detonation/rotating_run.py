@@ -17,6 +17,7 @@ from burnfront.units import Kind
 
 _LAPS_AVERAGED = 3
 _STEADY_TIMES, _STEADY_MASS = 0.03, 0.05
+"""A run gets a note if its last lap times, or its mass in and out, differ by more."""
 _LAST_STEPS = 50
 _MASS_FLOW = Kind("kg/m/s")
 

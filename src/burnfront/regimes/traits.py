@@ -10,10 +10,13 @@ from burnfront.regimes.cells import Labels
 from burnfront.regimes.scaling import Floats
 
 _INTERMEDIATES = ("H", "O", "HO2", "H2O2", "CH2O", "CH3", "NH2")
+"""Without a heat release, these show where gas reacts."""
 _FEW_PRODUCTS, _LEAST_BOUND = 0.15, 1e-3
+"""Fresh gas has under this share of the most products; and the least that counts as the most."""
 _OXIDISER_RATIO, _FUEL_RATIO = 0.05, 2.0
 """Equivalence ratios that part oxidiser, premixed gas and, beside an oxidiser, fuel."""
 _SHOCKED = 2.5
+"""A shocked regime has over this many times the coldest one's pressure."""
 _COOLEST_FLAME = 900.0
 """[K]"""
 

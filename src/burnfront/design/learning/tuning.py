@@ -27,6 +27,7 @@ _NEAR_BORDER = 0.2
 """Errors count only between these graded margins, where they can change a class."""
 _DISAGREEMENT_WEIGHT = 6
 _BEST_SHARE = 0.2
+"""The centre of this share of the trials is taken, since their losses differ mostly by chance."""
 
 
 def usual_settings(features: int) -> Settings:

@@ -21,6 +21,7 @@ AXES = {
 """What each kind of curve runs against, and the SI units of both."""
 MAX_POINTS = 1_000_000
 _COARSE, _FINE, _TAIL_CELLS = 32, 256, 12
+"""Cells that a curve is averaged over: in the search, in polishing, and past the target's end."""
 
 
 @dataclass(frozen=True, eq=False, init=False)

@@ -34,6 +34,7 @@ _RAYS_PER_ROOT = 5000
 _FEWEST, _MOST = 20_000, 1_000_000
 _BLOCK, _BATCH = 4096, 65_536
 _MOST_ADDED, _MOST_ROUNDS = 2_000_000, 30
+"""Of refinement. Past these, a note gives the error that remains."""
 
 
 class Rays(NamedTuple):
