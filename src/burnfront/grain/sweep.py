@@ -15,6 +15,8 @@ from burnfront.units import to_si
 DEFAULT_DEPTHS = 401
 _MOST_SAMPLES = 20_001
 """Neutrality samples a web of over 200 mm more coarsely than `DEPTH_STEP`."""
+_ROUNDING = 1e-10
+"""A smaller share of the propellant is rounding error, not a sliver."""
 _RATED_SHARE = 0.95
 
 
@@ -70,7 +72,7 @@ class Sweep(ABC):
     @lazy
     def sliver_fraction(self) -> float:
         start, left = self.ascending_curves(np.array([0.0, self.web]))[1]
-        return float(left / start)
+        return float(left / start) if left > _ROUNDING * start else 0.0
 
     @lazy
     def spread(self) -> tuple[float, float]:
