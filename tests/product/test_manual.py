@@ -4,9 +4,10 @@
 - `python` blocks run in one namespace for the page.
 - `toml` blocks must be read by burnfront. They and `c` blocks are saved, if their first line is a
   comment with a file's name.
+- The output that a page shows must be printed, unless `SHORTER` or `STAND_INS` changes it.
 
 The folder starts with `examples/` and with stand-ins for the user's own data.
-A tutorial starts in an empty one.
+A tutorial starts in an empty one; `test_tutorials.py` runs each at full effort.
 """
 
 import importlib
@@ -18,6 +19,7 @@ from pathlib import Path
 
 import pytest
 import typer
+from manual import Step, check_output, steps
 
 from burnfront.cli.app import command_tree
 from burnfront.design import read_brief, read_spec
@@ -51,13 +53,15 @@ NOT_RUN = {
     r"burnfront (demo|serve)": "each has tests of its own",
     r"--for flame|methane\.model": "minutes of training; the surrogate's own tests cover flames",
     r"optimize \S+finocyl_3d": "the tests of design run it",
-    r"burnfront plugin|Foam\b|\bFOAM_|blockMesh|decomposePar|mpirun|micromamba|^cd |^make ": (
+    r"burnfront plugin|Foam\b|\bFOAM_|blockMesh|decomposePar|mpirun|micromamba|^(cd|make|grep) ": (
         "needs the solver; the tests of the plug-ins run it"
     ),
     r"\bdask |--scheduler ": "needs a cluster",
     r"\b(pip install|uv sync|git clone|pytest|python -m benchmarks)\b|^\.ci/run": "for a clone",
 }
 """Lines that are not run, and why. A `burnfront` command's options must still exist."""
+STAND_INS = r"injector|stratified|rotating|designs/|\.model\b|\bstars\.csv"
+"""Inputs that a shortened command made, and models, whose tuning may differ by processor."""
 READERS = {
     "database": read_spec,
     "motor": read_brief,
@@ -65,11 +69,6 @@ READERS = {
     "nozzle": read_motor,
     "grain": read_grain,
 }
-
-
-def blocks(page):
-    text = page.read_text(encoding="utf-8")
-    return re.findall(r"^```(sh|console|python|toml|c)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
 
 
 def bring_users_data(runs):
@@ -88,47 +87,65 @@ def bring_users_data(runs):
     cells.assign(p=cells["p"] - 101325).to_csv("export.csv")
 
 
-def run_line(burnfront, line):
+def run_command(burnfront, step):
+    line = step.text
     words = shlex.split(line.removeprefix("uv run "), comments=True)
     is_run = not any(re.search(pattern, line) for pattern in NOT_RUN)
     if words[:1] == ["burnfront"]:
         shorter = [options for pattern, options in SHORTER.items() if re.search(pattern, line)]
         run = burnfront(*words[1:], *(" ".join(shorter).split() if is_run else ["--help"]))
         assert run.code == 0, f"{line}\n{run.err}"
+        if is_run and not shorter and not re.search(STAND_INS, line):
+            check_output(step, run.out)
     elif words and is_run:
         if words[0] not in ("cc", "./cell"):
             pytest.fail(f"{line}: no rule says whether this is run")
         subprocess.run(words, check=True)
 
 
-def save(language, text):
-    name = re.match(r"(?:#|//) ([\w-]+\.\w+)\n", text)
-    file = Path(name[1] if name else f"unnamed.{language}")
-    file.write_text(text, encoding="utf-8")
-    if language == "toml":
-        tables = read_toml(file)
-        next((read for key, read in READERS.items() if key in tables), load_case)(file)
+def run_python(step, namespace, capsys):
+    text = step.text
+    for long, short in SHORTER_PYTHON.items():
+        text = text.replace(long, short)
+    capsys.readouterr()
+    exec(text, namespace)
+    if not re.search(STAND_INS, text):
+        check_output(step, capsys.readouterr().out)
+
+
+def save(step):
+    step.file.write_text(step.text, encoding="utf-8")
+    if step.kind == "toml":
+        tables = read_toml(step.file)
+        next((read for key, read in READERS.items() if key in tables), load_case)(step.file)
 
 
 @pytest.mark.filterwarnings("ignore::burnfront.errors.BurnfrontWarning")
-@pytest.mark.parametrize("page", [*filter(blocks, PAGES)], ids=lambda page: page.stem)
-def test_examples_run(burnfront, page, runs, tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", [*filter(steps, PAGES)], ids=lambda page: page.stem)
+def test_examples_run(burnfront, page, runs, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("CC", "none")  # or each check would build its C, which other tests do
     if not page.stem.startswith("tutorial"):
         bring_users_data(runs)
     namespace = {}
-    for language, text in blocks(page):
-        if language == "python":
-            for long, short in SHORTER_PYTHON.items():
-                text = text.replace(long, short)
-            exec(compile(text, page.name, "exec"), namespace)
-        elif language in ("toml", "c"):
-            save(language, text)
+    for step in steps(page):
+        if step.kind == "command":
+            run_command(burnfront, step)
+        elif step.kind == "python":
+            run_python(step, namespace, capsys)
         else:
-            for line in text.replace("\\\n", " ").splitlines():
-                if language == "sh" or line.startswith("$ "):
-                    run_line(burnfront, line.removeprefix("$ "))
+            save(step)
+
+
+@pytest.mark.parametrize(
+    "shown",
+    ["web 15.4 mm\nwaves 1", "web 15.22 m\nwaves 1", "…\nwaves 2", "waves 1", "waves 1\n…\nweb…"],
+)
+def test_other_output_than_a_page_shows_is_noticed(shown):
+    printed = "web  15.219 mm\nwaves  1\n"
+    check_output(Step("command", "", "web 15.22 mm\n…"), printed)
+    with pytest.raises(AssertionError):
+        check_output(Step("command", "", shown), printed)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
