@@ -6,7 +6,8 @@ from pathlib import Path
 
 from benchmarks.features import Feature, Peer
 
-_RECORDED = {1: (0.0195, 0.998), 30: (0.0497, 1.03)}
+_RECORDED = {1: (0.0098, 0.63), 30: (0.028, 0.68)}
+_RECORDED_FINOCYL = {1: (0.45, 1.2)}
 
 
 def example():
@@ -19,18 +20,30 @@ def write_toml(name, table):
     Path(name).write_text(tomli_w.dumps(table))
 
 
-def write_stack(count):
-    """Tubes that all differ, so that each is burnt back."""
+def _write_motor(grains):
     from burnfront.motor import read_motor, write_motor
     from burnfront.motor.formats import ric_yaml
 
-    tube = example()["grain"][0] | {"count": 1, "length": "77 mm", "inhibited": "neither"}
-    tubes = [tube | {"core_radius": f"{9 + place / 10:g} mm"} for place in range(count)]
-    throat = 6 * count**0.5
+    throat = 6 * len(grains) ** 0.5
     nozzle = {"throat_diameter": f"{throat:g} mm", "exit_diameter": f"{2.5 * throat:g} mm"}
-    write_toml("stack.toml", example() | {"grain": tubes, "nozzle": nozzle})
+    write_toml("stack.toml", example() | {"grain": grains, "nozzle": nozzle})
     write_motor("stack.ric", read_motor("stack.toml"))
     Path("stack.json").write_text(json.dumps(ric_yaml.load(Path("stack.ric"))["data"]))
+
+
+def _tubes(count):
+    """They all differ, so that each is burnt back."""
+    tube = example()["grain"][0] | {"count": 1, "length": "77 mm", "inhibited": "neither"}
+    return [tube | {"core_radius": f"{9 + place / 10:g} mm"} for place in range(count)]
+
+
+def write_stack(count):
+    _write_motor(_tubes(count))
+
+
+def write_finocyls(count):
+    fins = {"shape": "finocyl", "fins": 6, "fin_width": "2 mm", "fin_length": "5 mm"}
+    _write_motor([tube | fins for tube in _tubes(count)])
 
 
 def fire(count):
@@ -96,6 +109,15 @@ FEATURES = (
         open_on_page,
     ),
     Feature(
+        "fire a stack of {} finocyl",
+        (1,),
+        write_finocyls,
+        fire,
+        "motor simulate stack.toml",
+        Peer("openMotor", fire_by_openmotor, checkout="openmotor", recorded=_RECORDED_FINOCYL),
+        open_on_page,
+    ),
+    Feature(
         "fire and report, stack of {}",
         (1, 30),
         write_stack,
@@ -105,7 +127,7 @@ FEATURES = (
     ),
     Feature(
         "size the nozzle, stack of {}",
-        (1, 30),
+        (1, 6),  # no throat would hold a much longer stack of these tubes to the pressure
         write_stack,
         size_nozzle,
         "motor nozzle stack.toml --peak-pressure 6MPa",

@@ -26,7 +26,7 @@ DIMENSIONS = {
     "fin_length": REACH,
 }
 DEPTHS = np.linspace(0, 0.0224, 100)
-RECORDED_OPENMOTOR = 0.4
+RECORDED_OPENMOTOR = 0.65
 
 
 def _finocyl_polygon() -> shapely.Polygon:

@@ -13,7 +13,7 @@ from burnfront.motor import Options, read_motor, simulate
 from burnfront.motor.ballistics.charge import solved
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-CASES = (("finocyl", "om-n2950", 0.4), ("BATES", "om-o3100", 0.065))
+CASES = (("finocyl", "om-n2950", 0.86), ("BATES", "om-o3100", 0.046))
 """Each with openMotor's recorded seconds."""
 
 
