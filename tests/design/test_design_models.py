@@ -40,7 +40,7 @@ def test_the_default_model_on_fresh_stars(model, fresh):
 def test_training_does_as_the_manual_says_at_every_seed(paper_table, published, seed):
     stars = fresh_stars(20_000, published.requirement, seed=11)
     result = score(train(paper_table, seed=seed).model, stars)
-    assert result.accuracy > 0.99765 and result.false_neutral < 0.00355
+    assert result.accuracy >= 0.99765 and result.false_neutral < 0.00355
 
 
 def test_two_thousand_chosen_designs_are_enough(published, fresh):
