@@ -17,8 +17,6 @@ _DISSIPATION = 20.0
 @dataclass(frozen=True)
 class Flame:
     name: str
-    source: tuple[str, str]
-    """The mechanism's file and phase."""
     gas: Mechanism
     states: tuple
     """T, density and Y."""
@@ -37,7 +35,7 @@ def flames(settings):
     for name, (source, make) in makers.items():
         if settings.feature in name and (settings.data or name != "GRI-3.0"):
             gas = Mechanism.load(*source)
-            yield Flame(name, source, gas, make(gas))
+            yield Flame(name, gas, make(gas))
 
 
 def counterflow(gas, data):

@@ -57,8 +57,6 @@ class Row:
     peer: str = ""
     theirs: float | None = None
     """Seconds."""
-    goal: float | None = None
-    """A ratio `theirs / ours` that the job must reach to be worth doing, if there is one."""
     recorded: bool = False
     """Whether `theirs` is a recorded figure, not one measured in this run."""
     memory: int | None = None
@@ -69,8 +67,7 @@ class Row:
         if self.theirs is None:
             return [*ours, "", ""]
         theirs = duration(self.theirs) + (" (recorded)" if self.recorded else "")
-        goal = f", of {self.goal:g}× needed" if self.goal else ""
-        return [*ours, theirs, ratio(self.theirs, self.ours) + goal]
+        return [*ours, theirs, ratio(self.theirs, self.ours)]
 
 
 def best_time(job: Callable[[], object], repeats: int = 5, threads: int = 1) -> float:

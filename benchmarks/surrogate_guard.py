@@ -30,7 +30,8 @@ def hydrogen_in_air(gas, phi):
     return Y / Y.sum(axis=1, keepdims=True)
 
 
-def mixtures(model, random, count=50_000):
+def worst_mixture(model, random, count=50_000):
+    """Its error in temperature [K]."""
     gas = model.mechanism
     fresh = hydrogen_in_air(gas, log_uniform(random, 0.25, 3, count))
     rho, age = log_uniform(random, 0.2, 20, count), log_uniform(random, 1e-8, 1e-4, count)
@@ -38,11 +39,7 @@ def mixtures(model, random, count=50_000):
     share = random.random(count)
     T, Y = burning.T + share * (300 - burning.T), burning.Y + share[:, None] * (fresh - burning.Y)
     dt = np.where(random.random(count) < 0.5, DT, log_uniform(random, DT / 40, DT, count))
-    step, exact = model.advance(T, rho, Y, dt), gas.advance(T, rho, Y, dt)
-    print(
-        f"{count:,} mixtures, {np.count_nonzero(~step.fell_back):,} by the networks: the worst is "
-        f"{np.abs(step.T - exact.T).max():.1f} K off"
-    )
+    return np.abs(model.advance(T, rho, Y, dt).T - gas.advance(T, rho, Y, dt).T).max()
 
 
 def delays(chemistry, start, rho, Y):
@@ -57,12 +54,12 @@ def delays(chemistry, start, rho, Y):
     return found
 
 
-def ignitions(model, random, count=300):
+def worst_ignition(model, random, count=300):
+    """Its error, as a share of the delay."""
     gas = model.mechanism
     Y, T = hydrogen_in_air(gas, random.uniform(0.3, 2, count)), random.uniform(1200, 1900, count)
     rho = 101325 * random.uniform(5, 50, count) / (GAS_CONSTANT * T * (Y @ (1 / gas.weights)))
-    errors = np.abs(delays(model, T, rho, Y) / delays(gas, T, rho, Y) - 1)
-    print(f"{count} ignitions: the worst is {errors.max():.2%} off; {audited(model)}")
+    return np.abs(delays(model, T, rho, Y) / delays(gas, T, rho, Y) - 1).max()
 
 
 def audited(model):
@@ -74,22 +71,26 @@ def audited(model):
 
 
 def spoilt(model):
-    """Its answers are some 20 % short, and its estimates of their error do not know."""
+    """Its corrections have the wrong sign, and its estimates of their error do not know."""
     *hidden, last = model.networks.layers
     last = last.copy()
-    last[:, :-1] *= 0.8
+    last[:, :-1] *= -1
     return replace(model, networks=replace(model.networks, layers=(*hidden, last)))
 
 
 def main(path, run=None):
     model = Surrogate.load(path)
-    mixtures(replace(model), np.random.default_rng(0))
+    mixed = replace(model)
+    error = worst_mixture(mixed, np.random.default_rng(0))
+    print(f"50,000 mixtures: the worst is {error:.1f} K off; {audited(mixed)}")
     if run:
         case = load_case("stratified", start=run)
         exact = simulate(case, model.mechanism)
     for name, own in (("As trained", model), ("Spoilt", spoilt(model))):
         print(name)
-        ignitions(replace(own), np.random.default_rng(1))
+        lit = replace(own)
+        error = worst_ignition(lit, np.random.default_rng(1))
+        print(f"300 ignitions: the worst is {error:.2%} off; {audited(lit)}")
         if run:
             driven = simulate(case, model.mechanism, own)
             mean_T = [one.snapshots["T"][-1].mean().item() for one in (driven, exact)]

@@ -190,7 +190,7 @@ def test_other_thermodynamics_with_a_global_reaction(tmp_path, kinds):
 
 
 @pytest.mark.slow
-def test_a_surrogate_answers_for_some_cells_and_the_log_says_what_fell_back(burnfront, tmp_path):
+def test_a_surrogate_answers_for_most_cells_and_the_log_says_what_fell_back(burnfront, tmp_path):
     case, model = meshed(tmp_path / "case"), tmp_path / "flame.model"
     training = "-m h2o2.yaml --for flame --fuel H2 --phi 0.8..1.2 --dt 0.2us..1us --steps 1500"
     assert (
@@ -204,8 +204,7 @@ def test_a_surrogate_answers_for_some_cells_and_the_log_says_what_fell_back(burn
     assert burnfront(*line).json["enabled"]
     stock = as_stock(case)
     log = run(case, "reactingFoam")
-    # So briefly trained a model answers for few cells.
     fell_back, audited = re.findall(r"(\S+) % fell back, (\d+) audited", log)[-1]
-    assert 0 < float(fell_back) < 100
+    assert 0 < float(fell_back) < 50
     assert int(audited) > 0
     assert_close(last_field(case, "T"), last_field(stock, "T"), 0.05)

@@ -1,11 +1,11 @@
 """Briefly trained models of hydrogen in air, from the built-in solver's planar wave."""
 
 import warnings
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from benchmarks.surrogate_guard import spoilt
 from burnfront.chemistry import Mechanism
 from burnfront.detonation import load_case, simulate
 from burnfront.regimes import fit_regimes
@@ -65,14 +65,10 @@ def rates_model(gas, training_run, regimes):
 
 @pytest.fixture(scope="session")
 def step_model(gas, training_run, regimes):
-    effort = Effort(14_000, 300_000, 64, baseline=False)
+    effort = Effort(14_000, 300_000, baseline=False)
     return train([training_run], gas, regimes, Job("step", steps=STEPS), effort)
 
 
 @pytest.fixture(scope="session")
 def spoilt_model(step_model):
-    """Its answers are some 20 % short, and its estimates of their error do not know."""
-    *hidden, last = step_model.networks.layers
-    last = last.copy()
-    last[:, :-1] *= 0.8
-    return replace(step_model, networks=replace(step_model.networks, layers=(*hidden, last)))
+    return spoilt(step_model)

@@ -16,7 +16,9 @@ def stored(step_model, tmp_path):
     return tmp_path / "step.model"
 
 
-def test_check_of_a_step_surrogate_runs_its_trials(burnfront, stored, unseen_run, tmp_path):
+def test_check_of_a_step_surrogate_runs_its_trials(
+    burnfront, stored, unseen_run, tmp_path, read_report
+):
     report = tmp_path / "check.html"
     run = burnfront("surrogate", "check", stored, unseen_run.path, "--json", "--report", report)
     assert not run.json["seen_in_training"]
@@ -25,7 +27,16 @@ def test_check_of_a_step_surrogate_runs_its_trials(burnfront, stored, unseen_run
     assert abs(run.json["planar"]["front_speed_error"]) < 0.005
     assert bool(run.json["seconds_per_cell"]["surrogate_in_c"]) == bool(shutil.which("cc"))
     assert run.json["planar"]["network_heat_share"] > 0.95
-    assert report.read_text().count("<img") == 3
+    page, errors = read_report(report), run.json["local"]["by_species"]
+    assert run.json["verdict"] in page.text
+    header = next(row for row in page.rows if row[:1] == ["regime"])
+    assert page.numbers("all")[-len(errors) :] == pytest.approx(
+        [100 * errors[name] for name in header[3:]], abs=0.006
+    )
+    assert page.plots("error", 100 * np.array(list(errors.values())))
+    ((exact, learned),) = page.plotted("learned, H2O")
+    assert np.corrcoef(exact, learned)[0, 1] > 0.99
+    assert len(page.images) == 3
 
 
 @pytest.mark.parametrize(
@@ -72,8 +83,7 @@ def test_check_says_when_a_model_is_poor_or_has_seen_the_data(
 def test_the_solver_takes_only_a_step_model_of_its_mechanism(
     burnfront, stored, rates_model, tmp_path
 ):
-    wave = ("planar", "--resolution", 10, "--overdrive", 1.12)  # near the one that it learnt from
-    command = ("detonation", "run", *wave, "--steps", 300, "-o", tmp_path / "run.nc")
+    command = ("detonation", "run", "planar", "--steps", 300, "-o", tmp_path / "run.nc")
     assert "differs" in burnfront(*command, "--chemistry", stored, "-m", "gri30.yaml").error
     rates_model.save(tmp_path / "rates.model")
     assert "--target step" in burnfront(*command, "--chemistry", tmp_path / "rates.model").error

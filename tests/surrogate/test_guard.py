@@ -20,9 +20,9 @@ def mixtures(gas):
     """Gas at any stage of burning, with its own fresh gas at 300 K stirred in."""
     random, count = np.random.default_rng(0), 20_000
     fresh = np.tile(FRESH, (count, 1))
-    fresh[:, 0] *= np.exp(random.uniform(-0.5, 0.5, count))
+    fresh[:, 0] *= np.exp(random.uniform(-1, 1, count))
     fresh /= fresh.sum(axis=1, keepdims=True)
-    rho, age = random.uniform(1, 6, count), 10 ** random.uniform(-7, -5, count)
+    rho, age = random.uniform(1, 12, count), 10 ** random.uniform(-7, -5, count)
     burning = gas.advance(random.uniform(1300, 2000, count), rho, fresh, age, rtol=1e-3)
     share = random.uniform(0, 0.8, count)
     T, Y = burning.T + share * (300 - burning.T), burning.Y + share[:, None] * (fresh - burning.Y)

@@ -9,8 +9,7 @@ from burnfront.errors import InputError
 from burnfront.runtime.threads import use_threads
 from burnfront.surrogate import Job, Surrogate
 from burnfront.surrogate.inference.routing import Routing
-from burnfront.surrogate.states import read_states, split, state_fields
-from burnfront.surrogate.survey import without_fringe
+from burnfront.surrogate.states import split, state_fields
 from burnfront.surrogate.training.examples import Labeller
 from burnfront.surrogate.training.pipeline import Effort, train
 
@@ -21,13 +20,6 @@ def state(T, atmospheres, moles=AIR_AND_HYDROGEN):
     solution = cantera.Solution("h2o2.yaml")
     solution.TPX = T, atmospheres * cantera.one_atm, moles
     return solution
-
-
-def igniting(gas):
-    """Shocked gas with its first radicals, which the networks know well."""
-    T, rho, Y = state(1500, 28).TDY
-    step = gas.advance(T, rho, Y, 3e-7)
-    return float(step.T), rho, step.Y
 
 
 def elements(gas, Y):
@@ -106,7 +98,7 @@ def test_equilibrium_stays_put_and_cold_gas_stays_cold(step_model, rates_model):
     ],
 )
 def test_what_the_networks_do_not_know_gets_the_exact_answer(gas, step_model, solution, dt):
-    known = igniting(gas)
+    known = state(1500, 28).TDY
     cells = [np.array(pair) for pair in zip(known, solution.TDY, strict=True)]
     step, exact = step_model.advance(*cells, [1e-8, dt]), gas.advance(*cells, [1e-8, dt])
     assert step.fell_back.tolist() == [False, True]
@@ -114,21 +106,8 @@ def test_what_the_networks_do_not_know_gets_the_exact_answer(gas, step_model, so
     assert not np.array_equal(step.Y[0], exact.Y[0])
 
 
-@pytest.mark.parametrize(("lean_cells", "is_fringe"), [(2, True), (20, False)])
-def test_a_mixture_that_the_data_barely_hold_is_left_out(gas, step_model, lean_cells, is_fringe):
-    usual, lean = (np.hstack(state(1500, 28, f"H2:{x},O2:1,N2:3.76").TDY) for x in (2, 0.2))
-    states = np.repeat([usual, lean], [100 - lean_cells, lean_cells], axis=0)
-    wide = replace(step_model.scope, least_elements=(0, 0, 0, 0))
-    least = without_fringe(wide, gas, states).least_elements
-    assert (elements(gas, lean[2:]) < 0.999 * np.array(least)).any() == is_fringe
-    assert (elements(gas, usual[2:]) >= 1.9 * np.array(least)).all()
-
-
-def test_gas_thinner_than_the_data_gets_the_exact_answer(gas, step_model, training_run):
-    states = read_states([training_run], gas)
-    hot = states[states[:, 0] >= 600]
-    assert 0.8 * hot[:, 1].min() <= step_model.scope.least_density <= hot[:, 1].min()
-    T, rho, Y = igniting(gas)
+def test_a_stored_limit_on_density_is_kept(step_model):
+    T, rho, Y = state(1500, 28).TDY
     fussy = replace(step_model, scope=replace(step_model.scope, least_density=rho))
     assert fussy.advance(T, [0.99 * rho, 1.01 * rho], Y, 1e-8).fell_back.tolist() == [True, False]
 

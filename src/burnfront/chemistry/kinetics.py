@@ -1,7 +1,7 @@
 """The one description of a mechanism, and the production rates that follow from it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, zip_longest
 from typing import cast
@@ -89,19 +89,54 @@ class _Equilibrium:
         return exp(total(count * self._potentials[k] for k, count in change))
 
 
+def bounded(T: Real) -> Real:
+    """The temperature at which rates are evaluated."""
+    return minimum(HOTTEST, maximum(COLDEST, T))
+
+
+def _mass_actions(
+    kinetics: Kinetics, T: Real, molar_density: Real, concentrations: Sequence[Real]
+) -> Iterator[tuple[Reaction, Conditions, Real, Real]]:
+    """Each reaction, its conditions, and its forward and reverse rates over its rate constant."""
+    at = Conditions(bounded(T), molar_density, concentrations)
+    inverse_equilibrium = _Equilibrium(kinetics, at.T)
+    for reaction in kinetics.reactions:
+        forward = _mass_action(1.0, reaction.orders, concentrations)
+        backward: Real = 0.0
+        if reaction.reverse_orders is not None:
+            backward = _mass_action(1.0, reaction.reverse_orders, concentrations)
+            backward = backward * inverse_equilibrium(reaction.change)
+        yield reaction, at, forward, backward
+
+
 def molar_production(
     kinetics: Kinetics, T: Real, molar_density: Real, concentrations: Sequence[Real]
 ) -> list[Real]:
     """Each species' net rate of production [kmol/m³/s]."""
-    at = Conditions(minimum(HOTTEST, maximum(COLDEST, T)), molar_density, concentrations)
-    inverse_equilibrium = _Equilibrium(kinetics, at.T)
     rates: list[Real] = [0.0] * len(kinetics.species)
-    for reaction in kinetics.reactions:
-        drive = _mass_action(1.0, reaction.orders, concentrations)
-        if reaction.reverse_orders is not None:
-            backward = _mass_action(1.0, reaction.reverse_orders, concentrations)
-            drive = drive - backward * inverse_equilibrium(reaction.change)
+    for reaction, at, forward, backward in _mass_actions(
+        kinetics, T, molar_density, concentrations
+    ):
+        drive = forward - backward
         progress = reaction.rate(at) * drive
         for species, count in reaction.change:
             rates[species] = rates[species] + count * progress
     return rates
+
+
+def gains_and_losses(
+    kinetics: Kinetics, T: Real, molar_density: Real, concentrations: Sequence[Real]
+) -> tuple[list[Real], list[Real]]:
+    """The rates at which each species is made, and at which it is used up [kmol/m³/s]."""
+    gains: list[Real] = [0.0] * len(kinetics.species)
+    losses = gains.copy()
+    for reaction, at, forward, backward in _mass_actions(
+        kinetics, T, molar_density, concentrations
+    ):
+        rate = reaction.rate(at)
+        forward, backward = rate * forward, rate * backward
+        for species, count in reaction.change:
+            making, using = (forward, backward) if count > 0 else (backward, forward)
+            gains[species] = gains[species] + abs(count) * making
+            losses[species] = losses[species] + abs(count) * using
+    return gains, losses

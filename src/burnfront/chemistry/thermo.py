@@ -84,6 +84,12 @@ def heat_capacity(state: Properties, amounts: Sequence[Real], hold: Hold) -> Rea
     return dot(amounts, (cp - _flow_work(hold) for cp in state.heat_capacity)) * GAS_CONSTANT
 
 
+def entropy(state: Properties, amounts: Sequence[Real], compression: Real, mixing: Real) -> Real:
+    """[J/kg/K], given ρRT over the reference pressure, and Σ n·ln n as `mixing`."""
+    pure = dot(amounts, state.enthalpy) - dot(amounts, state.gibbs)
+    return (pure - total(amounts) * log(compression) - mixing) * GAS_CONSTANT
+
+
 def lumped(species: Sequence[Species], amounts: Sequence[Real]) -> tuple[list[Species], list[Real]]:
     """The mixture as one average species for each set of borders, which is cheaper to evaluate."""
     lumps, totals = [], []

@@ -60,13 +60,13 @@ def train(
         _option("volume|pressure", "What a step keeps constant; by default as in the data."),
     ] = None,
     steps: Annotated[
-        int | None, _option("N", "Training steps for each regime; by default 30,000 or 40,000.")
+        int | None, _option("N", "Training steps for each regime; by default 20,000 or 30,000.")
     ] = None,
     examples: Annotated[
-        int | None, _option("N", "States to label; by default up to 2,000,000.")
+        int | None, _option("N", "States to label; by default up to 1,000,000.")
     ] = None,
     width: Annotated[
-        int | None, _option("N", "Of the three hidden layers; by default 64 or 96.")
+        int | None, _option("N", "Of the three hidden layers; by default 24 to 64.")
     ] = None,
     baseline: Annotated[
         bool | None,

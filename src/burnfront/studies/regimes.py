@@ -9,9 +9,9 @@ from burnfront.detonation import Run, load_case, simulate
 from burnfront.regimes import Analysis, FitSettings, analyse_regimes
 from burnfront.surrogate import Check, Effort, Job, check, train
 
-RATES = Effort(steps=3_000, examples=400_000)
-STEP = Effort(steps=15_000, examples=1_200_000, baseline=False)
+RATES = Effort(steps=4_000, examples=400_000)
 """Less than `surrogate train` spends, so that the demo ends within minutes."""
+STEP = Effort(baseline=False)
 
 
 @dataclass(frozen=True)

@@ -88,7 +88,8 @@ class Surrogate(Result):
             Entry("dt", job.steps, Kind("s", "µs"), "shortest and longest step"),
             Entry("examples", self.origin.get("examples")),
         ]
-        weights = [sum(layer[0].size for layer in self.networks.layers)] * len(names)
+        sizes = self.networks.sizes
+        weights = ((sizes[:, :-1] + 1) * sizes[:, 1:]).sum(axis=1).tolist()
         table = Table([Entry("regime", names), Entry("weights", weights)])
         details = {"species": self.species, "regimes": names, **self.origin}
         return View(f"Surrogate of {self.mechanism.name}", figures, (), [table], details=details)
@@ -159,7 +160,7 @@ class Surrogate(Result):
             return
         gas, job, sample = self.mechanism, self.scope.job, batch.only(cells)
         with suppress(CellError):  # with no exact answer, there is nothing to compare
-            exact = gas.step_batch(sample, steps[cells], job.hold, RTOL, ATOL)[2]
+            exact = gas.step_batch(sample, steps[cells], job.hold, RTOL, ATOL * self.scope.faint)[2]
             before, exact, own = np.array([sample.cells[2], exact, learned[cells]]) / gas.weights
             change = errors.size_of_change(self.scope, before, exact, steps[cells])
             self.audit.record(regimes[cells], errors.distance(self.scope, own, exact), change)

@@ -32,6 +32,13 @@ class Scope:
     """No network sees a cell colder than this [K]."""
     faint: float = 1e-10
     """Below this amount [kmol/kg], a species' errors count less and less."""
+    corrects: bool = False
+    """Whether the networks correct a predicted step. Those of rates, and of format 1, do not."""
+
+    @property
+    def ignites(self) -> bool:
+        """Whether its gas ignites by itself, so that the faintest traces count."""
+        return self.faint <= Scope.faint
 
     @property
     def watched(self) -> tuple[int, ...]:
@@ -51,6 +58,7 @@ class Scope:
             and {*self.known} <= {*range(len(kinetics.species))}
             and 0 <= self.coldest <= COLD
             and 0 < self.faint < 1
+            and (self.job.target == "step" or not self.corrects)
             and len(self.least_elements) == len(kinetics.species[0].atoms)
             and all(0 <= amount < math.inf for amount in (*self.least_elements, self.least_density))
         ):

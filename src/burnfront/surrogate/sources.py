@@ -156,7 +156,7 @@ def _from_flames(
     is_hot = conditions.temperature[1] > COLD
     mixtures = conditions.spread(gas, round(share * _FLAMES / (2 if is_hot else 1)), random)
     fresh = np.array(list(map(state_of, conditions.spread(gas, _MIXTURES, random))))
-    balanced = [conditions.mixture(gas, 1, one.temperature, one.pressure) for one in mixtures[::6]]
+    balanced = [conditions.mixture(gas, 1, one.temperature, one.pressure) for one in mixtures[::3]]
     fuel, oxidiser = (
         Mixture.of(gas, own).state.Y for own in (conditions.fuel, conditions.oxidiser)
     )

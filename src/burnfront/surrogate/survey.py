@@ -1,7 +1,5 @@
 """What chemistry the user's data hold."""
 
-from dataclasses import replace
-
 import numpy as np
 from scipy.optimize import nnls
 
@@ -18,8 +16,6 @@ _PRESENT = 1e-12
 _FRESH = 1e-4
 """A mass fraction that makes a species a part of the unburnt gas."""
 _MOST_MAJOR = 16
-_FRINGE = 0.03
-"""The share of the hot cells, those poorest in an element, that is too thin to learn from."""
 
 
 def fresh_gas(states: Floats) -> Floats:
@@ -76,6 +72,7 @@ def scope_of(gas: Mechanism, job: SettledJob, states: Floats, fresh: Floats) -> 
         coldest=0.0 if in_flames else COLD,
         # Traces decide when gas ignites by itself, but not when a flame reaches it.
         faint=1e-6 if in_flames and fresh[:, 0].max() <= COLD else Scope.faint,
+        corrects=job.target == "step",
     )
 
 
@@ -87,15 +84,3 @@ def _major(gas: Mechanism, states: Floats, known: set[int]) -> tuple[int, ...]:
     peaks = states[:, 2:].max(axis=0) / gas.weights
     ranked = [*np.argsort(-solution.X)[:10].tolist(), *np.argsort(-peaks).tolist()]
     return tuple(sorted([k for k in dict.fromkeys(ranked) if k in known][:_MOST_MAJOR]))
-
-
-def without_fringe(scope: Scope, gas: Mechanism, states: Floats) -> Scope:
-    """The scope less the states that the data barely hold: the edge of a mixing layer, thin gas.
-
-    The networks see enough of them to stay sane there, but not to burn them on time.
-    """
-    _, rho, Y = split(states[states[:, 0] >= scope.coldest])
-    fringe, usual = np.quantile(_elements(gas, Y), [_FRINGE, 0.5], axis=0)
-    least = np.maximum(scope.least_elements, np.minimum(fringe, usual / 2))
-    thinnest = float(min(rho.min(), np.quantile(rho, _FRINGE) / 1.25))
-    return replace(scope, least_elements=tuple(least.tolist()), least_density=thinnest)

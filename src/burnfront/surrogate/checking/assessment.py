@@ -26,6 +26,7 @@ from burnfront.surrogate.checking.timing import Timing, time_chemistry
 from burnfront.surrogate.checking.trials import Trial, detonate, ignite
 from burnfront.surrogate.checking.verdict import MORE_TRAINING, Finding, verdict
 from burnfront.surrogate.conditions import Conditions
+from burnfront.surrogate.export.library import build_library
 from burnfront.surrogate.model import Surrogate
 from burnfront.surrogate.scope import COLD
 from burnfront.surrogate.sources import Data, Source, gather
@@ -149,7 +150,7 @@ def check(model: Surrogate, runs: Data | None = None) -> Check:
     with task("Checking the surrogate", 3) as advance:
         accuracy = measure_accuracy(model, hot, dt)
         advance(1)
-        timing = time_chemistry(model, hot, dt)
+        timing = time_chemistry(model, build_library(model), hot, dt)
         advance(1)
         trials = _trials(model, runs, source) if job.target == "step" else {}
     own_runs = () if isinstance(runs, Conditions) else source.runs
@@ -167,5 +168,5 @@ def _trials(model: Surrogate, data: Data, source: Source) -> dict[str, Trial]:
         start = np.linspace(max(unburnt.min(), COLD), unburnt.max(), 32).round()
     ignition = ignite(model, mixtures, start, float(np.quantile(hot[:, 1], 0.998)))
     if model.scope.job.hold == "pressure":
-        return {"ignition": ignition, "flame": burn(model, mixtures)}
+        return {"ignition": ignition, "flame": burn(model, mixtures, model.scope.job.usual_step)}
     return {"ignition": ignition, "planar": detonate(model, mixtures[len(mixtures) // 2])}

@@ -45,14 +45,14 @@ def _burnt(flames: Flames, chemistry: Mechanism | Surrogate, dt: Floats) -> _Bur
     return _Burnt(speed, np.mean(peaks, axis=0), 1 - heat[1] / heat[0], flames)
 
 
-def burn(model: Surrogate, mixtures: Sequence[Mixture]) -> Trial:
-    """A flame in each mixture, at the model's usual step or else one that resolves the flame."""
+def burn(model: Surrogate, mixtures: Sequence[Mixture], step: float) -> Trial:
+    """A flame in each mixture, at that `step` [s] or else one that resolves the flame."""
     gas, job = model.mechanism, model.scope.job
     try:
         flames = premixed_flames(gas, flame_gas(mixtures))
     except InputError as error:
         return Trial.untried(_TOPIC, str(error).partition(";")[0])
-    dt = np.minimum(job.usual_step, flames.time_scale / 30).clip(job.steps[0])
+    dt = np.minimum(step, flames.time_scale / 30).clip(job.steps[0])
     if (dt > flames.time_scale / 10).any() or (_STEPS * dt < flames.time_scale / 2).all():
         return Trial.untried(_TOPIC, f"it needs steps near {flames.time_scale.min() / 100:.0e} s")
     exact, learned = _burnt(flames, gas, dt), _burnt(flames, replace(model), dt)

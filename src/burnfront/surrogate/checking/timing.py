@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from ctypes import CDLL
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -15,7 +16,7 @@ from burnfront.chemistry.stiff_step import SOLVER_ATOL, SOLVER_RTOL
 from burnfront.chemistry.thermo import Hold
 from burnfront.runtime.threads import use_threads
 from burnfront.surrogate.checking.verdict import EXACT_INSTEAD, Finding
-from burnfront.surrogate.export.library import FLAGS, build_library, call
+from burnfront.surrogate.export.library import FLAGS, call
 from burnfront.surrogate.model import Surrogate
 from burnfront.surrogate.states import split
 
@@ -89,11 +90,14 @@ def cantera_stepper(
     return advance
 
 
-def time_chemistry(model: Surrogate, hot: Floats, dt: float) -> Timing:
-    """On cells drawn from `hot`, at a solver's tolerances. `dt` [s] matters only to a step."""
+def time_chemistry(model: Surrogate, library: CDLL | None, hot: Floats, dt: float) -> Timing:
+    """On cells drawn from `hot`, at a solver's tolerances. `dt` [s] matters only to a step.
+
+    `library` is the model's C, from `build_library`.
+    """
     model, gas, hold = replace(model), model.mechanism, model.scope.job.hold
     states = np.random.default_rng(0).choice(hot, _CELLS)
-    library, jobs = build_library(model), list[Callable[..., object]]()
+    jobs: list[Callable[..., object]] = []
     if model.target == "rates":
         jobs += [model.production_rates, gas.production_rates, cantera_rates(gas)]
         if library:

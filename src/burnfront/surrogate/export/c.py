@@ -22,7 +22,7 @@ def export_c(model: Surrogate, path: PathLike, prefix: str = DEFAULT_PREFIX) -> 
     """
     kinetics, job, networks = model.mechanism.kinetics, model.scope.job, model.networks
     exact = step_program(kinetics, job.hold) if job.target == "step" else rates_program(kinetics)
-    guards, layers = networks.packed
+    guards, layers, sizes = networks.packed
     named = {"guard": guards} | {f"layer{depth}": layer for depth, layer in enumerate(layers)}
     return write_c(
         "surrogate",
@@ -42,6 +42,7 @@ def export_c(model: Surrogate, path: PathLike, prefix: str = DEFAULT_PREFIX) -> 
         errors=errors,
         scope=model.scope,
         layers=named,
+        sizes=sizes,
         widest=max(size for layer in named.values() for size in layer.shape[1:]),
         outputs=len(model.scales) + 1,
         c_array=_c_array,

@@ -1,6 +1,7 @@
 """A surrogate as one ONNX graph. It holds no exact chemistry: the guard is a flag on each cell."""
 
 import json
+import math
 from itertools import count
 from typing import Any
 
@@ -64,6 +65,8 @@ class _Graph:
                 slots[target] = inputs[0]
             elif operation == "where":
                 values[target] = self("Where", self("Less", *inputs[:2]), *inputs[2:])
+            elif operation == "exp2":
+                values[target] = self("Exp", self("Mul", inputs[0], math.log(2)))
             elif operation == "exp":
                 values[target] = self("Exp", self("Clip", inputs[0], -700.0, 700.0))
             else:

@@ -11,12 +11,13 @@ from burnfront.errors import BurnfrontWarning
 from burnfront.results import Entry, Result, Table, View
 from burnfront.surrogate.inference.errors import BOUND
 
-SHARE = 1 / 256
+SHARE = 1 / 512
 FIRST = 64
 """About this many cells of each regime are audited at once, before the share applies."""
 FEWEST, MEMORY = 8, 1000
 """Audited cells that it takes to close a regime, and that the running error remembers."""
-RTOL, ATOL = 1e-4, 1e-11
+RTOL, ATOL = 1e-4, 1e-3
+"""Of the exact step. The second is a share of the faintest amount that counts."""
 SCRAMBLE = 0x9E3779B97F4A7C15
 """A cell's lot comes from its own bits, so no thread, rank or order of cells changes it."""
 

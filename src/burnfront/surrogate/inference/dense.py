@@ -57,13 +57,13 @@ def copy_lanes(_: Any, target: Any, place: Any, source: Any, index: Any) -> Any:
 
 
 @kernel
-def dense(weights: Singles, inputs: Singles, outputs: Singles) -> None:
-    """`weights` is (outputs, inputs + 1), padded, with the biases last."""
+def dense(weights: Singles, columns: int, rows: int, inputs: Singles, outputs: Singles) -> None:
+    """`weights` is padded, with the biases last. So many of its columns and rows are used."""
     last = weights.shape[1] - 1
-    for first in range(0, len(weights), ROWS):
+    for first in range(0, rows, ROWS):
         a, b, c, d = weights[first], weights[first + 1], weights[first + 2], weights[first + 3]
         sums = _spread(a[last]), _spread(b[last]), _spread(c[last]), _spread(d[last])
-        for column in range(last):
+        for column in range(columns):
             values = _load(inputs, column * PANEL)
             sums = (
                 sums[0] + _spread(a[column]) * values,

@@ -34,5 +34,5 @@ def size_of_change(scope: Scope, before: Floats, after: Floats, dt: Floats) -> F
 
 def allowed_miss(scope: Scope, before: Floats, after: Floats, dt: Floats) -> Floats:
     """By the guard. It is stricter where traces start ignitions, as their errors add up."""
-    share = BOUND / 2 if scope.faint <= Scope.faint else BOUND
+    share = BOUND / 2 if scope.ignites else BOUND
     return share * size_of_change(scope, before, after, dt)

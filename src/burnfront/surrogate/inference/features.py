@@ -1,4 +1,7 @@
-"""What the networks are told about a cell. Thermodynamics goes in; no rate constant does."""
+"""What the networks are told about a cell.
+
+Those of a step are shown a predicted step. Those of rates get thermodynamics, but no rate constant.
+"""
 
 import math
 from collections.abc import Sequence
@@ -18,30 +21,39 @@ from burnfront.chemistry.codegen.expressions import (
     total,
 )
 from burnfront.chemistry.conservation import element_shares, elements_in
-from burnfront.chemistry.kinetics import Kinetics, potentials
+from burnfront.chemistry.kinetics import Kinetics, bounded, potentials
+from burnfront.surrogate.inference.predictor import predict
 from burnfront.surrogate.scope import Scope
 
 TRACE = 1e-12
 """Amounts [kmol/kg] count by their logarithm above this, and linearly below."""
+CALM = 1e-6
+"""Predicted steps with less activity than this all look alike to the networks."""
 _LINEAR, _FAR = 0.01, 0.5
 """Distances from equilibrium, in the amounts' fourth roots: a relative one, and an absolute."""
 
 
 @dataclass(frozen=True)
 class Features:
-    guarded: list[Real]
-    """Temperature, density, elements and species: the space in which the guard is drawn."""
-    others: list[Real]
+    inputs: list[Real]
+    """Temperature, density, elements and major species come first: the guard is drawn in them."""
     gate: Real
-    """The factor on every output: zero at equilibrium, and one far from it."""
-    mixing: Real
-    """Σ n·ln n over the amounts, which is the dear part of the cell's entropy."""
+    """The factor on every output, which is zero at equilibrium."""
+    energy: Real
+    entropy: Real
+    """The cell's, per kilogram: they cost least here, beside the rates and the logarithms."""
+    prediction: list[Real]
+    """The predicted step's changes and then its turnovers, if the networks correct one."""
 
 
 def feature_counts(scope: Scope) -> tuple[int, int]:
-    """How many features are guarded, and how many there are in all."""
+    """How many inputs are guarded, and how many there are in all."""
     guarded = 2 + len(scope.least_elements) + len(scope.watched)
-    others = len(scope.changing) + 1 + len(scope.gauged)
+    others = len(scope.changing) + 1
+    if not scope.corrects:
+        others += len(scope.gauged)
+    elif scope.ignites:
+        others += len(scope.changing)
     return guarded, guarded + others + (scope.job.target == "step")
 
 
@@ -50,31 +62,55 @@ def _fourth_root(x: Real) -> Real:
 
 
 def describe(kinetics: Kinetics, scope: Scope, cell: Cell, dt: Real) -> Features:
-    """Every feature is of order one."""
-    every = thermo.amounts_of(kinetics.species, cell.Y)
-    species = [kinetics.species[k] for k in scope.watched]
-    logs = {k: log(every[k] + TRACE) for k in scope.known}
-    roots = {k: _fourth_root(every[k] + TRACE) for k in scope.watched}
-    log_rho = log(cell.rho)
+    """Every input is of order one."""
+    amounts = thermo.amounts_of(kinetics.species, cell.Y)
+    logs = {k: log(amounts[k] + TRACE) for k in scope.known}
+    T = bounded(cell.T)
+    state = thermo.properties(kinetics.species, T)
+    compression = cell.rho * T * (thermo.GAS_CONSTANT / kinetics.reference_pressure)
+    mixing = total(amounts[k] * logs[k] for k in scope.known)
+    energy = thermo.energy(state, T, amounts, scope.job.hold)
+    entropy = thermo.entropy(state, amounts, compression, mixing)
 
-    # At equilibrium, each species' chemical potential is the sum of its atoms' potentials.
-    standard = potentials(kinetics, cell.T)
-    weights = [every[k] for k in scope.watched]
-    weighted = [every[k] * (standard[k] + log_rho + logs[k]) for k in scope.watched]
-    fitted = element_shares(species, weights, elements_in(species, weighted))
-    implied = {
-        k: _fourth_root(exp(minimum(potential - standard[k] - log_rho, 0.0)) + TRACE)
-        for k, potential in zip(scope.watched, fitted, strict=True)
-    }
-    gate, bearing = _nearness([roots[k] for k in scope.gauged], [implied[k] for k in scope.gauged])
-
-    elements = [_fourth_root(x + TRACE) for x in elements_in(kinetics.species, every)]
-    others = [*(logs[k] / 10 for k in scope.changing), *bearing]
+    elements = elements_in(kinetics.species, amounts)
+    inputs = [1000 / cell.T, log(cell.rho)]
+    inputs += [_fourth_root(x + TRACE) for x in (*elements, *(amounts[k] for k in scope.watched))]
+    prediction = []
+    if scope.corrects:
+        step = predict(kinetics, scope, cell, dt)
+        gate, prediction = step.activity, [*step.changes, *step.turnovers]
+        inputs += [change * (1 / (gate + CALM)) for change in step.relative]
+        inputs.append(log(gate + CALM))
+        if scope.ignites:
+            inputs += [logs[k] / 10 for k in scope.changing]
+    else:
+        roots = [_fourth_root(amounts[k] + TRACE) for k in scope.gauged]
+        gate, bearing = _nearness(roots, _equilibrium_roots(kinetics, scope, cell, logs))
+        inputs += [*(logs[k] / 10 for k in scope.changing), *bearing]
     if scope.job.target == "step":
         shortest, longest = scope.job.steps
-        others.append(log(minimum(maximum(dt, shortest), longest)) - math.log(longest))
-    mixing = total(every[k] * logs[k] for k in scope.known)
-    return Features([1000 / cell.T, log_rho, *elements, *roots.values()], others, gate, mixing)
+        inputs.append(log(minimum(maximum(dt, shortest), longest)) - math.log(longest))
+    return Features(inputs, gate, energy, entropy, prediction)
+
+
+def _equilibrium_roots(
+    kinetics: Kinetics, scope: Scope, cell: Cell, logs: dict[int, Real]
+) -> list[Real]:
+    """The gauged species' roots at the equilibrium that the cell's chemical potentials imply.
+
+    At equilibrium, each species' potential is the sum of its atoms' potentials.
+    """
+    amounts, log_rho = thermo.amounts_of(kinetics.species, cell.Y), log(cell.rho)
+    species = [kinetics.species[k] for k in scope.watched]
+    standard = potentials(kinetics, cell.T)
+    weights = [amounts[k] for k in scope.watched]
+    weighted = [amounts[k] * (standard[k] + log_rho + logs[k]) for k in scope.watched]
+    fitted = element_shares(species, weights, elements_in(species, weighted))
+    return [
+        _fourth_root(exp(minimum(potential - standard[k] - log_rho, 0.0)) + TRACE)
+        for k, potential in zip(scope.watched, fitted, strict=True)
+        if k in scope.gauged
+    ]
 
 
 def _nearness(roots: Sequence[Real], implied: Sequence[Real]) -> tuple[Real, list[Real]]:

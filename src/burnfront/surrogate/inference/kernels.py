@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from burnfront.chemistry.cell import FRACTIONS, VALID
 from burnfront.chemistry.codegen.llvm import LANES
 from burnfront.chemistry.codegen.native import call, new_workspace
-from burnfront.chemistry.drivers import Cells, Floats, load_cell, store_cell
+from burnfront.chemistry.drivers import Cells, Floats, store_cell
 from burnfront.runtime.jit import kernel
 from burnfront.surrogate.inference.dense import (
     PANEL,
@@ -20,14 +20,22 @@ from burnfront.surrogate.inference.dense import (
     new_panel,
     within_one,
 )
-from burnfront.surrogate.inference.programs import DT, NETWORK, REFUSED, REGIME, STATUS, TRUSTED
+from burnfront.surrogate.inference.groups import Order, load_group, store_group
+from burnfront.surrogate.inference.programs import NETWORK, REFUSED, REGIME, STATUS, TRUSTED
 
 Bytes = NDArray[np.int8]
+Sizes = NDArray[np.int64]
+
+
+@kernel
+def _in_groups(start: int, stop: int) -> Order:
+    """The cells' numbers, with the last repeated to fill its group."""
+    return np.minimum(np.arange(start, stop + LANES), stop - 1)
 
 
 @kernel
 def describe_cells(
-    entries: tuple[int, int],
+    entries: tuple[int, ...],
     slots: int,
     cells: Cells,
     dt: Floats,
@@ -35,38 +43,42 @@ def describe_cells(
     start: int,
     stop: int,
 ) -> int:
-    """Fill `found` (cells, slots) with the own slots of `route` and `prepare`.
+    """Fill `found` (cells, slots) with the own slots after `route`, and `prepare` if given.
 
     Like `infer`, it returns the first cell that is not valid, or -1.
     """
-    work = new_workspace(slots)
+    work, members = new_workspace(slots), _in_groups(start, stop)
     own = work[FRACTIONS + cells[2].shape[1] :]
-    for first in range(start, stop, LANES):
-        lanes = min(LANES, stop - first)
-        for lane in range(lanes):
-            load_cell(work, lane, cells, first + lane, 0)
-            own[DT, lane] = dt[first + lane]
-        call(entries[0], work)
-        call(entries[1], work)
-        for lane in range(lanes):
+    for first in range(0, stop - start, LANES):
+        load_group(work, cells, dt, members, first)
+        for entry in entries:
+            call(entry, work)
+        for lane in range(LANES):
+            cell = members[first + lane]
             if not work[VALID, lane]:
-                return first + lane
+                return int(cell)
             for slot in range(found.shape[1]):
-                found[np.uint64(first + lane), slot] = own[slot, lane]
+                found[cell, slot] = own[slot, lane]
     return -1
 
 
 @kernel
 def _evaluate(
-    guard: Singles, layers: tuple[Singles, ...], regime: int, panels: Singles, inside: Singles
+    guards: Singles,
+    layers: tuple[Singles, ...],
+    sizes: Sizes,
+    regime: int,
+    panels: Singles,
+    inside: Singles,
 ) -> None:
     """From inputs to outputs in `panels[0]`, and whether each cell is inside the guard."""
-    dense(guard, panels[0], panels[1])
-    within_one(panels[1], len(guard), inside)
+    dense(guards[regime], guards.shape[2] - 1, guards.shape[1], panels[0], panels[1])
+    within_one(panels[1], guards.shape[1], inside)
     for depth in range(len(layers)):
+        columns, rows = sizes[regime, depth], sizes[regime, depth + 1]
         if depth:
-            activate(panels[depth % 2], layers[depth].shape[2] - 1)
-        dense(layers[depth][regime], panels[depth % 2], panels[1 - depth % 2])
+            activate(panels[depth % 2], columns)
+        dense(layers[depth][regime], columns, rows, panels[depth % 2], panels[1 - depth % 2])
 
 
 @kernel
@@ -75,6 +87,7 @@ def infer(
     slots: int,
     guards: Singles,
     layers: tuple[Singles, ...],
+    sizes: Sizes,
     least: Bytes,
     cells: Cells,
     dt: Floats,
@@ -89,50 +102,45 @@ def infer(
     No network is run for a cell whose status is already below its regime's `least`.
     """
     inputs, outputs = layers[0].shape[2] - 1, layers[-1].shape[1]
-    own, slots = FRACTIONS + cells[2].shape[1], slots + outputs
+    own = FRACTIONS + cells[2].shape[1]
     groups = new_workspace(PANEL // LANES * slots).reshape(PANEL // LANES, slots, LANES)
-    work = groups[0]
-    for first in range(start, stop, LANES):
-        lanes = min(LANES, stop - first)
-        for lane in range(lanes):
-            load_cell(work, lane, cells, first + lane, 0)
-            work[own + DT, lane] = dt[first + lane]
+    work, members = groups[0], _in_groups(start, stop)
+    for first in range(0, stop - start, LANES):
+        load_group(work, cells, dt, members, first)
         call(entries[0], work)
-        for lane in range(lanes):
+        for lane in range(LANES):
+            cell = members[first + lane]
             if not work[VALID, lane]:
-                return first + lane
-            regimes[first + lane] = work[own + REGIME, lane]
-            status[first + lane] = work[own + STATUS, lane]
-            if regimes[first + lane] < 0:
-                store_cell(work, lane, out, first + lane)
+                return int(cell)
+            regimes[cell], status[cell] = work[own + REGIME, lane], work[own + STATUS, lane]
+            if regimes[cell] < 0:
+                store_cell(work, lane, out, cell)
 
     rows = max(inputs, guards.shape[1], max([layer.shape[1] for layer in layers]))
     panels, inside = new_panel(2 * rows).reshape(2, rows, PANEL), np.empty(PANEL, np.float32)
-    members = np.empty(stop - start, np.int64)
     for regime in range(len(guards)):
         count = 0
         for cell in range(start, stop):
             members[count] = cell
             count += (regimes[cell] == regime) & (status[cell] >= least[regime])
+        members[count : count + LANES] = members[count - 1]
         for first in range(0, count, PANEL):
-            panel = members[first : min(first + PANEL, count)]
-            for place in range(0, len(panel), LANES):
+            size = min(PANEL, count - first)
+            for place in range(0, size, LANES):
                 work = groups[place // LANES]
-                for lane in range(min(LANES, len(panel) - place)):
-                    load_cell(work, lane, cells, panel[place + lane], 0)
-                    work[own + DT, lane] = dt[panel[place + lane]]
+                load_group(work, cells, dt, members, first + place)
                 call(entries[1], work)
                 for row in range(inputs):
                     copy_lanes(panels, row * PANEL + place, work, (own + NETWORK + row) * LANES)
-            _evaluate(guards[regime], layers, regime, panels, inside)
-            for place in range(0, len(panel), LANES):
+            _evaluate(guards, layers, sizes, regime, panels, inside)
+            for place in range(0, size, LANES):
                 work = groups[place // LANES]
                 for row in range(outputs):
                     copy_lanes(work, (own + NETWORK + row) * LANES, panels, row * PANEL + place)
                 call(entries[2], work)
-                for lane in range(min(LANES, len(panel) - place)):
-                    cell = panel[place + lane]
-                    store_cell(work, lane, out, cell)
+                store_group(work, out, members, first + place)
+                for lane in range(LANES):
+                    cell = members[first + place + lane]
                     most = TRUSTED if inside[place + lane] else REFUSED
                     status[cell] = min(status[cell], most, int(work[own + STATUS, lane]))
     return -1

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from burnfront.chemistry.drivers import Floats
 from burnfront.errors import InputError
@@ -34,9 +35,22 @@ class Networks:
         return self.regimes.names if self.regimes else ("all cells",)
 
     @cached_property
-    def packed(self) -> tuple[Singles, tuple[Singles, ...]]:
-        """The guards and layers as the kernel takes them."""
-        return padded(self.guards), tuple(map(padded, self.layers))
+    def packed(self) -> tuple[Singles, tuple[Singles, ...], NDArray[np.int64]]:
+        """The guards and layers as the kernel takes them, and the `sizes`."""
+        return padded(self.guards), tuple(map(padded, self.layers)), self.sizes
+
+    @property
+    def sizes(self) -> NDArray[np.int64]:
+        """Each regime's inputs, hidden widths and outputs, (regimes, layers + 1).
+
+        A network that is narrower than the others has rows of zeros, which need no work.
+        """
+        count, first, last = len(self.names), self.layers[0], self.layers[-1]
+        hidden = [
+            (layer.any(axis=2) * np.arange(1, layer.shape[1] + 1)).max(axis=1)
+            for layer in self.layers[:-1]
+        ]
+        return np.column_stack([[first.shape[2] - 1] * count, *hidden, [last.shape[1]] * count])
 
     def stricter(self, shift: Floats | float) -> "Networks":
         """With the logarithms of the estimated errors raised: all alike, or each regime's."""

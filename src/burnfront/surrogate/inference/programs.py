@@ -25,12 +25,13 @@ from burnfront.chemistry.codegen.expressions import (
 from burnfront.chemistry.codegen.program import Program, Routine, Workspace, assemble
 from burnfront.chemistry.conservation import element_shares, elements_in
 from burnfront.chemistry.kinetics import Kinetics, potentials
-from burnfront.surrogate.inference.features import TRACE, describe
+from burnfront.chemistry.rate_laws import COLDEST
+from burnfront.surrogate.inference.features import TRACE, describe, feature_counts
 from burnfront.surrogate.inference.routing import Routing
 from burnfront.surrogate.inference.stepping import moved, stepped
 from burnfront.surrogate.scope import COLD, Scope
 
-DT, REGIME, STATUS, GATE, MIXING, NETWORK = range(6)
+DT, REGIME, STATUS, GATE, ENERGY, ENTROPY, NETWORK = range(7)
 """Slots, counted from the end of the cell's. A cell that no network sees has a regime of -1."""
 UNSOUND, REFUSED, TRUSTED = range(3)
 """A cell's status: the networks' answer is no real gas, or the guard refuses it, or accepts it."""
@@ -50,26 +51,37 @@ class _Slots:
     regime: Real
     status: Real
     gate: Real
-    mixing: Real
+    energy: Real
+    entropy: Real
+    network: list[Real]
+    """Its inputs, which its outputs then replace."""
+    prediction: list[Real]
 
     @classmethod
-    def reserve(cls, species: int) -> "_Slots":
+    def reserve(cls, kinetics: Kinetics, scope: Scope) -> "_Slots":
         workspace = Workspace()
         (valid,) = workspace.slots(1)
-        return cls(workspace, valid, Cell.reserve(workspace, species), *workspace.slots(NETWORK))
+        cell = Cell.reserve(workspace, len(kinetics.species))
+        dt, regime, status, gate, energy, entropy = workspace.slots(NETWORK)
+        network = workspace.slots(feature_counts(scope)[1])
+        prediction = workspace.slots(2 * len(scope.changing) if scope.corrects else 0)
+        return cls(
+            workspace, valid, cell, dt, regime, status, gate, energy, entropy, network, prediction
+        )
 
 
 def route(kinetics: Kinetics, scope: Scope, routing: Routing) -> Routine:
-    slots = _Slots.reserve(len(kinetics.species))
+    slots = _Slots.reserve(kinetics, scope)
     cell, dt = cleaned(slots.cell), slots.dt
     valid = where_less(dt, 0.0, 0.0, where_less(dt, math.inf, is_valid(slots.cell), 0.0))
     idle = where_less(cell.T, COLD, _holds_only(scope.inert, cell), 0.0)
-    inside = where_less(cell.T, scope.coldest, 0.0, _in_scope(kinetics, scope, cell, dt))
+    coldest = max(scope.coldest, COLDEST)
+    inside = where_less(cell.T, coldest, 0.0, _in_scope(kinetics, scope, cell, dt))
     trusted, unchanged = maximum(idle, inside), list(cell.Y)
     if scope.job.target == "step":  # even cold gas is known to be inert only for this long
         trusted = where_less(scope.job.steps[1] * (1 + _ROUNDING), dt, 0.0, trusted)
         trusted, idle = where_less(0.0, dt, trusted, 1.0), where_less(0.0, dt, idle, 1.0)
-    regime = where_less(cell.T, scope.coldest, -1.0, routing.regime_of(kinetics, cell))
+    regime = where_less(cell.T, coldest, -1.0, routing.regime_of(kinetics, cell))
     found = [valid, where_less(0.0, idle, -1.0, regime), REFUSED + trusted]
     if scope.job.target == "rates":  # for training, `prepare` follows in the same workspace
         unchanged = [where_less(found[1], 0.0, 0.0, fraction) for fraction in cell.Y]
@@ -77,14 +89,16 @@ def route(kinetics: Kinetics, scope: Scope, routing: Routing) -> Routine:
 
 
 def prepare(kinetics: Kinetics, scope: Scope) -> tuple[Workspace, Routine]:
-    slots = _Slots.reserve(len(kinetics.species))
+    slots = _Slots.reserve(kinetics, scope)
     cell = cleaned(slots.cell)
     features = describe(kinetics, scope, cell, slots.dt)
-    inputs = [*features.guarded, *features.others]
+    is_step = scope.job.target == "step"
     return slots.workspace, Routine(
         (slots.cell.Y, cell.Y),
-        ([slots.gate, slots.mixing], [features.gate, features.mixing]),
-        (slots.workspace.slots(len(inputs)), inputs),
+        ([slots.gate], [features.gate]),
+        ([slots.energy, slots.entropy], [features.energy, features.entropy] if is_step else [0, 0]),
+        (slots.network, features.inputs),
+        (slots.prediction, features.prediction),
     )
 
 
@@ -109,21 +123,40 @@ def conclude(
     kinetics: Kinetics, scope: Scope, scales: Sequence[float]
 ) -> tuple[Workspace, Routine]:
     """The last output is the logarithm of the estimated error over its bound."""
-    slots = _Slots.reserve(len(kinetics.species))
+    slots = _Slots.reserve(kinetics, scope)
     cell, changes = slots.cell, {}
-    *outputs, estimate = slots.workspace.slots(len(scales) + 1)
+    *outputs, estimate = slots.network[: len(scales) + 1]
     for k, scale, output in zip(scope.changing, scales, outputs, strict=True):
-        growth = exp(minimum(maximum(output, -_LARGEST_OUTPUT), _LARGEST_OUTPUT))
-        changes[k] = (growth - 1 / growth) * (scale / 2) * slots.gate
+        changes[k] = _expanded(scope, output) * scale * slots.gate
     if scope.job.target == "rates":
         rates, plausible = _rates(kinetics, cell, changes)
         return slots.workspace, Routine((cell.Y, rates), ([slots.status], [REFUSED + plausible]))
-    share = slots.dt / scope.job.steps[1]
-    before = thermo.amounts_of(kinetics.species, cell.Y)
-    proposed = [moved(x, changes[k] * share) if k in changes else x for k, x in enumerate(before)]
-    ended, sound, plausible = stepped(kinetics, scope, cell, slots.mixing, proposed)
+    proposed = _proposed(kinetics, scope, slots, changes)
+    ended, sound, plausible = stepped(kinetics, scope, cell, slots.energy, slots.entropy, proposed)
     status = where_less(0.0, sound, REFUSED + where_less(estimate, 0.0, plausible, 0.0), UNSOUND)
     return slots.workspace, Routine((cell.values(), ended.values()), ([slots.status], [status]))
+
+
+def _expanded(scope: Scope, output: Real) -> Real:
+    """Outputs stand for values that span decades, though corrections span few."""
+    if scope.corrects:
+        return output + output * absolute(output)
+    growth = exp(minimum(maximum(output, -_LARGEST_OUTPUT), _LARGEST_OUTPUT))
+    return (growth - 1 / growth) / 2
+
+
+def _proposed(
+    kinetics: Kinetics, scope: Scope, slots: _Slots, changes: dict[int, Real]
+) -> list[Real]:
+    """The amounts after the step, before their elements are restored."""
+    amounts, count = thermo.amounts_of(kinetics.species, slots.cell.Y), len(changes)
+    for place, (k, change) in enumerate(changes.items()):
+        if scope.corrects:
+            predicted, turnover = slots.prediction[place], slots.prediction[count + place]
+            amounts[k] = amounts[k] + (predicted + turnover * change)
+        else:
+            amounts[k] = moved(amounts[k], change * (slots.dt / scope.job.steps[1]))
+    return amounts
 
 
 def _rates(kinetics: Kinetics, cell: Cell, changes: dict[int, Real]) -> tuple[list[Real], Real]:

@@ -1,6 +1,7 @@
 """States with their exact answers, in the form that the networks learn."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -11,7 +12,7 @@ from burnfront.chemistry.batch import Batch
 from burnfront.chemistry.drivers import Floats
 from burnfront.surrogate.inference import errors
 from burnfront.surrogate.inference.dense import Singles
-from burnfront.surrogate.inference.features import TRACE, feature_counts
+from burnfront.surrogate.inference.features import CALM, TRACE, feature_counts
 from burnfront.surrogate.inference.kernels import describe_cells
 from burnfront.surrogate.inference.programs import (
     GATE,
@@ -22,13 +23,12 @@ from burnfront.surrogate.inference.programs import (
     prepare_program,
 )
 from burnfront.surrogate.inference.routing import Routing
-from burnfront.surrogate.inference.stepping import step_changes
 from burnfront.surrogate.jobs import SettledJob
 from burnfront.surrogate.scope import Scope
 from burnfront.surrogate.states import split
 
 _LABEL_RTOL = 1e-4
-_NEAREST = 1e-3
+_LEAST_GATE = {"rates": 1e-3, "step": CALM / 10}
 """Closer to equilibrium than this gate, the exact change is mostly rounding."""
 _HEATING = 1.6e5
 """The rough rise in temperature for each kmol/kg of product [K]."""
@@ -41,10 +41,13 @@ def labelled_step(gas: Mechanism, job: SettledJob, states: Floats, dt: Floats) -
 @dataclass(frozen=True)
 class Examples:
     inputs: Singles
-    changes: Singles
-    """What each output stands for, before scaling."""
+    outputs: Singles
+    """What a step's network should give; or the rates over the gate, before `compressed`."""
     weights: Singles
-    """Errors in the changes, times these, have a norm of one at the guard's bound."""
+    """Errors in the outputs, times these, have a norm of one at the guard's bound."""
+    emphasis: Singles
+    """Errors in the outputs, times these, are shares of each species' spread in the data.
+    Rates have zeros for both."""
     regimes: NDArray[np.int8]
     """(examples, 2): each one's regime, and that of a state close by."""
 
@@ -52,6 +55,10 @@ class Examples:
         return Examples(
             *map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True))
         )
+
+    def compressed(self, scales: Sequence[float]) -> "Examples":
+        """With rates as a network gives them: through a hyperbolic sine."""
+        return replace(self, outputs=np.arcsinh(self.outputs / np.array(scales, np.float32)))
 
     def members(self, regime: int) -> NDArray[np.intp]:
         """A regime's examples, with some from just past its borders to keep jumps there small."""
@@ -64,45 +71,67 @@ class Labeller:
     scope: Scope
     routing: Routing
 
-    def prepared(self, states: Floats, dt: Floats) -> Singles:
-        """The slots of `prepare` for each state."""
+    def _slots(self, states: Floats, dt: Floats, count: int, *names: str) -> Singles:
+        """For each state, the first `count` own slots after the entries of these names."""
         batch = Batch.of(self.gas.species, *split(states))
         code = self.gas.compiled(prepare_program, self.scope, self.routing)
-        found = np.zeros((len(batch), NETWORK + feature_counts(self.scope)[1]), np.float32)
-        entries = code.entries["route"], code.entries["prepare"]
+        found = np.zeros((len(batch), count), np.float32)
+        entries = tuple(code.entries[name] for name in names)
         batch.run(partial(describe_cells, entries, code.slots, batch.cells, dt, found), 8192)
         return found
 
     def regimes_of(self, states: Floats) -> NDArray[np.int8]:
         """-1 for a cold state."""
         dt = np.full(len(states), self.scope.job.steps[1])
-        return self.prepared(states, dt)[:, REGIME].astype(np.int8)
+        return self._slots(states, dt, REGIME + 1, "route")[:, REGIME].astype(np.int8)
 
-    def examples(self, states: Floats, dt: Floats, neighbours: Floats) -> Examples:
+    def examples(self, states: Floats, dt: Floats, neighbours: Floats, spread: Floats) -> Examples:
         """Those of the states that a network could be asked about, labelled exactly."""
-        found = self.prepared(states, dt)
-        kept = (found[:, REGIME] >= 0) & (found[:, STATUS] == TRUSTED) & (found[:, GATE] > _NEAREST)
-        found, changing = found[kept], self.scope.changing
-        changes, weights = self._answers(states[kept], dt[kept])
-        regimes = np.column_stack([found[:, REGIME], self.regimes_of(neighbours[kept])])
-        return Examples(
-            found[:, NETWORK:],
-            (changes[:, changing] / found[:, [GATE]]).astype(np.float32, order="C"),
-            (weights[:, changing] * found[:, [GATE]]).astype(np.float32, order="C"),
-            regimes.astype(np.int8),
+        scope, last = self.scope, NETWORK + feature_counts(self.scope)[1]
+        count = last + (2 * len(scope.changing) if scope.corrects else 0)
+        found = self._slots(states, dt, count, "route", "prepare")
+        kept = (found[:, REGIME] >= 0) & (found[:, STATUS] == TRUSTED)
+        kept &= found[:, GATE] > _LEAST_GATE[scope.job.target]
+        found, states, gate = found[kept], states[kept], found[kept, GATE, None]
+        if scope.corrects:
+            predicted, turnovers = np.hsplit(found[:, last:], 2)
+            answers = self._corrections(states, dt[kept], predicted, turnovers * gate, spread)
+        else:
+            answers = self._rates(states) / gate, np.zeros_like(gate), np.zeros_like(gate)
+        inputs, outputs, weights, emphasis = (
+            values.astype(np.float32, order="C") for values in (found[:, NETWORK:last], *answers)
         )
+        regimes = np.column_stack([found[:, REGIME], self.regimes_of(neighbours[kept])])
+        return Examples(inputs, outputs, weights, emphasis, regimes.astype(np.int8))
 
-    def _answers(self, states: Floats, dt: Floats) -> tuple[Floats, Floats]:
+    def spread(self, states: Floats) -> Floats:
+        """The standard deviation of each reacting species' change in a usual step [kmol/kg]."""
+        job = self.scope.job
+        ended = labelled_step(self.gas, job, states, np.full(len(states), job.usual_step))
+        changes = (ended.Y - split(states)[2]) / self.gas.weights
+        return changes[:, self.scope.changing].std(axis=0) + TRACE
+
+    def _rates(self, states: Floats) -> Floats:
         T, rho, Y = split(states)
-        gas, job = self.gas, self.scope.job
-        if job.target == "rates":
-            rates = gas.production_rates(T, rho, Y) / gas.weights / rho[:, None] ** 2
-            return rates, np.zeros_like(rates)
-        before, after = Y / gas.weights, labelled_step(gas, job, states, dt).Y / gas.weights
-        changes, share = step_changes(before, after), dt / job.steps[1]
-        allowed = errors.allowed_miss(self.scope, before, after, dt)
-        roots = errors.roots(self.scope, after)
-        slopes = (before + TRACE) * ((1 + changes) / roots) ** 3  # of the roots, by the changes
-        heating = 4 * roots**3 * _HEATING / errors.MOST_HEATING
-        weights = slopes * np.sqrt(allowed[:, None] ** -2 + heating**2)
-        return changes / share[:, None], weights * share[:, None]
+        rates = self.gas.production_rates(T, rho, Y) / self.gas.weights / rho[:, None] ** 2
+        return rates[:, self.scope.changing]
+
+    def _corrections(
+        self, states: Floats, dt: Floats, predicted: Singles, units: Singles, spread: Floats
+    ) -> tuple[Floats, Floats, Floats]:
+        """The outputs that would correct the predicted changes, their weights and emphasis."""
+        gas, scope = self.gas, self.scope
+        before = split(states)[2] / gas.weights
+        after = labelled_step(gas, scope.job, states, dt).Y / gas.weights
+        changes = (after - before)[:, scope.changing]
+        missed = (changes - predicted) / units
+        steepness = np.sqrt(1 + 4 * np.abs(missed))  # of x + x·|x|, which the outputs invert
+        outputs, slopes = 2 * missed / (1 + steepness), units * steepness
+
+        allowed = errors.allowed_miss(scope, before, after, dt)[:, None]
+        by_root = 4 * errors.roots(scope, after[:, scope.changing]) ** 3
+        weights = slopes * np.hypot(1 / (by_root * allowed), _HEATING / errors.MOST_HEATING)
+        spread = spread * np.maximum(dt / scope.job.usual_step, 1)[:, None]
+        # Cells that change far more than the data's would take over, so they are scaled back.
+        unusual = np.sqrt(np.mean((changes / spread) ** 2, axis=1, keepdims=True))
+        return outputs, weights, slopes / spread / (1 + unusual / 3)

@@ -15,13 +15,15 @@ BATCH = 512
 STRIDE = 50
 """Steps that one compiled call takes, on the same bases of the optimiser."""
 _PEAK_RATE = 6e-3
-_SMOOTHING = 0.01
+_SMOOTHING = 0.003
 """The loss is quadratic in errors below this, and absolute above."""
-_HARMLESS = 0.1
+_HARMLESS = 0.05
 """Errors below this share of the guard's bound hardly count."""
 _QUANTILE = 0.9
 """A network's estimate should exceed its error for this share of the cells."""
-_CELL_WEIGHT, _ESTIMATE_WEIGHT = 1.25e-3, 2.5e-3
+_SPREAD_WEIGHT, _MOST_EMPHASIS = 200, 30
+"""Traces hardly count in the guard's measure, so each species is held to its own spread too."""
+_CELL_WEIGHT, _ESTIMATE_WEIGHT = 0.05, 0.05
 """For each output, as a larger mechanism has more traces that hardly matter."""
 
 
@@ -32,7 +34,11 @@ def _forward(layers: Sequence[jax.Array], values: jax.Array) -> jax.Array:
 
 
 def _loss(
-    layers: Sequence[jax.Array], inputs: jax.Array, outputs: jax.Array, weights: jax.Array
+    layers: Sequence[jax.Array],
+    inputs: jax.Array,
+    outputs: jax.Array,
+    weights: jax.Array,
+    emphasis: jax.Array,
 ) -> jax.Array:
     """Every output's error, the cell's error as the guard measures it, and that of its estimate."""
     found = _forward(layers, inputs)
@@ -41,7 +47,11 @@ def _loss(
     excess = jax.lax.stop_gradient(error) - found[:, -1]
     quantile_loss = jnp.maximum(_QUANTILE * excess, (_QUANTILE - 1) * excess)
     by_cell = _CELL_WEIGHT * error + _ESTIMATE_WEIGHT * quantile_loss
-    return jnp.sqrt(misses**2 + _SMOOTHING**2).mean() + misses.shape[1] * by_cell.mean()
+    by_cell = jnp.where(weights.any(axis=1), by_cell, 0)  # rates have no weights, and no estimate
+    by_output = (1 + _SPREAD_WEIGHT * jnp.minimum(emphasis, _MOST_EMPHASIS)) * jnp.sqrt(
+        misses**2 + _SMOOTHING**2
+    )
+    return by_output.mean() + misses.shape[1] * by_cell.mean()
 
 
 @jax.jit
@@ -73,12 +83,12 @@ class Learner:
         self.centre = inputs.mean(axis=0, dtype=float).astype(np.float32)
         self.steps, self.done, self.random = steps, 0, random
 
-    def stride(self, inputs: Singles, outputs: Singles, weights: Singles) -> None:
-        """Take `STRIDE` steps, on examples that are (STRIDE, BATCH, …)."""
+    def stride(self, inputs: Singles, *answers: Singles) -> None:
+        """Take `STRIDE` steps, on the arrays of `Examples` as (STRIDE, BATCH, …)."""
         standard = (inputs - self.centre) / self.spread
         counts = np.float32(self.done), np.float32(self.steps)
         with jax.default_matmul_precision("highest"):  # a GPU's default keeps three digits
-            moved = _stride(self.layers, self.states, (standard, outputs, weights), *counts)
+            moved = _stride(self.layers, self.states, (standard, *answers), *counts)
         self.layers, self.states = jax.block_until_ready(moved)
         self.done += STRIDE
 

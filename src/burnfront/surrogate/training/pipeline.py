@@ -18,13 +18,14 @@ from burnfront.regimes import RegimeMap, fit_regimes
 from burnfront.runtime.progress import task, track
 from burnfront.surrogate.conditions import Conditions
 from burnfront.surrogate.inference.features import feature_counts
-from burnfront.surrogate.inference.networks import HIDDEN_LAYERS, MOST_WIDTH
+from burnfront.surrogate.inference.kernels import Bytes
+from burnfront.surrogate.inference.networks import MOST_WIDTH
 from burnfront.surrogate.inference.routing import Routing
 from burnfront.surrogate.jobs import Job
 from burnfront.surrogate.model import Surrogate
-from burnfront.surrogate.scope import COLD, Scope
+from burnfront.surrogate.scope import Scope
 from burnfront.surrogate.sources import Data, gather
-from burnfront.surrogate.survey import scope_of, without_fringe
+from burnfront.surrogate.survey import scope_of
 from burnfront.surrogate.training.calibration import Unseen
 from burnfront.surrogate.training.examples import Examples, Labeller
 from burnfront.surrogate.training.trainer import Trainer
@@ -33,6 +34,7 @@ from burnfront.surrogate.training.widening import Widening
 MOST_STEPS, MOST_EXAMPLES = 10_000_000, 20_000_000
 MOST_FRACTIONS = 200_000_000
 """Examples times species. Training takes about 100 bytes for each."""
+_FEW_SPECIES = 16
 _ROLL_OUTS = (0.25, 0.5, 0.75)
 """The shares of its training after which a step surrogate's own states join the examples."""
 
@@ -136,23 +138,27 @@ def train(
         features = ["T", *(f"Y_{gas.species[k]}" for k in scope.watched)]
         regimes = fit_regimes(source.runs, 6, features if source.flames else None, effort.seed)
     labeller = Labeller(gas, scope, Routing.of(regimes, gas))
-    is_small = len(scope.changing) <= 16
-    steps = effort.steps or (30_000 if is_small else 40_000)
-    count = effort.examples or (2_000_000 if is_small else 600_000)
-    widths = [effort.width or (64 if len(scope.changing) <= 64 else 96)] * HIDDEN_LAYERS + [
-        len(scope.changing) + 1
-    ]
-    hot = _balanced(states, labeller, min(count // 2, 500_000), random)
+    is_small = len(scope.changing) <= _FEW_SPECIES
+    steps = effort.steps or (20_000 if is_small else 30_000)
+    count = effort.examples or (1_000_000 if is_small else 600_000)
+    routed = labeller.regimes_of(states)
+    sizes = np.bincount(routed[routed >= 0], minlength=len(regimes.names) if regimes else 1)
+    widths = [effort.width or _width(scope, size / sizes.sum()) for size in sizes]
+    hot = _balanced(states, routed, min(count // 2, 500_000), random)
     widening = Widening(gas, job, hot, source.fresh, source.flames, random)
+    spread = labeller.spread(hot[:20_000])
 
     def labelled(states: Floats) -> Examples:
         nearby = widening.perturbed(states, strongest=0.3)
-        return labeller.examples(states, widening.steps(len(states)), nearby)
+        return labeller.examples(states, widening.steps(len(states)), nearby, spread)
 
     with task("Widening the data"):
         parts, paths = widening.drawn(count)
     examples = reduce(add, (labelled(part) for part in track(parts, "Labelling")))
-    scales = _scales(examples, scope)
+    scales = (1.0,) * len(scope.changing)
+    if job.target == "rates":
+        scales = _rate_scales(examples)
+        examples = examples.compressed(scales)
     wants_baseline = (
         not isinstance(runs, Conditions) if effort.baseline is None else effort.baseline
     )
@@ -171,43 +177,48 @@ def train(
 
     with threadpool_limits(1), task("Training", 1) as advance:
         for share in _ROLL_OUTS if job.target == "step" else ():
-            trainer.train(examples, scales, share, advance)
+            trainer.train(examples, share, advance)
             so_far = surrogate(regimes)
             leaks = unseen(so_far, count // 6).leaks(so_far, count // 12, random)
             # Its estimates are set aside, so that it goes where its errors take it.
             so_far = replace(so_far, networks=so_far.networks.stricter(-10))
             visited = widening.visited(so_far, paths, count // 8)
             examples += labelled(np.concatenate([visited, widening.perturbed(leaks, 0.3)]))
-        trainer.train(examples, scales, 1, advance)
+        trainer.train(examples, 1, advance)
     models = [surrogate(regimes), surrogate(None)] if has_baseline else [surrogate(regimes)]
     networks = [model.networks for model in models]
     if job.target == "step":
         with task("Calibrating the guard"):
             new = unseen(models[0], count // 6, widening.visited(models[0], paths, count // 32))
             networks = list(map(new.calibrated, models))
-    sizes = {"cells": len(states), "examples": len(examples.inputs)}
-    origin = source.origin | sizes | {"steps": steps, "seed": effort.seed}
-    scope, baseline = without_fringe(scope, gas, states), networks[1] if has_baseline else None
+    counts = {"cells": len(states), "examples": len(examples.inputs)}
+    origin = source.origin | counts | {"steps": steps, "seed": effort.seed}
+    baseline = networks[1] if has_baseline else None
     return Surrogate(gas, scope, scales, networks[0], baseline, origin)
 
 
-def _balanced(
-    states: Floats, labeller: Labeller, count: int, random: np.random.Generator
-) -> Floats:
+def _width(scope: Scope, share: float) -> int:
+    """Of the network for a regime with this share of the cells.
+
+    A small mechanism's exact step is cheap, so only narrow networks beat it. But its thin fronts
+    are the hardest to learn, and can have wide ones at little cost.
+    """
+    if not scope.corrects or len(scope.changing) > 64:
+        return 64
+    if len(scope.changing) > _FEW_SPECIES:
+        return 48
+    return 64 if share < 0.05 else 24
+
+
+def _balanced(states: Floats, regimes: Bytes, count: int, random: np.random.Generator) -> Floats:
     """Hot states, drawn equally from every regime that has some: the front is a thin one."""
-    regimes = labeller.regimes_of(states)
     hot = np.flatnonzero(regimes >= 0)
     weights = 1 / np.maximum(np.bincount(regimes[hot]), 100)[regimes[hot]]
     return states[random.choice(hot, count, p=weights / weights.sum())]
 
 
-def _scales(examples: Examples, scope: Scope) -> tuple[float, ...]:
-    """Rates are judged by their largest errors; a step's small changes add up to an ignition."""
-    job = scope.job
-    sizes = np.abs(examples.changes[:: 1 + len(examples.changes) // 100_000])
-    typical = np.quantile(sizes, 0.8 if job.target == "rates" else 0.5, axis=0)
-    least = 1e-12 * typical.max() + 1e-30 if job.target == "rates" else 3e-3
-    floors = np.full(len(typical), least)
-    if scope.coldest < COLD:  # a slow flame's bulk species change very little in one step
-        floors[np.isin(scope.changing, scope.watched)] /= 4
-    return tuple(float(f"{size:.2g}") for size in np.maximum(typical, floors))
+def _rate_scales(examples: Examples) -> tuple[float, ...]:
+    """Rates are judged by their largest errors."""
+    sizes = np.abs(examples.outputs[:: 1 + len(examples.outputs) // 100_000])
+    typical = np.quantile(sizes, 0.8, axis=0)
+    return tuple(float(f"{size:.2g}") for size in typical.clip(1e-12 * typical.max() + 1e-30))

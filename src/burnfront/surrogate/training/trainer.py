@@ -10,7 +10,8 @@ from burnfront.errors import InputError
 from burnfront.regimes import RegimeMap
 from burnfront.runtime.progress import Advance
 from burnfront.runtime.threads import map_threads
-from burnfront.surrogate.inference.networks import Networks
+from burnfront.surrogate.inference.dense import Singles
+from burnfront.surrogate.inference.networks import HIDDEN_LAYERS, Networks
 from burnfront.surrogate.training.examples import Examples
 from burnfront.surrogate.training.guard import closed_guard, fit_guard
 from burnfront.surrogate.training.learner import BATCH, STRIDE, Learner
@@ -33,6 +34,7 @@ class Trainer:
         baseline: bool,
         random: np.random.Generator,
     ) -> None:
+        """`widths` are those of each regime's hidden layers. The global network has the widest."""
         sizes = np.bincount(examples.regimes[:, 0])
         self.filled: Group = tuple(np.flatnonzero(sizes >= _FEWEST_EXAMPLES).tolist())
         if not self.filled:
@@ -44,22 +46,20 @@ class Trainer:
         self.learners: dict[Group, Learner] = {}
         for group, own in seeded if baseline else seeded[1:]:
             sample = examples.inputs[_drawn(list(map(examples.members, group)), 50_000, own)]
-            self.learners[group] = Learner(sample, widths, steps * len(group), own)
+            layers = [max(widths[regime] for regime in group)] * HIDDEN_LAYERS
+            layers.append(examples.outputs.shape[1] + 1)
+            self.learners[group] = Learner(sample, layers, steps * len(group), own)
 
-    def train(
-        self, examples: Examples, scales: Sequence[float], share: float, advance: Advance
-    ) -> None:
+    def train(self, examples: Examples, share: float, advance: Advance) -> None:
         """Go on until `share` of all training is done."""
-        sizes = np.array(scales, np.float32)
-        outputs = np.arcsinh(examples.changes / sizes)
-        weights = examples.weights * np.cosh(outputs) * sizes
+        arrays = examples.inputs, examples.outputs, examples.weights, examples.emphasis
         members = {regime: examples.members(regime) for regime in self.filled}
 
         def train_one(until: float, group: Group) -> None:
             learner, pools = self.learners[group], [members[regime] for regime in group]
             while learner.done + STRIDE <= until * learner.steps:
                 rows = _drawn(pools, STRIDE * BATCH, learner.random).reshape(BATCH, STRIDE).T
-                learner.stride(*(own.take(rows, 0) for own in (examples.inputs, outputs, weights)))
+                learner.stride(*(own.take(rows, 0) for own in arrays))
 
         reports = max(1, round((share - self.share) * _REPORTS))
         for until in np.linspace(self.share, share, reports + 1)[1:]:
@@ -84,7 +84,16 @@ class Trainer:
             else:
                 guards.append(closed_guard(guarded))
                 layers.append(unfitted)
-        return Networks(regimes, tuple(map(np.stack, zip(*layers, strict=True))), np.stack(guards))
+        return Networks(regimes, tuple(map(_stacked, zip(*layers, strict=True))), np.stack(guards))
+
+
+def _stacked(layers: Sequence[Singles]) -> Singles:
+    """One layer of each regime, with zeros around the narrower ones."""
+    stack = np.zeros((len(layers), *np.max([layer.shape for layer in layers], axis=0)), np.float32)
+    for room, layer in zip(stack, layers, strict=True):
+        rows, columns = layer.shape
+        room[:rows, : columns - 1], room[:rows, -1] = layer[:, :-1], layer[:, -1]
+    return stack
 
 
 def _drawn(

@@ -168,8 +168,9 @@ class Widening:
         parts = [own.copy().visited(model, self.job.steps, 15, self.random) for own in self.flames]
         if not parts:
             return self._stirred(model, starts, count)
-        in_flames = self.perturbed(self.draw(np.concatenate(parts), count * 7 // 8), 0.03)
-        return np.concatenate([in_flames, self._stirred(model, starts, count // 8)])
+        stirred = count * 3 // 4 if model.scope.ignites else count // 8
+        in_flames = self.perturbed(self.draw(np.concatenate(parts), count - stirred), 0.03)
+        return np.concatenate([in_flames, self._stirred(model, starts, stirred)])
 
     def _stirred(self, model: Surrogate, starts: Floats, count: int) -> Floats:
         """Reactors that act as a flow's cells do.
