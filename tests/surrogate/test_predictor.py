@@ -12,7 +12,7 @@ from burnfront.chemistry import Mechanism
 from burnfront.chemistry.cell import FRACTIONS, TEMPERATURE, Cell
 from burnfront.chemistry.codegen.llvm import LANES
 from burnfront.chemistry.codegen.native import new_workspace
-from burnfront.chemistry.kinetics import gains_and_losses
+from burnfront.chemistry.kinetics import gains_and_losses, rate_constants
 from burnfront.surrogate.inference.groups import load_group, store_group
 from burnfront.surrogate.inference.predictor import predict
 from burnfront.surrogate.jobs import SettledJob
@@ -27,9 +27,9 @@ def random_gas(name, seed):
     return solution
 
 
-def predicted(gas, solution, dt):
+def predicted(gas, solution, dt, passes):
     every = tuple(range(solution.n_species))
-    scope = Scope(SettledJob(), every, every, (), (), corrects=True)
+    scope = Scope(SettledJob(), every, every, (), (), passes=passes)
     cell = Cell(solution.T, solution.density, solution.Y.tolist())
     return predict(gas.kinetics, scope, cell, dt)
 
@@ -38,7 +38,8 @@ def predicted(gas, solution, dt):
 def test_gains_and_losses_are_canteras(seed):
     solution = random_gas("gri30.yaml", seed)
     kinetics, concentrations = Mechanism.load("gri30.yaml").kinetics, solution.concentrations
-    found = gains_and_losses(kinetics, solution.T, solution.density_mole, concentrations.tolist())
+    constants = rate_constants(kinetics, solution.T, solution.density_mole, concentrations.tolist())
+    found = gains_and_losses(kinetics, constants, concentrations.tolist())
     # Cantera's own totals count a species on both sides of a reaction as made and used.
     change = solution.product_stoich_coeffs - solution.reactant_stoich_coeffs
     made, used = change.clip(0), (-change).clip(0)
@@ -47,15 +48,28 @@ def test_gains_and_losses_are_canteras(seed):
     np.testing.assert_allclose(found, expected, rtol=1e-9)
 
 
+@pytest.mark.parametrize("passes", [1, 2])
 @pytest.mark.parametrize("seed", range(10))
-def test_the_prediction_follows_the_rates_at_first_and_never_empties_a_species(gas, seed):
+def test_the_prediction_follows_the_rates_at_first_and_never_empties_a_species(gas, seed, passes):
     solution = random_gas("h2o2.yaml", seed)
-    expected = 1e-17 * solution.net_production_rates / solution.density
-    np.testing.assert_allclose(predicted(gas, solution, 1e-17).changes, expected, rtol=1e-4)
+    expected = 1e-18 * solution.net_production_rates / solution.density
+    np.testing.assert_allclose(predicted(gas, solution, 1e-18, passes).changes, expected, rtol=1e-4)
     for dt in (1e-9, 1e-6, 1e-3):
-        assert (solution.Y / gas.weights + predicted(gas, solution, dt).changes >= 0).all()
+        assert (solution.Y / gas.weights + predicted(gas, solution, dt, passes).changes >= 0).all()
     solution.equilibrate("TV")
-    assert predicted(gas, solution, 1e-8).activity < 1e-6
+    assert predicted(gas, solution, 1e-8, passes).activity < 1e-6
+
+
+def test_a_trace_of_a_short_lived_species_makes_no_more_than_itself():
+    gas = Mechanism.load("nDodecane_Reitz.yaml", "nDodecane_IG")
+    solution, (parent, child) = gas.solution(), map(gas.species_index, ("c6h11o2-4", "c2h3cho"))
+    solution.TPX = 1000, 4e5, "n2:1,c6h11o2-4:1e-12"
+    trace = solution.Y[parent] / gas.weights[parent]
+    once, twice = (predicted(gas, solution, 1e-6, passes) for passes in (1, 2))
+    assert once.changes[child] > 100 * trace
+    exact = gas.advance(1000, solution.density, solution.Y, 1e-6, atol=1e-20).Y / gas.weights
+    assert twice.changes[child] == pytest.approx(exact[child], rel=0.01, abs=0)
+    assert once.turnovers[parent] < 2 * trace
 
 
 @given(st.integers(1, 40), st.lists(st.integers(0, 11), min_size=LANES, max_size=LANES))
@@ -73,7 +87,7 @@ def test_a_group_moves_into_lanes_and_back_for_any_number_of_species(species, gr
 
 def test_skipping_a_narrow_networks_zeros_changes_nothing(step_model, unseen_states):
     networks = step_model.networks
-    assert set(networks.sizes[:, 1]) == {24, 64}
+    assert set(networks.sizes[:, 1]) == {20, 64}
     # Units that feed nothing make every network look as wide as the widest.
     layers = [layer.copy() for layer in networks.layers]
     for layer in layers[:-1]:

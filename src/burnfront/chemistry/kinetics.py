@@ -1,7 +1,7 @@
 """The one description of a mechanism, and the production rates that follow from it."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, zip_longest
 from typing import cast
@@ -94,47 +94,49 @@ def bounded(T: Real) -> Real:
     return minimum(HOTTEST, maximum(COLDEST, T))
 
 
-def _mass_actions(
-    kinetics: Kinetics, T: Real, molar_density: Real, concentrations: Sequence[Real]
-) -> Iterator[tuple[Reaction, Conditions, Real, Real]]:
-    """Each reaction, its conditions, and its forward and reverse rates over its rate constant."""
-    at = Conditions(bounded(T), molar_density, concentrations)
-    inverse_equilibrium = _Equilibrium(kinetics, at.T)
-    for reaction in kinetics.reactions:
-        forward = _mass_action(1.0, reaction.orders, concentrations)
-        backward: Real = 0.0
-        if reaction.reverse_orders is not None:
-            backward = _mass_action(1.0, reaction.reverse_orders, concentrations)
-            backward = backward * inverse_equilibrium(reaction.change)
-        yield reaction, at, forward, backward
-
-
 def molar_production(
     kinetics: Kinetics, T: Real, molar_density: Real, concentrations: Sequence[Real]
 ) -> list[Real]:
     """Each species' net rate of production [kmol/m³/s]."""
+    at = Conditions(bounded(T), molar_density, concentrations)
+    inverse_equilibrium = _Equilibrium(kinetics, at.T)
     rates: list[Real] = [0.0] * len(kinetics.species)
-    for reaction, at, forward, backward in _mass_actions(
-        kinetics, T, molar_density, concentrations
-    ):
-        drive = forward - backward
+    for reaction in kinetics.reactions:
+        drive = _mass_action(1.0, reaction.orders, concentrations)
+        if reaction.reverse_orders is not None:
+            backward = _mass_action(1.0, reaction.reverse_orders, concentrations)
+            drive = drive - backward * inverse_equilibrium(reaction.change)
         progress = reaction.rate(at) * drive
         for species, count in reaction.change:
             rates[species] = rates[species] + count * progress
     return rates
 
 
-def gains_and_losses(
+def rate_constants(
     kinetics: Kinetics, T: Real, molar_density: Real, concentrations: Sequence[Real]
+) -> list[tuple[Real, Real]]:
+    """Each reaction's, forward and reverse, with its third bodies included."""
+    at = Conditions(bounded(T), molar_density, concentrations)
+    inverse_equilibrium = _Equilibrium(kinetics, at.T)
+    constants: list[tuple[Real, Real]] = []
+    for reaction in kinetics.reactions:
+        forward = reaction.rate(at)
+        if reaction.reverse_orders is None:
+            constants.append((forward, 0.0))
+        else:
+            constants.append((forward, forward * inverse_equilibrium(reaction.change)))
+    return constants
+
+
+def gains_and_losses(
+    kinetics: Kinetics, constants: Sequence[tuple[Real, Real]], concentrations: Sequence[Real]
 ) -> tuple[list[Real], list[Real]]:
     """The rates at which each species is made, and at which it is used up [kmol/m³/s]."""
     gains: list[Real] = [0.0] * len(kinetics.species)
     losses = gains.copy()
-    for reaction, at, forward, backward in _mass_actions(
-        kinetics, T, molar_density, concentrations
-    ):
-        rate = reaction.rate(at)
-        forward, backward = rate * forward, rate * backward
+    for reaction, (forward, backward) in zip(kinetics.reactions, constants, strict=True):
+        forward = _mass_action(forward, reaction.orders, concentrations)
+        backward = _mass_action(backward, reaction.reverse_orders or (), concentrations)
         for species, count in reaction.change:
             making, using = (forward, backward) if count > 0 else (backward, forward)
             gains[species] = gains[species] + abs(count) * making

@@ -66,7 +66,7 @@ def train(
         int | None, _option("N", "States to label; by default up to 1,000,000.")
     ] = None,
     width: Annotated[
-        int | None, _option("N", "Of the three hidden layers; by default 24 to 64.")
+        int | None, _option("N", "Of the three hidden layers; by default 20 to 64.")
     ] = None,
     baseline: Annotated[
         bool | None,

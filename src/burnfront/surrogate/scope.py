@@ -32,8 +32,13 @@ class Scope:
     """No network sees a cell colder than this [K]."""
     faint: float = 1e-10
     """Below this amount [kmol/kg], a species' errors count less and less."""
-    corrects: bool = False
-    """Whether the networks correct a predicted step. Those of rates, and of format 1, do not."""
+    passes: int = 0
+    """Of the predicted step. There is none for rates, or in format 1."""
+
+    @property
+    def corrects(self) -> bool:
+        """Whether the networks correct a predicted step."""
+        return self.passes > 0
 
     @property
     def ignites(self) -> bool:
@@ -58,7 +63,7 @@ class Scope:
             and {*self.known} <= {*range(len(kinetics.species))}
             and 0 <= self.coldest <= COLD
             and 0 < self.faint < 1
-            and (self.job.target == "step" or not self.corrects)
+            and 0 <= self.passes <= (2 if self.job.target == "step" else 0)
             and len(self.least_elements) == len(kinetics.species[0].atoms)
             and all(0 <= amount < math.inf for amount in (*self.least_elements, self.least_density))
         ):

@@ -57,6 +57,9 @@ def scope_of(gas: Mechanism, job: SettledJob, states: Floats, fresh: Floats) -> 
         raise InputError(f"no reaction of {gas.name} can run on the elements in the data.")
 
     in_flames = (job.target, job.hold) == ("step", "pressure")
+    # Traces decide when gas ignites by itself, but not when a flame reaches it.
+    ignites = not in_flames or fresh[:, 0].max() > COLD
+    passes = 2 if ignites else 1
     present = fresh[:, 2:].any(axis=0)
     mixed = present / present.sum()
     ended = gas.advance(COLD, 10 * rho.max(), mixed, job.steps[1], job.hold).Y
@@ -70,9 +73,8 @@ def scope_of(gas: Mechanism, job: SettledJob, states: Floats, fresh: Floats) -> 
         major=_major(gas, states, known),
         # Radicals diffuse ahead of a flame, and make its cold side as stiff as the rest.
         coldest=0.0 if in_flames else COLD,
-        # Traces decide when gas ignites by itself, but not when a flame reaches it.
-        faint=1e-6 if in_flames and fresh[:, 0].max() <= COLD else Scope.faint,
-        corrects=job.target == "step",
+        faint=Scope.faint if ignites else 1e-6,
+        passes=passes if job.target == "step" else 0,
     )
 
 

@@ -15,6 +15,8 @@ BOUND = 0.1
 """The most that a cell's answer may miss by, as a share of its change."""
 MOST_HEATING = 12.0
 """The most that its temperature may be off [K]."""
+_BURNT = 0.1
+"""The typical root of gas that has its radicals."""
 
 
 def roots(scope: Scope, amounts: Floats) -> Floats:
@@ -25,14 +27,18 @@ def distance(scope: Scope, amounts: Floats, others: Floats) -> Floats:
     return np.linalg.norm(roots(scope, amounts) - roots(scope, others), axis=1)
 
 
+def _typical_root(scope: Scope, amounts: Floats) -> Floats:
+    return np.exp(np.log(roots(scope, amounts[:, scope.gauged])).mean(axis=1))
+
+
 def size_of_change(scope: Scope, before: Floats, after: Floats, dt: Floats) -> Floats:
     """With a floor, which is lowest while a few faint radicals are all that can change."""
-    typical = np.exp(np.log(roots(scope, after[:, scope.gauged])).mean(axis=1))
+    typical = _typical_root(scope, after)
     floor = IDLE * typical**2 * np.sqrt(len(scope.changing) * dt / scope.job.steps[1])
     return distance(scope, before, after) + floor
 
 
 def allowed_miss(scope: Scope, before: Floats, after: Floats, dt: Floats) -> Floats:
-    """By the guard. It is stricter where traces start ignitions, as their errors add up."""
-    share = BOUND / 2 if scope.ignites else BOUND
-    return share * size_of_change(scope, before, after, dt)
+    """By the guard. It is up to twice as strict on the way to ignition, where errors add up."""
+    share = (_typical_root(scope, before) / _BURNT).clip(0.5, 1) if scope.ignites else 1
+    return share * BOUND * size_of_change(scope, before, after, dt)

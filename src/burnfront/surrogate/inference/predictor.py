@@ -1,4 +1,4 @@
-"""A rough step from one evaluation of the exact rates, which a step's networks then correct.
+"""A rough step from one evaluation of the rate constants, which a step's networks then correct.
 
 Each species relaxes by itself towards the balance of its gain and loss, as in Mott's
 quasi-steady-state method. That is right for slow species and nearly so for fast ones. What it
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from burnfront.chemistry import thermo
 from burnfront.chemistry.cell import Cell
 from burnfront.chemistry.codegen.expressions import Real, dot, maximum, sqrt, total
-from burnfront.chemistry.kinetics import Kinetics, gains_and_losses
+from burnfront.chemistry.kinetics import Kinetics, gains_and_losses, rate_constants
 from burnfront.surrogate.scope import Scope
 
 _SEED = 1e-30
@@ -35,21 +35,43 @@ class Prediction:
     """The RMS of those: zero at equilibrium, and in gas that is frozen."""
 
 
+@dataclass(frozen=True)
+class _Relaxation:
+    """Of one species, over the step [kmol/kg]."""
+
+    change: Real
+    turnover: Real
+    mean: Real
+
+
+def _relaxed(start: Real, amount: Real, made: Real, used: Real) -> _Relaxation:
+    """From `start`, if so much would be made and used up while the species stayed at `amount`.
+
+    exp(−used / amount) takes a Padé form, which leaves no amount negative.
+    """
+    scale = 1 / (amount * amount + used * (amount + used / 2))
+    damping, drive = (amount + used / 2) * scale, made * amount - used * start
+    turnover = ((made + _LEAST_TURNOVER) * amount + used * start) * damping
+    mean = start + drive * (amount + used) * (scale / 2)
+    return _Relaxation(drive * damping, turnover, maximum(mean, _SEED))
+
+
 def predict(kinetics: Kinetics, scope: Scope, cell: Cell, dt: Real) -> Prediction:
-    amounts = [amount + _SEED for amount in thermo.amounts_of(kinetics.species, cell.Y)]
-    concentrations = [cell.rho * amount for amount in amounts]
-    gains, losses = gains_and_losses(kinetics, cell.T, total(concentrations), concentrations)
-    exposure = dt / cell.rho
-    changes, turnovers, relative = [], [], []
-    for k in scope.changing:
-        amount = amounts[k]
-        made, used = maximum(gains[k] * exposure, 0.0), maximum(losses[k] * exposure, 0.0)
-        # A Padé form of (1 − exp(−z)) / z, for z = used / amount. It leaves no amount negative.
-        held = amount * (amount + used / 2)
-        damping = held / (held + used * (amount + used) / 2)
-        change = (made - used) * damping
-        changes.append(change)
-        turnovers.append((made + used) * damping + _LEAST_TURNOVER)
-        relative.append(change / (2 * amount + change + _FAINTEST))
+    starts = [amount + _SEED for amount in thermo.amounts_of(kinetics.species, cell.Y)]
+    concentrations = [cell.rho * amount for amount in starts]
+    constants = rate_constants(kinetics, cell.T, total(concentrations), concentrations)
+    amounts, exposure = starts.copy(), dt / cell.rho
+    # A fast species that is out of balance seems to feed its products at that pace all through the
+    # step. A second pass mends that, with the rates at the first's mean amounts.
+    for _ in range(scope.passes):
+        gains, losses = gains_and_losses(kinetics, constants, concentrations)
+        changes, turnovers, relative = [], [], []
+        for k in scope.changing:
+            made, used = maximum(gains[k] * exposure, 0.0), maximum(losses[k] * exposure, 0.0)
+            step = _relaxed(starts[k], amounts[k], made, used)
+            amounts[k], concentrations[k] = step.mean, cell.rho * step.mean
+            changes.append(step.change)
+            turnovers.append(step.turnover)
+            relative.append(step.change / (2 * starts[k] + step.change + _FAINTEST))
     activity = sqrt(dot(relative, relative) / len(relative))
     return Prediction(changes, turnovers, relative, activity)

@@ -207,7 +207,7 @@ def _width(scope: Scope, share: float) -> int:
         return 64
     if len(scope.changing) > _FEW_SPECIES:
         return 48
-    return 64 if share < 0.05 else 24
+    return 64 if share < 0.05 else 20
 
 
 def _balanced(states: Floats, regimes: Bytes, count: int, random: np.random.Generator) -> Floats:
