@@ -46,13 +46,15 @@ def ignitions(chemistry, fresh, dt, rtol=SOLVER_RTOL, atol=SOLVER_ATOL):
 
 
 def in_reactors(models, conditions, dt):
-    """For each model, what it gets wrong and the states to time it on."""
+    """For each model, what it gets wrong, its states, and the states of exact chemistry."""
     gas = models[0].mechanism
     fresh = np.array(list(map(state_of, mixtures(gas, conditions, REACTORS))))
     exact = ignitions(gas, fresh, dt, 1e-6, 1e-14)[0]
+    # A model's small errors make transients, which would slow the exact step and flatter the model.
+    smooth = ignitions(gas, fresh, dt)[1]
     for model in models:
         delays, states = ignitions(model, fresh, dt)
-        yield f"{REACTORS} delays within {np.abs(delays / exact - 1).max():.2%}", states
+        yield f"{REACTORS} delays within {np.abs(delays / exact - 1).max():.2%}", states, smooth
 
 
 def in_flames(models, conditions, dt):
@@ -60,7 +62,7 @@ def in_flames(models, conditions, dt):
     states = gather(conditions, gas, replace(job, steps=(dt, dt)), 1000, is_test=True).states
     for model in models:
         tried = conditions.across(gas) + mixtures(gas, conditions, FLAMES)
-        yield burn(model, tried, dt).finding.text, states
+        yield burn(model, tried, dt).finding.text, states, states
 
 
 def main(path, *steps):
@@ -72,11 +74,15 @@ def main(path, *steps):
     for dt in list(map(float, steps)) or np.geomspace(*local.scope.job.steps, 3).tolist():
         models = [replace(model) for model in named.values()]
         rows = zip(named, models, libraries, trial(models, conditions, dt), strict=True)
-        for name, model, library, (errors, states) in rows:
+        for name, model, library, (errors, states, exact_states) in rows:
             times = time_chemistry(model, library, states, dt)
+            if exact_states is not states:
+                peer = time_chemistry(model, library, exact_states, dt)
+                times = replace(times, exact=peer.exact, exact_in_c=peer.exact_in_c)
             print(
                 f"{duration(dt)}, {name}: {errors}; "
                 f"{model.falls_back(*split(states), dt).mean():.1%} fall back; a cell takes "
+                f"{duration(times.exact_in_c)} exactly, and with the model "
                 f"{duration(times.surrogate)} in Python ({times.exact / times.surrogate:.1f}×) and "
                 f"{duration(times.surrogate_in_c)} in C ({times.speed_up:.1f}×)",
                 flush=True,

@@ -13,7 +13,7 @@ IDLE = 0.015
 """In the longest step, a change of this times the square of a typical root counts as none."""
 BOUND = 0.1
 """The most that a cell's answer may miss by, as a share of its change."""
-MOST_HEATING = 12.0
+MOST_HEATING = 9.0
 """The most that its temperature may be off [K]."""
 _BURNT = 0.1
 """The typical root of gas that has its radicals."""
