@@ -70,11 +70,11 @@ def audited(model):
     )
 
 
-def spoilt(model):
+def spoilt(model, gain=1):
     """Its corrections have the wrong sign, and its estimates of their error do not know."""
     *hidden, last = model.networks.layers
     last = last.copy()
-    last[:, :-1] *= -1
+    last[:, :-1] *= -gain
     return replace(model, networks=replace(model.networks, layers=(*hidden, last)))
 
 

@@ -7,6 +7,7 @@ import cantera
 import numpy as np
 import pytest
 
+from benchmarks.surrogate_guard import spoilt
 from burnfront.errors import BurnfrontWarning
 from burnfront.runtime.threads import use_threads
 from burnfront.surrogate import Surrogate
@@ -57,14 +58,17 @@ def test_a_stored_model_never_lowers_entropy(mixtures):
 
 
 def ignition_delay(chemistry):
+    """In steps, of which exact chemistry takes 375. A spoilt model may never ignite."""
     history, Y = [1500.0], FRESH
-    while history[-1] < 1900:
+    while history[-1] < 1900 and len(history) < 2000:
         T, Y = chemistry.advance(history[-1], 4.6, Y, 2e-9)
         history.append(float(T))
     return np.interp(1900, history[-2:], [len(history) - 2, len(history) - 1])
 
 
-def test_the_audit_catches_spoilt_weights(gas, spoilt_model):
+def test_the_audit_catches_spoilt_weights(gas, step_model):
+    # Corrections are small in so short a step, so it takes a gain to move the ignition.
+    spoilt_model = spoilt(step_model, gain=10)
     exact = ignition_delay(gas)
     assert ignition_delay(replace(spoilt_model, audited=False)) != pytest.approx(exact, rel=0.1)
     model = replace(spoilt_model)
