@@ -70,8 +70,8 @@ def test_bad_input_is_one_line_and_writes_nothing(burnfront, example, tmp_path):
 def test_the_manuals_commands_run(burnfront, example, tmp_path, monkeypatch, name):
     shutil.copytree(example.parent, tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
-    page = (example.parents[1] / "docs" / name).read_text()
-    commands = re.findall(r"^burnfront (motor .*)", page, re.MULTILINE)
+    page = (example.parents[1] / "docs" / name).read_text().replace("\\\n", " ")
+    commands = re.findall(r"^(?:\$ )?burnfront (motor .*)", page, re.MULTILINE)
     assert len(commands) > 3
     for command in commands:
         arguments = shlex.split(command, comments=True)

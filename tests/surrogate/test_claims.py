@@ -47,6 +47,7 @@ def test_methane_flames_pass_the_check_and_burn_all_over_their_range():
     assert np.abs(flames["speed_errors"]).max() < 0.01
     assert np.abs([flames["peak_errors"][name] for name in ("CO", "OH")]).max() < 0.05
     assert flames["network_heat_share"] > 0.99
+    assert model.scope.job.steps == (3e-7, 3e-6)
 
 
 @pytest.mark.filterwarnings("ignore:.* cells to the induction length")

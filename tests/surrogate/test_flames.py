@@ -82,8 +82,10 @@ def test_a_surrogate_for_flames_needs_no_data_and_burns_one(burnfront, tmp_path)
     options = ("--for", "flame", "--fuel", "H2", "--phi", "0.8..1.2", "-o", tmp_path / "model")
     effort = ("--steps", 4000, "--examples", 300_000, "--no-baseline")
     assert burnfront("surrogate", "train", "-m", "h2o2.yaml", *options, *effort).code == 0
-    assert Surrogate.load(tmp_path / "model").scope.job.hold == "pressure"
+    job = Surrogate.load(tmp_path / "model").scope.job
+    assert job.hold == "pressure"
     flame = burnfront("surrogate", "check", tmp_path / "model", "--json").json["flame"]
+    assert max(flame["dt"]) > job.usual_step
     assert np.abs(flame["speed_errors"]).max() < 0.01
     assert np.abs(flame["peak_errors"]["OH"]).max() < 0.05
     assert flame["network_heat_share"] > 0.9

@@ -59,8 +59,9 @@ def _error_table(check: Check) -> Table:
     return Table(
         ("regime", "hot cells", "network", *(check.changing[k] for k in shown)),
         rows,
-        "RMS error of the bare networks, in % of the exact values' standard deviation over the "
-        "same cells. In burnt gas that deviation is itself small.",
+        "RMS error of the networks, in % of the exact values' standard deviation. In burnt gas "
+        "that deviation is itself small. A step's errors leave out the cells that the guard "
+        "refuses, unless those are half of all.",
     )
 
 

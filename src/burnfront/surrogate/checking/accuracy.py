@@ -18,7 +18,7 @@ _BORDER_PAIRS = 5000
 
 @dataclass(frozen=True)
 class Errors:
-    """Of the bare networks. Each is an RMS error over the exact values' standard deviation."""
+    """Each is an RMS error on the judged cells, over the exact values' standard deviation."""
 
     by_species: Floats
     """(changing species,)"""
@@ -88,6 +88,18 @@ def relative_error(errors: Floats, spread: Floats, axis: int = 0) -> Floats:
     return np.sqrt(np.mean((errors / np.where(spread > 0, spread, np.nan)) ** 2, axis=axis))
 
 
+def _judged(models: list[Surrogate], hot: Floats, dt: float) -> NDArray[np.bool_]:
+    """A step is judged on the cells that every model answers, unless that is under half of them.
+
+    One wild answer would swamp an RMS, though the guard never lets it be used.
+    """
+    if models[0].target == "step":
+        refused = np.any([model.falls_back(*split(hot), dt) for model in models], axis=0)
+        if refused.mean() < 0.5:
+            return ~refused
+    return np.ones(len(hot), bool)
+
+
 def measure_accuracy(model: Surrogate, hot: Floats, dt: float) -> Accuracy:
     random = np.random.default_rng(0)
     labeller = Labeller(model.mechanism, model.scope, model.routing)
@@ -95,18 +107,18 @@ def measure_accuracy(model: Surrogate, hot: Floats, dt: float) -> Accuracy:
     members = [np.flatnonzero(regimes == regime) for regime in range(len(model.networks.names))]
     sample = np.concatenate([random.permutation(rows)[:_PARITY_CELLS] for rows in members])
     exact = exact_answers(model, hot, dt)
-    spread = exact.std(axis=0)
+    spread, baseline = exact.std(axis=0), model.as_global()
+    judged = _judged([model, baseline] if baseline else [model], hot, dt)
 
     def errors_of(own: Surrogate) -> Errors:
         answers = bare_answers(own, hot, dt)
         wrong = answers - exact
         by_regime = [
             relative_error(wrong[rows], exact[rows].std(axis=0)) if len(rows) else spread * np.nan
-            for rows in members
+            for rows in (rows[judged[rows]] for rows in members)
         ]
-        return Errors(relative_error(wrong, spread), np.array(by_regime), answers[sample])
+        return Errors(relative_error(wrong[judged], spread), np.array(by_regime), answers[sample])
 
-    baseline = model.as_global()
     # Cells that follow each other in the data are mostly neighbours in the flow.
     borders = random.permutation(np.flatnonzero(np.diff(regimes)))[:_BORDER_PAIRS]
     return Accuracy(

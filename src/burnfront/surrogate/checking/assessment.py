@@ -168,5 +168,6 @@ def _trials(model: Surrogate, data: Data, source: Source) -> dict[str, Trial]:
         start = np.linspace(max(unburnt.min(), COLD), unburnt.max(), 32).round()
     ignition = ignite(model, mixtures, start, float(np.quantile(hot[:, 1], 0.998)))
     if model.scope.job.hold == "pressure":
-        return {"ignition": ignition, "flame": burn(model, mixtures, model.scope.job.usual_step)}
+        # A flame's errors grow with the step, so the longest speaks for the whole range.
+        return {"ignition": ignition, "flame": burn(model, mixtures, model.scope.job.steps[1])}
     return {"ignition": ignition, "planar": detonate(model, mixtures[len(mixtures) // 2])}
