@@ -11,6 +11,7 @@ from benchmarks.surrogate_guard import spoilt
 from burnfront.errors import BurnfrontWarning
 from burnfront.runtime.threads import use_threads
 from burnfront.surrogate import Surrogate
+from burnfront.surrogate.checking.accuracy import measure_accuracy
 from burnfront.surrogate.states import split
 
 FRESH = np.array([0.0285, 0, 0, 0.2264, 0, 0, 0, 0, 0, 0.7451])
@@ -88,3 +89,23 @@ def test_the_audit_of_a_sound_model_is_small_and_repeatable(step_model, unseen_s
         audits.append(model.audit)
     assert 0 < audits[0].error == pytest.approx(audits[1].error) and audits[0].error < 0.05
     assert 50 < audits[0].audited == audits[1].audited < 0.1 * audits[0].cells
+
+
+def test_the_checks_error_is_of_the_answers_that_are_used(gas, step_model, mixtures):
+    T, rho, Y = mixtures
+    hot = np.column_stack([T, rho, Y])[T > 600]
+    refused = step_model.falls_back(*split(hot), 2e-8)
+    water = list(step_model.scope.changing).index(gas.species_index("H2O"))
+
+    def error(cells, judged):
+        before = split(cells)
+        exact = (gas.advance(*before, 2e-8).Y - before[2])[:, gas.species_index("H2O")]
+        learned = step_model.advance(*before, 2e-8, guard=False).Y - before[2]
+        wrong = (learned[:, gas.species_index("H2O")] - exact)[judged]
+        return np.sqrt(np.mean(wrong**2)) / exact.std()
+
+    for accepted, judged in ((1500, slice(1500)), (300, slice(None))):
+        cells = np.concatenate([hot[~refused][:accepted], hot[refused][:500]])
+        found = measure_accuracy(step_model, cells, 2e-8)
+        assert found.fallback_share == pytest.approx(500 / (500 + accepted))
+        assert found.local.by_species[water] == pytest.approx(error(cells, judged))
