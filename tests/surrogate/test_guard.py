@@ -12,6 +12,7 @@ from burnfront.errors import BurnfrontWarning
 from burnfront.runtime.threads import use_threads
 from burnfront.surrogate import Surrogate
 from burnfront.surrogate.checking.accuracy import measure_accuracy
+from burnfront.surrogate.inference.audit import Audit
 from burnfront.surrogate.states import split
 
 FRESH = np.array([0.0285, 0, 0, 0.2264, 0, 0, 0, 0, 0, 0.7451])
@@ -109,3 +110,15 @@ def test_the_checks_error_is_of_the_answers_that_are_used(gas, step_model, mixtu
         found = measure_accuracy(step_model, cells, 2e-8)
         assert found.fallback_share == pytest.approx(500 / (500 + accepted))
         assert found.local.by_species[water] == pytest.approx(error(cells, judged))
+
+
+@pytest.mark.parametrize("size", [16, 100, 800, 2048, 4096, 30_000])
+def test_one_cell_in_512_is_audited_in_bursts_whatever_the_size_of_a_call(size):
+    random, audit, samples = np.random.default_rng(0), Audit(("all",)), []
+    audit.count[:] = 1000
+    while audit.cells < 1_500_000:
+        T, rho = random.uniform(1, 3000, (2, size))
+        samples.append(len(audit.sample(T, rho, np.zeros(size, np.int8))))
+        audit.cells += size
+    assert sum(samples) == pytest.approx(audit.cells / 512, rel=0.25)
+    assert sum(samples) > 14 * np.count_nonzero(samples)

@@ -12,6 +12,8 @@ from burnfront.results import Entry, Result, Table, View
 from burnfront.surrogate.inference.errors import BOUND
 
 SHARE = 1 / 512
+BURST = 16
+"""Cells that are audited together, since the exact step takes as long for one as for eight."""
 FIRST = 64
 """About this many cells of each regime are audited at once, before the share applies."""
 FEWEST, MEMORY = 8, 1000
@@ -19,7 +21,14 @@ FEWEST, MEMORY = 8, 1000
 RTOL, ATOL = 1e-4, 1e-3
 """Of the exact step. The second is a share of the faintest amount that counts."""
 SCRAMBLE = 0x9E3779B97F4A7C15
-"""A cell's lot comes from its own bits, so no thread, rank or order of cells changes it."""
+"""A cell's lot comes from its own bits, and a call's from the cells so far, so a run repeats."""
+
+
+def _lots(first: Floats, second: Floats) -> NDArray[np.uint64]:
+    """From 0 to 2**32."""
+    factor, shift = np.uint64(SCRAMBLE), np.uint64(32)
+    bits = first.view(np.uint64) * factor + second.view(np.uint64)
+    return ((bits ^ (bits >> shift)) * factor) >> shift
 
 
 @dataclass(eq=False)
@@ -58,10 +67,10 @@ class Audit(Result):
 
     def sample(self, T: Floats, rho: Floats, regimes: NDArray[np.int8]) -> NDArray[np.intp]:
         """Which cells to audit. A cell that no network answered has a regime of -1."""
-        factor, shift = np.uint64(SCRAMBLE), np.uint64(32)
-        bits = T.view(np.uint64) * factor + rho.view(np.uint64)
-        lots = ((bits ^ (bits >> shift)) * factor) >> shift
-        chosen = np.flatnonzero(lots < SHARE * 2**32)
+        odds = min(max(len(T) * SHARE / BURST, SHARE), 1)
+        is_due = _lots(np.zeros(1), np.array([self.cells], float))[0] < odds * 2**32
+        lots = _lots(T, rho)
+        chosen = np.flatnonzero(lots < (SHARE / odds * 2**32 if is_due else 0))
         for regime in np.flatnonzero(self.count < FIRST):
             if len(members := np.flatnonzero(regimes == regime)):
                 share = (FIRST - self.count[regime]) / len(members)
