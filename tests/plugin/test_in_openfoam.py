@@ -190,13 +190,16 @@ def test_other_thermodynamics_with_a_global_reaction(tmp_path, kinds):
 
 
 @pytest.mark.slow
-def test_a_surrogate_answers_for_most_cells_and_the_log_says_what_fell_back(burnfront, tmp_path):
+def test_a_surrogate_answers_for_most_cells_and_the_log_says_what_fell_back(
+    burnfront, built, tmp_path
+):
     case, model = meshed(tmp_path / "case"), tmp_path / "flame.model"
-    training = "-m h2o2.yaml --for flame --fuel H2 --phi 0.8..1.2 --dt 0.2us..1us --steps 1500"
-    assert (
-        burnfront("surrogate", "train", *training.split(), "--examples", 80_000, "-o", model).code
-        == 0
-    )
+    snapshots = shutil.copytree(built, tmp_path / "snapshots")
+    append(snapshots / CONTROL, "deltaT 1e-6; endTime 1e-4;")
+    run(snapshots, "reactingFoam")
+    training = "-m h2o2.yaml --hold pressure --dt 0.2us..1us --steps 6000 --examples 300000"
+    options = (*training.split(), "--no-baseline", "-o", model)
+    assert burnfront("surrogate", "train", snapshots, *options).code == 0
     line = ("plugin", "openfoam", case, "--enable", "--surrogate", model, "--json")
     assert "steps by 2e-06 s" in burnfront(*line).error
     append(case / CONTROL, "deltaT 5e-7; endTime 1e-4; writeInterval 200;")
