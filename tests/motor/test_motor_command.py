@@ -1,9 +1,9 @@
-import re
 import shlex
 import shutil
 from pathlib import Path
 
 import pytest
+from manual import steps
 from pytest import approx
 
 from burnfront.motor import CAUTION, read_motor, simulate
@@ -70,11 +70,11 @@ def test_bad_input_is_one_line_and_writes_nothing(burnfront, example, tmp_path):
 def test_the_manuals_commands_run(burnfront, example, tmp_path, monkeypatch, name):
     shutil.copytree(example.parent, tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
-    page = (example.parents[1] / "docs" / name).read_text().replace("\\\n", " ")
-    commands = re.findall(r"^(?:\$ )?burnfront (motor .*)", page, re.MULTILINE)
+    page = steps(example.parents[1] / "docs" / name)
+    commands = [step.text for step in page if step.text.startswith("burnfront motor ")]
     assert len(commands) > 3
     for command in commands:
-        arguments = shlex.split(command, comments=True)
+        arguments = shlex.split(command, comments=True)[1:]
         run = burnfront(*arguments)
         assert run.code == 0, run.err
         reports = [a for a in arguments if a.endswith(".html") and "reduce" not in arguments]

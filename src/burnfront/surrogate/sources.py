@@ -175,7 +175,7 @@ def _from_flames(
             igniting, delay = _ignitions(gas, fresh[: round(share * len(fresh))])
         longest = 10.0 ** round(math.log10(max(np.median(premixed.time_scale), delay) / 20))
         longest = min(longest, _LONGEST_STEP)
-        # At the longest of these steps, a learned flame can be several per cent slow.
+        # With steps of `longest` itself, a learned flame in cold gas is several per cent off.
         shares = (0.01, 1) if is_hot else (0.03, 0.3)
         steps = job.steps or _rounded(shares[0] * longest, shares[1] * longest)
         settled = SettledJob(job.target, job.hold or "pressure", steps)

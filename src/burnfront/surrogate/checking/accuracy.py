@@ -88,16 +88,14 @@ def relative_error(errors: Floats, spread: Floats, axis: int = 0) -> Floats:
     return np.sqrt(np.mean((errors / np.where(spread > 0, spread, np.nan)) ** 2, axis=axis))
 
 
-def _judged(models: list[Surrogate], hot: Floats, dt: float) -> NDArray[np.bool_]:
-    """A step is judged on the cells that every model answers, unless that is under half of them.
+def _judged(model: Surrogate, refused: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """A step is judged on the cells that the guard accepts, unless that is under half of them.
 
     One wild answer would swamp an RMS, though the guard never lets it be used.
     """
-    if models[0].target == "step":
-        refused = np.any([model.falls_back(*split(hot), dt) for model in models], axis=0)
-        if refused.mean() < 0.5:
-            return ~refused
-    return np.ones(len(hot), bool)
+    if model.target == "step" and refused.mean() < 0.5:
+        return ~refused
+    return np.ones_like(refused)
 
 
 def measure_accuracy(model: Surrogate, hot: Floats, dt: float) -> Accuracy:
@@ -108,14 +106,17 @@ def measure_accuracy(model: Surrogate, hot: Floats, dt: float) -> Accuracy:
     sample = np.concatenate([random.permutation(rows)[:_PARITY_CELLS] for rows in members])
     exact = exact_answers(model, hot, dt)
     spread, baseline = exact.std(axis=0), model.as_global()
-    judged = _judged([model, baseline] if baseline else [model], hot, dt)
+    refused = model.falls_back(*split(hot), dt)
+    by_either = refused | baseline.falls_back(*split(hot), dt) if baseline else refused
+    judged = _judged(model, by_either)
+    judged_members = [rows[judged[rows]] for rows in members]
 
     def errors_of(own: Surrogate) -> Errors:
         answers = bare_answers(own, hot, dt)
         wrong = answers - exact
         by_regime = [
             relative_error(wrong[rows], exact[rows].std(axis=0)) if len(rows) else spread * np.nan
-            for rows in (rows[judged[rows]] for rows in members)
+            for rows in judged_members
         ]
         return Errors(relative_error(wrong[judged], spread), np.array(by_regime), answers[sample])
 
@@ -127,7 +128,7 @@ def measure_accuracy(model: Surrogate, hot: Floats, dt: float) -> Accuracy:
         parity=exact[sample],
         local=errors_of(model),
         baseline=errors_of(baseline) if baseline else None,
-        fallback_share=float(model.falls_back(*split(hot), dt).mean()),
+        fallback_share=float(refused.mean()),
         border_jump=_border_jump(model, labeller, hot[[borders, borders + 1]], dt),
     )
 
